@@ -1,0 +1,55 @@
+import { getOwn, isObject, type Json } from "./json.ts";
+
+export type PathStep = string | number;
+export type FieldPath = readonly PathStep[];
+
+const PLAIN_KEY = /^[A-Za-z_$][\w$-]*$/;
+
+/** Writes a path as findings show it: `metadata.labels["app.kubernetes.io/name"]`. */
+export function formatPath(path: FieldPath): string {
+  let text = "";
+  for (const step of path) {
+    if (typeof step === "number") text += `[${step}]`;
+    else if (!PLAIN_KEY.test(step)) text += `[${JSON.stringify(step)}]`;
+    else text += text === "" ? step : `.${step}`;
+  }
+  return text;
+}
+
+/** Written `[]`: every item of a list, or every value of a map. */
+export const EVERY: unique symbol = Symbol("every");
+export type PatternStep = PathStep | typeof EVERY;
+export type PathPattern = readonly PatternStep[];
+
+/** Reads what `formatPath` writes, and `[]`. A lone `.` is the empty path. */
+export function parsePathPattern(text: string): PathPattern | undefined {
+  if (text === ".") return [];
+  const source = /^[.[]/.test(text) || text === "" ? text : `.${text}`;
+  const step = /\.([\w$-]+)|\[(\d*)\]|\["((?:[^"\\]|\\["\\])*)"\]|\['([^']*)'\]/y;
+  const pattern: PatternStep[] = [];
+  while (step.lastIndex < source.length) {
+    const match = step.exec(source);
+    if (!match) return undefined;
+    const [, name, index, doubleQuoted, singleQuoted] = match;
+    const key = name ?? singleQuoted ?? doubleQuoted?.replace(/\\(.)/g, "$1");
+    pattern.push(key ?? (index ? Number(index) : EVERY));
+  }
+  return pattern;
+}
+
+/** Reads a path that names one place. */
+export function parsePath(text: string): FieldPath | undefined {
+  const pattern = parsePathPattern(text);
+  return pattern?.every((step) => step !== EVERY) ? pattern : undefined;
+}
+
+export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
+  if (typeof step === "number") return Array.isArray(parent) ? parent[step] : undefined;
+  return isObject(parent) ? getOwn(parent, step) : undefined;
+}
+
+export function valueAt(root: Json | undefined, path: FieldPath): Json | undefined {
+  let value = root;
+  for (const step of path) value = childAt(value, step);
+  return value;
+}

@@ -1,0 +1,14 @@
+/** What one request may bring. docs/limits.md explains each. */
+export const LIMITS = {
+  bodyBytes: 16 * 1024 * 1024,
+  objects: 10_000,
+  nesting: 256,
+  findingsPerObject: 1000,
+  findingsPerRequest: 100_000,
+} as const;
+
+/** The input is past a limit, so none of it gets a verdict. */
+export class LimitError extends Error {}
+
+/** The caller asked for something that cannot be judged: a bad option or policy, or no object. */
+export class InputError extends Error {}

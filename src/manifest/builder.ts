@@ -1,0 +1,210 @@
+import { EVENT_ID, type Event, getScalarValue, type MappingEvent, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
+import type { PathStep } from "../formats/field-path.ts";
+import { isObject, type Json, type JsonObject, setOwn } from "../formats/json.ts";
+import { LIMITS } from "../formats/limits.ts";
+import { quote } from "../formats/wording.ts";
+import { TEMPLATE_FIX, tooDeep } from "./events.ts";
+import { type Loss, UnreadableError } from "./remark.ts";
+import { keyText, resolvePlain, resolveTagged } from "./scalar.ts";
+import type { Span } from "./source.ts";
+
+/** Where a member of a list or mapping is written. */
+export interface Place {
+  readonly key: Span | undefined;
+  readonly value: Span;
+  /** Whether the value is short enough to point at: a scalar that is no block. */
+  readonly inline: boolean;
+}
+
+export type Places = Map<Json, Map<PathStep, Place>>;
+
+interface Anchored {
+  readonly value: Json;
+  readonly nodes: number;
+  readonly height: number;
+}
+
+/** The share of a document's nodes that kubectl lets aliases produce. */
+function allowedAliasShare(nodes: number): number {
+  return 0.99 - 0.89 * Math.min(1, Math.max(0, (nodes - 400_000) / 3_600_000));
+}
+
+/** Turns one document's events into the value that kubectl would send. */
+export class ValueBuilder {
+  readonly losses: Loss[] = [];
+  private readonly text: string;
+  private readonly events: readonly Event[];
+  private readonly places: Places | undefined;
+  /** An anchor maps to nothing while its own value is being read. */
+  private readonly anchors = new Map<string, Anchored | undefined>();
+  private readonly path: PathStep[] = [];
+  private next = 1;
+  private nodes = 0;
+  private aliasedNodes = 0;
+  private deepest = 0;
+
+  /** Places are recorded only on request: most objects have no finding to place. */
+  constructor(text: string, events: readonly Event[], places?: Places) {
+    this.text = text;
+    this.events = events;
+    this.places = places;
+  }
+
+  build(): Json {
+    return this.events.length === 0 ? null : this.node();
+  }
+
+  /** Where the next node is written; for a list or mapping, its first character. */
+  upcomingSpan(): Span {
+    const event = this.events[this.next];
+    if (event?.type === EVENT_ID.ALIAS) return { start: event.anchorStart - 1, end: event.anchorEnd };
+    if (event?.type !== EVENT_ID.SCALAR) {
+      const start = event && "start" in event ? event.start : 0;
+      return { start, end: start + 1 };
+    }
+    const quotes = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED ? 1 : 0;
+    return { start: event.valueStart - quotes, end: event.valueEnd + quotes };
+  }
+
+  private node(): Json {
+    const event = this.events[this.next++];
+    this.nodes++;
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return null;
+    if (event.type === EVENT_ID.ALIAS) return this.alias(event.anchorStart, event.anchorEnd);
+    if (event.anchorStart < 0) return this.content(event);
+
+    const name = this.text.slice(event.anchorStart, event.anchorEnd);
+    const [nodesBefore, deepestBefore] = [this.nodes, this.deepest];
+    this.anchors.set(name, undefined);
+    this.deepest = this.path.length;
+    const value = this.content(event);
+    this.anchors.set(name, { value, nodes: this.nodes - nodesBefore + 1, height: this.deepest - this.path.length });
+    this.deepest = Math.max(this.deepest, deepestBefore);
+    return value;
+  }
+
+  private content(event: Extract<Event, { tagStart: number }>): Json {
+    if (event.type === EVENT_ID.SCALAR) return this.scalar(event);
+    this.reach(this.path.length + 1, event.start);
+    return event.type === EVENT_ID.MAPPING ? this.mapping(event) : this.sequence(event.start);
+  }
+
+  private reach(depth: number, offset: number): void {
+    if (depth > LIMITS.nesting) throw tooDeep(offset);
+    if (depth > this.deepest) this.deepest = depth;
+  }
+
+  private alias(start: number, end: number): Json {
+    const name = this.text.slice(start, end);
+    const anchored = this.anchors.get(name);
+    if (!anchored) {
+      const problem = this.anchors.has(name) ? "is inside its own anchor" : "has no anchor before it in this document";
+      throw new UnreadableError(`The alias ${quote(`*${name}`)} ${problem}.`, start - 1, "Quote it if it is text.");
+    }
+    this.reach(this.path.length + anchored.height, start - 1);
+    this.nodes += anchored.nodes;
+    this.aliasedNodes += anchored.nodes;
+    if (this.nodes > 1000 && this.aliasedNodes / this.nodes > allowedAliasShare(this.nodes)) {
+      throw new UnreadableError("Aliases expand this document too far.", start - 1, "Nest fewer aliases.");
+    }
+    return anchored.value;
+  }
+
+  private scalar(event: ScalarEvent): Json {
+    const text = getScalarValue(this.text, event);
+    let value: Json = text;
+    if (event.tagStart >= 0) {
+      value = resolveTagged(text, this.text.slice(event.tagStart, event.tagEnd), event.tagStart);
+    } else if (event.style === SCALAR_STYLE.PLAIN) {
+      value = resolvePlain(text);
+    }
+    if (typeof value === "number" && !Number.isFinite(value)) {
+      throw new UnreadableError(`JSON cannot hold the number ${text}.`, event.valueStart, "Quote it if it is text.");
+    }
+    return value;
+  }
+
+  private atEnd(): boolean {
+    if (this.events[this.next]?.type !== EVENT_ID.POP) return false;
+    this.next++;
+    return true;
+  }
+
+  private member(parent: Json, step: PathStep, key: Span | undefined, parentStart: number): Json {
+    if (this.places) {
+      const event = this.events[this.next];
+      const span = this.upcomingSpan();
+      const isWritten = span.start >= 0;
+      const inline = isWritten && event?.type === EVENT_ID.SCALAR && event.style < SCALAR_STYLE.LITERAL_BLOCK;
+      const value = isWritten ? span : (key ?? { start: parentStart, end: parentStart + 1 });
+      this.places.get(parent)?.set(step, { key, value, inline });
+    }
+    this.path.push(step);
+    const value = this.node();
+    this.path.pop();
+    return value;
+  }
+
+  private sequence(start: number): Json[] {
+    const list: Json[] = [];
+    this.places?.set(list, new Map());
+    while (!this.atEnd()) list.push(this.member(list, list.length, undefined, start));
+    return list;
+  }
+
+  private mapping({ start }: MappingEvent): JsonObject {
+    const object: JsonObject = {};
+    let mergedKeys: Set<string> | undefined;
+    this.places?.set(object, new Map());
+    while (!this.atEnd()) {
+      const span = this.upcomingSpan();
+      if (span.end - span.start === 2 && this.text.startsWith("<<", span.start)) {
+        this.next++;
+        mergedKeys ??= new Set();
+        this.merge(object, mergedKeys, span);
+        continue;
+      }
+      const key = this.key(span.start < 0 ? { start, end: start } : span);
+      if (Object.hasOwn(object, key) && !mergedKeys?.delete(key)) {
+        const message = `The key ${quote(key)} is written twice, and kubectl keeps only this last one.`;
+        this.lose(key, span, message, "Merge the two, or put --- between them if they belong to different objects.");
+      }
+      setOwn(object, key, this.member(object, key, span, start));
+    }
+    return object;
+  }
+
+  private key(span: Span): string {
+    const key = this.node();
+    if (typeof key === "string") return key;
+    if (typeof key !== "object") return keyText(key, this.text.slice(span.start, span.end));
+    if (key === null) throw new UnreadableError("A key cannot be null.", span.start, "Quote the key.");
+    const fix = isObject(key) ? TEMPLATE_FIX : "Quote the key.";
+    throw new UnreadableError("A key cannot be a list or a mapping.", span.start, fix);
+  }
+
+  /** Against the YAML standard, kubectl lets `<<` override the keys written before it. */
+  private merge(object: JsonObject, mergedKeys: Set<string>, span: Span): void {
+    const merged = this.node();
+    for (const source of Array.isArray(merged) ? merged.toReversed() : [merged]) {
+      if (!isObject(source)) {
+        throw new UnreadableError("<< can only merge mappings.", span.start, "Give it an alias of a mapping.");
+      }
+      for (const [key, value] of Object.entries(source)) {
+        if (Object.hasOwn(object, key) && !mergedKeys.has(key)) {
+          const message = `<< also sets ${quote(key)}, and kubectl lets it replace the value written above.`;
+          this.lose(key, span, message, "Move << above the keys that should override it.");
+        }
+        setOwn(object, key, value);
+        mergedKeys.add(key);
+        const place = this.places?.get(source)?.get(key);
+        if (place) this.places?.get(object)?.set(key, place);
+      }
+    }
+  }
+
+  private lose(key: string, span: Span, message: string, fix: string): void {
+    if (this.losses.length >= LIMITS.findingsPerObject) return;
+    this.losses.push({ code: "duplicate-key", path: [...this.path, key], message, fix, span });
+  }
+}

@@ -1,0 +1,109 @@
+import { childAt, type FieldPath } from "../formats/field-path.ts";
+import type { Json } from "../formats/json.ts";
+import { lazy } from "../formats/lazy.ts";
+import { type Place, type Places, ValueBuilder } from "./builder.ts";
+import { readEvents } from "./events.ts";
+import { type Loss, type Remark, UnreadableError } from "./remark.ts";
+import type { Source, Span } from "./source.ts";
+import { type Syntax, splitDocuments } from "./split.ts";
+
+/** One YAML document or JSON value of a file. Its spans count from the start of the file. */
+export interface Document {
+  readonly source: Source;
+  readonly value: Json;
+  readonly span: Span;
+  readonly losses: readonly Loss[];
+  /** Where a field is written, or else its nearest parent that is. */
+  placeOf(path: FieldPath): Place & { readonly exact: boolean };
+}
+
+export interface Unreadable {
+  readonly source: Source;
+  readonly problem: Remark;
+}
+
+const END_MARKER = /(?<=^|[\r\n])\.\.\.(?=\s|$)/;
+
+const shift = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });
+const characterAt = (start: number): Span => ({ start, end: start + 1 });
+
+function lossesOutsideValue(text: string, bodyLength: number): Loss[] {
+  const losses: Loss[] = [];
+  const dropped = /^[ \t]*[^\s#]/m.exec(text.slice(bodyLength + 3));
+  if (dropped) {
+    const span = characterAt(bodyLength + 3 + dropped.index + dropped[0].length - 1);
+    const message = "kubectl drops everything between ... and the next ---.";
+    losses.push({ code: "text-after-end", path: [], span, message, fix: "Start the next document with ---." });
+  }
+  const replaced = text.indexOf("\ufffd");
+  if (replaced >= 0) {
+    const message = "These bytes are not UTF-8, so kubectl sends the replacement character U+FFFD for them.";
+    losses.push({ code: "not-utf8", path: [], span: characterAt(replaced), message, fix: "Save the file as UTF-8." });
+  }
+  return losses;
+}
+
+function parseDocument(source: Source, { start, end }: Span, syntax: Syntax): Document {
+  const text = source.text.slice(start, end);
+  const bodyLength = syntax === "yaml" && text.includes("...") ? END_MARKER.exec(text)?.index : undefined;
+  const body = text.slice(0, bodyLength);
+  const builder = new ValueBuilder(body, readEvents(body, syntax));
+  const span = shift(characterAt(Math.max(0, builder.upcomingSpan().start)), start);
+  const value = builder.build();
+  const losses = [...builder.losses, ...lossesOutsideValue(text, body.length)];
+  return {
+    source,
+    value,
+    span,
+    losses: losses.map((loss) => ({ ...loss, span: shift(loss.span, start) })),
+    placeOf: placeFinder(body, syntax, start, span),
+  };
+}
+
+/** Parses the text again when first asked, so that no events are kept for documents without findings. */
+function placeFinder(body: string, syntax: Syntax, start: number, documentSpan: Span): Document["placeOf"] {
+  const placed = lazy(() => {
+    const places: Places = new Map();
+    return { places, root: new ValueBuilder(body, readEvents(body, syntax), places).build() };
+  });
+  return (path) => {
+    let found: Place | undefined;
+    let parent: Json | undefined = path.length > 0 ? placed().root : undefined;
+    let exact = true;
+    for (const step of path) {
+      const place = placed()
+        .places.get(parent ?? null)
+        ?.get(step);
+      exact = place !== undefined;
+      if (!place) break;
+      found = place;
+      parent = childAt(parent, step);
+    }
+    if (!found) return { key: undefined, value: documentSpan, inline: false, exact };
+    return { key: found.key && shift(found.key, start), value: shift(found.value, start), inline: found.inline, exact };
+  };
+}
+
+function unreadable(source: Source, error: UnreadableError, { start, end }: Span): Unreadable {
+  // A parser that runs out of text points past the last line.
+  let offset = Math.min(start + error.offset, end - 1);
+  while (offset > start && "\r\n".includes(source.text.charAt(offset))) offset--;
+  return { source, problem: { message: error.message, fix: error.fix, span: characterAt(offset) } };
+}
+
+/** The documents of a file, without the empty ones. A bad document does not hide those after it. */
+export function* readDocuments(source: Source): Generator<Document | Unreadable> {
+  for (const piece of splitDocuments(source.text)) {
+    if (piece instanceof UnreadableError) {
+      yield unreadable(source, piece, { start: 0, end: source.text.length });
+    } else if (piece.end > piece.start) {
+      try {
+        const document = parseDocument(source, piece, piece.syntax);
+        if (document.value !== null) yield document;
+      } catch (error) {
+        if (!(error instanceof UnreadableError)) throw error;
+        yield unreadable(source, error, piece);
+      }
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import type { FieldPath } from "../formats/field-path.ts";
+import { isObject, type Json, type JsonObject, stringOrEmpty } from "../formats/json.ts";
+import { nearest, quote } from "../formats/wording.ts";
+import { type Document, readDocuments, type Unreadable } from "./document.ts";
+import type { Loss } from "./remark.ts";
+import type { Position, Source, Span } from "./source.ts";
+
+export interface KubernetesObject extends JsonObject {
+  apiVersion: string;
+  kind: string;
+}
+
+/** An object together with the place where it is written. */
+export class Manifest {
+  readonly object: KubernetesObject;
+  private readonly document: Document;
+  /** Leads from the document to the object, which may be an item of a List. */
+  private readonly prefix: FieldPath;
+
+  constructor(object: KubernetesObject, document: Document, prefix: FieldPath) {
+    this.object = object;
+    this.document = document;
+    this.prefix = prefix;
+  }
+
+  get source(): Source {
+    return this.document.source;
+  }
+
+  /** What kubectl drops from this object's text. A loss outside every item of a List goes to the first. */
+  get losses(): Loss[] {
+    const isFirst = this.prefix.every((step) => step === "items" || step === 0);
+    return this.document.losses.flatMap((loss) => {
+      const isInside = this.prefix.every((step, index) => loss.path[index] === step);
+      if (isInside) return [{ ...loss, path: loss.path.slice(this.prefix.length) }];
+      return isFirst && typeof loss.path[1] !== "number" ? [{ ...loss, path: [] }] : [];
+    });
+  }
+
+  /** An object inside this one, such as the subject of an AdmissionReview. */
+  inner(object: KubernetesObject, path: FieldPath): Manifest {
+    return new Manifest(object, this.document, [...this.prefix, ...path]);
+  }
+
+  /** Points at a short value, or else at its key. A missing field is placed at its nearest parent. */
+  locate(path: FieldPath, part: "key" | "value" = "value"): Position {
+    const { key, value, inline, exact } = this.document.placeOf([...this.prefix, ...path]);
+    return this.source.position(inline && exact && part === "value" ? value : (key ?? value));
+  }
+
+  /** The text of a value as the user typed it, such as `on` for true. */
+  spelling(path: FieldPath): string | undefined {
+    const span = this.valueSpan(path);
+    return span && this.source.text.slice(span.start, span.end);
+  }
+
+  valueSpan(path: FieldPath): Span | undefined {
+    const { value, exact } = this.document.placeOf([...this.prefix, ...path]);
+    return exact ? value : undefined;
+  }
+}
+
+function identityProblem(value: JsonObject, field: "apiVersion" | "kind"): [message: string, fix: string] | undefined {
+  if (stringOrEmpty(value[field]) !== "") return undefined;
+  const example = field === "kind" ? "kind: Deployment" : "apiVersion: apps/v1";
+  if (Object.hasOwn(value, field))
+    return [`The object's ${field} is empty or not a string.`, `Write it like "${example}".`];
+  const typo = nearest(field, Object.keys(value));
+  return [
+    `The object has no ${field}.`,
+    typo ? `Rename ${quote(typo)} to "${field}".` : `Add a line like "${example}".`,
+  ];
+}
+
+function* unwrap(value: Json, document: Document, prefix: FieldPath): Generator<Manifest | Unreadable> {
+  const refuse = (message: string, fix: string): Unreadable => ({
+    source: document.source,
+    problem: { message, fix, span: document.placeOf(prefix).value },
+  });
+  if (!isObject(value)) {
+    return yield Array.isArray(value)
+      ? refuse("This is a list, not a Kubernetes object.", "Separate the objects with ---, or wrap them in a List.")
+      : refuse("This is plain text, not a Kubernetes object.", "Remove it, or make it a comment.");
+  }
+  const problem = identityProblem(value, "apiVersion") ?? identityProblem(value, "kind");
+  if (problem) return yield refuse(...problem);
+  const object = value as KubernetesObject;
+  // kubectl knows a list by this field, whatever its kind.
+  if (!Object.hasOwn(object, "items")) return yield new Manifest(object, document, prefix);
+
+  const items = object.items ?? [];
+  if (!Array.isArray(items)) return yield refuse("The items of a List must be a list.", "Start each item with a dash.");
+  const implied = { apiVersion: object.apiVersion, kind: object.kind.replace(/List$/, "") };
+  for (const [index, item] of items.entries()) {
+    const isBare = isObject(item) && !item.kind && !item.apiVersion;
+    yield* unwrap(isBare ? { ...item, ...implied } : item, document, [...prefix, "items", index]);
+  }
+}
+
+/** The objects of a file in order, as kubectl reads them, with Lists flattened. */
+export function* readManifests(source: Source): Generator<Manifest | Unreadable> {
+  for (const document of readDocuments(source)) {
+    if ("problem" in document) yield document;
+    else yield* unwrap(document.value, document, []);
+  }
+}

@@ -1,0 +1,190 @@
+import { fieldReader, index, noSuchKey, tryIndex } from "./access.ts";
+import { spend } from "./budget.ts";
+import { compileCall } from "./calls.ts";
+import { asBool, type Closure, type Frame } from "./closure.ts";
+import type { Environment, Variable } from "./environment.ts";
+import { fail } from "./errors.ts";
+import { compileFold } from "./folds.ts";
+import { compileOperator } from "./operators.ts";
+import type { Expression, Item, Node } from "./syntax.ts";
+import { kindOf, mapOf, Optional, type Value } from "./values.ts";
+
+/** Gives an optional's content, or nothing. */
+type MaybeClosure = (frame: Frame) => Value | undefined;
+
+function contentOf(value: Value): Value | undefined {
+  return value instanceof Optional
+    ? value.value
+    : fail(`no such overload: expected optional, but got ${kindOf(value)}`);
+}
+
+function isOptionalChain(node: Expression): node is Node<"select" | "index"> {
+  return (node.type === "select" || node.type === "index") && (node.optional || isOptionalChain(node.parent));
+}
+
+class Compiler<Scope> {
+  private readonly environment: Environment<Scope>;
+  private nodes = 0;
+
+  constructor(environment: Environment<Scope>) {
+    this.environment = environment;
+  }
+
+  compile(node: Expression): Closure {
+    this.nodes++;
+    if (isOptionalChain(node)) {
+      const content = this.maybe(node);
+      return (frame) => Optional.of(content(frame));
+    }
+    return this.form(node);
+  }
+
+  private form(node: Expression): Closure {
+    switch (node.type) {
+      case "constant": {
+        const { value } = node;
+        return () => value;
+      }
+      case "name": {
+        const { read } = this.environment.variables.get(node.name) as Variable<Scope>;
+        return (frame) => read(frame.scope as Scope);
+      }
+      case "local": {
+        const { slot } = node;
+        return (frame) => frame.locals[slot] ?? null;
+      }
+      case "select":
+        return this.select(node);
+      case "has": {
+        const [parent, read] = [this.compile(node.parent), this.presentField(node.field)];
+        return (frame) => read(parent(frame)) !== undefined;
+      }
+      case "index": {
+        const [parent, key] = [this.compile(node.parent), this.compile(node.key)];
+        return (frame) => index(parent(frame), key(frame));
+      }
+      case "unary": {
+        const operand = this.compile(node.operand);
+        return node.operator === "!" ? (frame) => !asBool(operand(frame)) : this.dispatch("-", false, [operand]);
+      }
+      case "binary": {
+        const [left, right] = [this.compile(node.left), this.compile(node.right)];
+        return compileOperator(node.operator, left, right) ?? this.dispatch(node.operator, false, [left, right]);
+      }
+      case "conditional": {
+        const [test, yes, no] = [this.compile(node.test), this.compile(node.yes), this.compile(node.no)];
+        return (frame) => (asBool(test(frame)) ? yes(frame) : no(frame));
+      }
+      case "list":
+        return this.list(node);
+      case "map":
+        return this.map(node);
+      case "call":
+        return this.optionalMethod(node) ?? this.dispatch(node.name, node.isMethod, node.args.map(this.compile, this));
+      case "fold":
+        return this.fold(node);
+      case "binding":
+        return this.binding(node);
+    }
+  }
+
+  private select({ parent: parentNode, field }: Node<"select">): Closure {
+    const [parent, read] = [this.compile(parentNode), fieldReader(field)];
+    return (frame) => {
+      const object = parent(frame);
+      const value = read(object);
+      if (object instanceof Optional) return Optional.of(value);
+      return value === undefined ? noSuchKey(field) : value;
+    };
+  }
+
+  private presentField(name: string): ReturnType<typeof fieldReader> {
+    const read = fieldReader(name);
+    return this.environment.nullIsAbsent ? (parent) => read(parent) ?? undefined : read;
+  }
+
+  /** Runs a chain such as `a.?b.c` without boxing each step. */
+  private maybe(node: Expression): MaybeClosure {
+    if (!isOptionalChain(node)) {
+      const optional = this.compile(node);
+      return (frame) => contentOf(optional(frame));
+    }
+    const parent = isOptionalChain(node.parent) ? this.maybe(node.parent) : this.compile(node.parent);
+    if (node.type === "select") {
+      const read = this.presentField(node.field);
+      return (frame) => read(parent(frame));
+    }
+    const key = this.compile(node.key);
+    return (frame) => {
+      const collection = parent(frame);
+      return collection === undefined ? undefined : tryIndex(collection, key(frame));
+    };
+  }
+
+  /** `or` and `orValue` evaluate their argument only when they need it. */
+  private optionalMethod({ name, isMethod, args: [receiver, argument] }: Node<"call">): Closure | undefined {
+    if (!isMethod || !receiver || !["hasValue", "orValue", "or"].includes(name)) return undefined;
+    const content = this.maybe(receiver);
+    if (!argument) return (frame) => content(frame) !== undefined;
+    const fallback = this.compile(argument);
+    return (frame) => {
+      const value = content(frame);
+      if (value === undefined) return fallback(frame);
+      return name === "or" ? Optional.of(value) : value;
+    };
+  }
+
+  private dispatch(name: string, isMethod: boolean, args: readonly Closure[]): Closure {
+    const overloads = (this.environment.library.get(name) ?? []).filter(
+      (overload) => overload.isMethod === isMethod && overload.parameters.length === args.length,
+    );
+    return compileCall(name, overloads, args);
+  }
+
+  private item({ value, optional }: Item): MaybeClosure {
+    return optional ? this.maybe(value) : this.compile(value);
+  }
+
+  private list({ items }: Node<"list">): Closure {
+    const constants = items.flatMap(({ value, optional }) =>
+      value.type === "constant" && !optional ? [value.value] : [],
+    );
+    if (constants.length === items.length) return () => constants;
+    const closures = items.map((item) => this.item(item));
+    return (frame) => closures.map((item) => item(frame)).filter((value) => value !== undefined);
+  }
+
+  private map({ entries }: Node<"map">): Closure {
+    const closures = entries.map((entry) => ({ key: this.compile(entry.key), value: this.item(entry) }));
+    return (frame) => {
+      spend(closures.length);
+      const pairs = closures.map(({ key, value }) => [key(frame), value(frame)] as const);
+      return mapOf(pairs.filter((pair): pair is [Value, Value] => pair[1] !== undefined));
+    };
+  }
+
+  private fold(node: Node<"fold">): Closure {
+    const range = this.compile(node.range);
+    const nodesBefore = this.nodes;
+    const [filter, body] = [node.filter && this.compile(node.filter), this.compile(node.body)];
+    // A body's branches mostly do not run, so its size counts for little.
+    const cost = 3 + ((this.nodes - nodesBefore) >> 4);
+    return compileFold(node.fold, { range, slots: node.slots, filter, body, cost });
+  }
+
+  private binding({ binding, slot, ...node }: Node<"binding">): Closure {
+    const value = binding === "bind" ? this.compile(node.value) : this.maybe(node.value);
+    const body = this.compile(node.body);
+    return (frame) => {
+      const bound = value(frame);
+      if (bound === undefined) return Optional.NONE;
+      frame.locals[slot] = bound;
+      return binding === "optMap" ? Optional.of(body(frame)) : body(frame);
+    };
+  }
+}
+
+/** Turns a resolved expression into a tree of closures, so that evaluation makes no decision twice. */
+export function compileClosure<Scope>(root: Expression, environment: Environment<Scope>): Closure {
+  return new Compiler(environment).compile(root);
+}

@@ -1,0 +1,50 @@
+import { asBool, attempt, type Closure } from "./closure.ts";
+import { compare, contains, equals } from "./comparison.ts";
+import type { BinaryOperator } from "./syntax.ts";
+import type { Value } from "./values.ts";
+
+/** Either operand decides, even when the other fails: `1 / 0 == 0 || true` is true. */
+function logical(left: Closure, right: Closure, decisive: boolean): Closure {
+  return (frame) => {
+    const first = attempt(left, frame);
+    if (first === decisive) return decisive;
+    if (typeof first === "boolean") return asBool(right(frame));
+    if (attempt(right, frame) === decisive) return decisive;
+    throw first;
+  };
+}
+
+function order(left: Value, right: Value): number {
+  return Number.isSafeInteger(left) && Number.isSafeInteger(right)
+    ? (left as number) - (right as number)
+    : compare(left, right);
+}
+
+/** The operators that apply to many types alike. Arithmetic is in the library, with an overload for each type. */
+export function compileOperator(operator: BinaryOperator, left: Closure, right: Closure): Closure | undefined {
+  switch (operator) {
+    case "||":
+      return logical(left, right, true);
+    case "&&":
+      return logical(left, right, false);
+    case "==":
+      return (frame) => equals(left(frame), right(frame));
+    case "!=":
+      return (frame) => !equals(left(frame), right(frame));
+    case "<":
+      return (frame) => order(left(frame), right(frame)) < 0;
+    case "<=":
+      return (frame) => order(left(frame), right(frame)) <= 0;
+    case ">":
+      return (frame) => order(left(frame), right(frame)) > 0;
+    case ">=":
+      return (frame) => order(left(frame), right(frame)) >= 0;
+    case "in":
+      return (frame) => {
+        const item = left(frame);
+        return contains(right(frame), item);
+      };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,58 @@
+import { childAt } from "../formats/field-path.ts";
+import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty, setOwn } from "../formats/json.ts";
+import { type ListSchema, type Schema, schemaBelow } from "./schema.ts";
+import { itemKey } from "./site.ts";
+
+/** Ports are keyed by their protocol too, which manifests mostly leave to its default. */
+export function applyKey(item: Json, keys: readonly string[]): string {
+  return itemKey(
+    keys.includes("protocol") && isObject(item) ? { ...item, protocol: item.protocol ?? "TCP" } : item,
+    keys,
+  );
+}
+
+function mergeList(live: Json[], previous: Json[], applied: Json[], { item, keys = [] }: ListSchema): Json[] {
+  const byKey = (items: Json[]): Map<string, Json> => new Map(items.map((member) => [applyKey(member, keys), member]));
+  const [liveItems, previousItems, appliedItems] = [byKey(live), byKey(previous), byKey(applied)];
+  const merged = applied.map((member) => {
+    const key = applyKey(member, keys);
+    return mergeValue(liveItems.get(key), previousItems.get(key), member, item);
+  });
+  const unowned = [...liveItems].filter(([key]) => !previousItems.has(key) && !appliedItems.has(key));
+  return [...merged, ...unowned.map(([, member]) => member)];
+}
+
+function mergeValue(
+  live: Json | undefined,
+  previous: Json | undefined,
+  applied: Json,
+  schema: Schema | undefined,
+): Json {
+  if (schema?.form === "list" && schema.keys && Array.isArray(live) && Array.isArray(applied)) {
+    return mergeList(live, listOrEmpty(previous), applied, schema);
+  }
+  const isGranular = (schema?.form === "map" || schema?.form === "struct") && !schema.atomic;
+  return isGranular && isObject(live) && isObject(applied)
+    ? serverSideApply(live, objectOrEmpty(previous), applied, schema)
+    : applied;
+}
+
+/**
+ * What a server-side apply makes of a stored object. A field that the previous manifest set and the new one does not
+ * is removed. One that neither sets stays, which is how an old default can clash with a new value.
+ */
+export function serverSideApply(
+  live: JsonObject,
+  previous: JsonObject,
+  applied: JsonObject,
+  schema: Schema,
+): JsonObject {
+  const merged: JsonObject = {};
+  for (const [key, value] of Object.entries(live)) {
+    if (!Object.hasOwn(previous, key) || Object.hasOwn(applied, key)) setOwn(merged, key, value);
+  }
+  for (const [key, value] of Object.entries(applied)) {
+    setOwn(merged, key, mergeValue(getOwn(live, key), childAt(previous, key), value, schemaBelow(schema, key)));
+  }
+  return merged;
+}

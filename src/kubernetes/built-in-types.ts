@@ -1,0 +1,51 @@
+import { getOwn } from "../formats/json.ts";
+import { getOrCreate, lazy } from "../formats/lazy.ts";
+import { type Field, type ScalarName, type Schema, Struct } from "./schema.ts";
+import type { FieldData, SchemaData } from "./schema-data.ts";
+import generated from "./schemas.json" with { type: "json" };
+
+export const SCHEMAS = generated as SchemaData;
+export const RELEASES: SchemaData["releases"] = SCHEMAS.releases;
+
+const JSON_SCHEMA = "apiextensions.k8s.io/v1/JSONSchemaProps";
+const structs = new Map<string, Struct>();
+
+function schemaOf(type: string, data?: FieldData): Schema {
+  if (type.startsWith("[]")) return { form: "list", item: schemaOf(type.slice(2)), keys: data?.keys };
+  if (type.startsWith("{}")) return { form: "map", value: schemaOf(type.slice(2)), atomic: data?.atomic ?? false };
+  return builtInType(type) ?? { form: "scalar", name: type as ScalarName };
+}
+
+function fieldOf(data: FieldData): Field {
+  const { since, until, empty } = data;
+  const alternative =
+    data.type === "schema-or-list" ? "list" : data.type === "schema-or-boolean" ? "boolean" : undefined;
+  return { schema: schemaOf(alternative ? JSON_SCHEMA : data.type, data), since, until, empty, alternative };
+}
+
+export function builtInType(id: string): Struct | undefined {
+  const data = getOwn(SCHEMAS.types, id);
+  if (!data) return undefined;
+  const fields = (): [string, Field][] => Object.entries(data.fields).map(([name, field]) => [name, fieldOf(field)]);
+  return getOrCreate(structs, id, () => new Struct(id, fields, data.atomic));
+}
+
+/** A type that the code relies on. */
+export function knownType(id: string): Struct {
+  const struct = builtInType(id);
+  if (!struct) throw new Error(`schemas.json lacks ${id}`);
+  return struct;
+}
+
+export const OBJECT_META: Struct = knownType("meta/v1/ObjectMeta");
+
+/** The ids of all types, by their names. */
+export const typeIdsByName: () => ReadonlyMap<string, readonly string[]> = lazy(() => {
+  const ids = new Map<string, string[]>();
+  for (const id of Object.keys(SCHEMAS.types)) getOrCreate(ids, id.slice(id.lastIndexOf("/") + 1), () => []).push(id);
+  return ids;
+});
+
+export const builtInGroups: () => ReadonlySet<string> = lazy(
+  () => new Set(Object.keys(SCHEMAS.types).map((id) => id.slice(0, id.indexOf("/")))),
+);

@@ -1,0 +1,149 @@
+import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import type { Release } from "../formats/release.ts";
+import { decode } from "./decode.ts";
+import { containersOf, ensure, fill } from "./defaults/defaulter.ts";
+import { amountOf } from "./defaults/resources.ts";
+import { groupKindOf, metadataOf, nameOf } from "./identity.ts";
+import type { Kind } from "./kinds.ts";
+
+/** Stand-ins for what the server makes up at random. */
+export const PLACEHOLDER_UID = "00000000-0000-4000-8000-000000000000";
+const NAME_SUFFIX = "xxxxx";
+
+const SYSTEM_PRIORITIES = new Map([
+  ["system-cluster-critical", 2_000_000_000],
+  ["system-node-critical", 2_000_001_000],
+]);
+
+function addToList(object: JsonObject, key: string, item: string): void {
+  const items = object[key] ?? [];
+  if (Array.isArray(items) && !items.includes(item)) object[key] = [...items, item];
+}
+
+/** The DefaultTolerationSeconds plugin, which runs on updates too. */
+export function addDefaultTolerations(spec: JsonObject): void {
+  const given = spec.tolerations ?? [];
+  if (!Array.isArray(given)) return;
+  const isTolerated = (key: string): boolean =>
+    objectsIn(given).some((own) => (own.key ?? key) === key && (own.effect ?? "NoExecute") === "NoExecute");
+  const missing = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"].filter((key) => !isTolerated(key));
+  spec.tolerations = [
+    ...given,
+    ...missing.map((key) => ({ key, operator: "Exists", effect: "NoExecute", tolerationSeconds: 300 })),
+  ];
+}
+
+function qualityOfService(spec: JsonObject): string {
+  const owners = isObject(spec.resources) ? [spec] : containersOf(spec);
+  const pairs = owners.flatMap(({ resources }) => {
+    const { requests, limits } = objectOrEmpty(resources);
+    return ["cpu", "memory"].map((name) => [requests, limits].map((list) => amountOf(objectOrEmpty(list)[name])));
+  });
+  if (pairs.flat().every((amount) => amount.sign <= 0)) return "BestEffort";
+  return pairs.every(([request, limit]) => limit?.sign === 1 && request?.compare(limit) === 0)
+    ? "Guaranteed"
+    : "Burstable";
+}
+
+function pod(object: JsonObject): void {
+  const spec = objectOrEmpty(object.spec);
+  addDefaultTolerations(spec);
+  // The value of any other PriorityClass is in the cluster.
+  const priority = spec.priorityClassName ? SYSTEM_PRIORITIES.get(stringOrEmpty(spec.priorityClassName)) : 0;
+  if (priority !== undefined) fill(spec, { priority, preemptionPolicy: "PreemptLowerPriority" });
+  object.status = { phase: "Pending", qosClass: qualityOfService(spec) };
+}
+
+function job(object: JsonObject): void {
+  const spec = objectOrEmpty(object.spec);
+  if (spec.manualSelector === true) return;
+  const [name, uid] = [nameOf(object), metadataOf(object).uid ?? PLACEHOLDER_UID];
+  fill(ensure(ensure(ensure(spec, "template"), "metadata"), "labels"), {
+    "job-name": name,
+    "batch.kubernetes.io/job-name": name,
+    "controller-uid": uid,
+    "batch.kubernetes.io/controller-uid": uid,
+  });
+  fill(ensure(ensure(spec, "selector"), "matchLabels"), { "batch.kubernetes.io/controller-uid": uid });
+}
+
+function service(object: JsonObject): void {
+  const spec = objectOrEmpty(object.spec);
+  if (spec.clusterIP) spec.clusterIPs ??= [spec.clusterIP];
+  if (spec.type === "ExternalName") return;
+  spec.ipFamilyPolicy ??= spec.clusterIP === "None" && !spec.selector ? "RequireDualStack" : "SingleStack";
+}
+
+function claim(object: JsonObject): void {
+  addToList(metadataOf(object), "finalizers", "kubernetes.io/pvc-protection");
+  const spec = objectOrEmpty(object.spec);
+  const { apiGroup, kind } = objectOrEmpty(spec.dataSource);
+  const isSupported = apiGroup
+    ? apiGroup === "snapshot.storage.k8s.io" && kind === "VolumeSnapshot"
+    : kind === "PersistentVolumeClaim";
+  if (!spec.dataSourceRef && !isSupported) delete spec.dataSource;
+  // The CrossNamespaceVolumeDataSource gate is off by default.
+  if (objectOrEmpty(spec.dataSourceRef).namespace) delete spec.dataSourceRef;
+  fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource });
+}
+
+const BY_KIND = new Map<string, (object: JsonObject) => void>([
+  ["core/Pod", pod],
+  ["batch/Job", job],
+  ["core/Service", service],
+  ["core/PersistentVolumeClaim", claim],
+  ["core/PersistentVolume", (object) => addToList(metadataOf(object), "finalizers", "kubernetes.io/pv-protection")],
+  ["core/Namespace", (object) => addToList(objectOrEmpty(object.spec), "finalizers", "kubernetes")],
+]);
+
+/** Kubelets register Nodes with their status. */
+function resetStatus(object: JsonObject, kind: Kind, release: Release): void {
+  if (!kind.guardsStatus || groupKindOf(kind) === "core/Node") return;
+  const schema = kind.origin === "custom" ? undefined : kind.struct.fields().get("status")?.schema;
+  if (schema?.form === "struct") object.status = decode({}, schema, { release }).object;
+  else delete object.status;
+}
+
+export function placeInNamespace(object: JsonObject, kind: Kind, namespace: string): void {
+  const metadata = ensure(object, "metadata");
+  if (kind.namespaced) metadata.namespace ??= namespace;
+  else delete metadata.namespace;
+}
+
+/** Does to a decoded object what the server and its default plugins do between decoding and validating a new one. */
+export function prepareCreation(object: JsonObject, kind: Kind, release: Release, now: string): void {
+  const metadata = ensure(object, "metadata");
+  if (typeof metadata.generateName === "string") metadata.name ??= metadata.generateName.slice(0, 58) + NAME_SUFFIX;
+  metadata.uid = PLACEHOLDER_UID;
+  metadata.creationTimestamp = now;
+  delete metadata.deletionTimestamp;
+  delete metadata.deletionGracePeriodSeconds;
+  if (countsGenerations(kind, release)) metadata.generation = 1;
+  resetStatus(object, kind, release);
+  BY_KIND.get(groupKindOf(kind))?.(object);
+}
+
+const COUNTED_GROUPS = [
+  "apps",
+  "batch",
+  "policy",
+  "discovery.k8s.io",
+  "admissionregistration.k8s.io",
+  "apiextensions.k8s.io",
+];
+const COUNTED_KINDS = [
+  "ReplicationController",
+  "PodTemplate",
+  "Ingress",
+  "IngressClass",
+  "NetworkPolicy",
+  "PriorityClass",
+  "FlowSchema",
+  "PriorityLevelConfiguration",
+];
+
+function countsGenerations({ origin, group, kind }: Kind, release: Release): boolean {
+  if (origin === "custom" || origin === "unknown") return true;
+  if (kind === "Pod") return release >= 33;
+  return kind !== "ControllerRevision" && (COUNTED_GROUPS.includes(group) || COUNTED_KINDS.includes(kind));
+}

@@ -1,0 +1,30 @@
+import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } from "../../formats/json.ts";
+
+/** An OpenAPI v3 schema as a CRD holds it. It is user input, so each keyword is tested before it is used. */
+export type OpenApi = JsonObject;
+
+export const isIntOrString = (schema: OpenApi): boolean => schema["x-kubernetes-int-or-string"] === true;
+export const isEmbedded = (schema: OpenApi): boolean => schema["x-kubernetes-embedded-resource"] === true;
+export const preservesUnknown = (schema: OpenApi): boolean => schema["x-kubernetes-preserve-unknown-fields"] === true;
+
+export const propertiesOf = (schema: OpenApi): JsonObject => objectOrEmpty(schema.properties);
+export const stringsIn = (value: Json | undefined): string[] =>
+  listOrEmpty(value).filter((item) => typeof item === "string");
+
+const asSchema = (value: Json | undefined): OpenApi | undefined => (isObject(value) ? value : undefined);
+
+export const itemSchema = (schema: OpenApi): OpenApi | undefined => asSchema(schema.items);
+export const additionalSchema = (schema: OpenApi): OpenApi | undefined => asSchema(schema.additionalProperties);
+
+export function memberSchema(schema: OpenApi, key: string): OpenApi | undefined {
+  return asSchema(getOwn(propertiesOf(schema), key)) ?? additionalSchema(schema);
+}
+
+/** The keys of a map list, none for a set, and nothing for a list that is one value. */
+export function listKeys(schema: OpenApi): string[] | undefined {
+  const type = schema["x-kubernetes-list-type"];
+  return type === "map" ? stringsIn(schema["x-kubernetes-list-map-keys"]) : type === "set" ? [] : undefined;
+}
+
+/** The fields that every Kubernetes object has, whatever its schema says. */
+export const RESOURCE_FIELDS: readonly string[] = ["apiVersion", "kind", "metadata"];

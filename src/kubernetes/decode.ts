@@ -1,0 +1,187 @@
+import type { FieldPath, PathStep } from "../formats/field-path.ts";
+import { isObject, type Json, type JsonObject, setOwn } from "../formats/json.ts";
+import { getOrCreate } from "../formats/lazy.ts";
+import { LIMITS } from "../formats/limits.ts";
+import { formatRelease, inRange, type Release } from "../formats/release.ts";
+import { quote } from "../formats/wording.ts";
+import { RELEASES } from "./built-in-types.ts";
+import { type Defaulter, defaulterOf } from "./defaults/index.ts";
+import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";
+import { type Problem, unknownField, wrongType } from "./problem.ts";
+import { EMPTY_SCALARS, SCALAR_DECODERS, Undecodable } from "./scalars.ts";
+import type { Field, ListSchema, MapSchema, ScalarSchema, Schema, Struct } from "./schema.ts";
+
+export interface DecodeOptions {
+  readonly release: Release;
+  /** Drops the fields whose feature gate is off by default, as the server does before it validates. */
+  readonly dropGated?: boolean;
+}
+
+export interface Decoded {
+  readonly object: JsonObject;
+  readonly problems: Problem[];
+}
+
+/** What decoding a struct needs beyond its fields. */
+interface Finish {
+  readonly neverAbsent: readonly (readonly [string, Field])[];
+  readonly defaulter: Defaulter | undefined;
+  readonly gated: readonly (readonly [string, FeatureGate])[];
+}
+
+const finishes = new WeakMap<Struct, Finish>();
+
+function finishOf(struct: Struct): Finish {
+  return getOrCreate(finishes, struct, () => ({
+    neverAbsent: [...struct.fields()].filter(([, { empty }]) => empty === "always" || empty === "null"),
+    defaulter: defaulterOf(struct),
+    gated: gatedFieldsOf(struct.name),
+  }));
+}
+
+function isEmpty(value: Json, schema: Schema): boolean {
+  if (schema.form === "scalar") return value === EMPTY_SCALARS[schema.name];
+  if (schema.form === "list") return Array.isArray(value) && value.length === 0;
+  return schema.form === "map" && isObject(value) && Object.keys(value).length === 0;
+}
+
+class Decoder {
+  readonly problems: Problem[] = [];
+  private readonly options: DecodeOptions;
+  /** The nearest release that has schemas. */
+  private readonly schemaRelease: Release;
+  private readonly path: PathStep[] = [];
+
+  constructor(options: DecodeOptions) {
+    this.options = options;
+    this.schemaRelease = Math.min(Math.max(options.release, RELEASES.oldest), RELEASES.newest);
+  }
+
+  struct(source: JsonObject, struct: Struct): JsonObject {
+    const fields = struct.fields();
+    const object: JsonObject = {};
+    for (const name of Object.keys(source)) {
+      const value = source[name] ?? null;
+      const field = fields.get(name);
+      this.path.push(name);
+      if (field) {
+        this.field(object, name, value, field);
+      } else {
+        this.unknown(struct);
+        setOwn(object, name, value);
+      }
+      this.path.pop();
+    }
+    const { neverAbsent, defaulter, gated } = finishOf(struct);
+    for (const [name, field] of neverAbsent) {
+      if (object[name] === undefined) object[name] = field.empty === "null" ? null : this.value(null, field.schema);
+    }
+    defaulter?.(object, this.options.release);
+    for (const [name, gate] of gated) if (object[name] !== undefined) this.gate(object, name, gate);
+    return object;
+  }
+
+  private field(object: JsonObject, name: string, value: Json, field: Field): void {
+    if (!inRange(this.schemaRelease, field)) this.notServed(name, field);
+    if (value === null) return;
+    const isAlternative = field.alternative === "list" ? Array.isArray(value) : field.alternative === typeof value;
+    const decoded = isAlternative ? value : this.value(value, field.schema);
+    if (field.empty || !isEmpty(decoded, field.schema)) object[name] = decoded;
+  }
+
+  /** A value that cannot be decoded stays as it is, so that no rule takes it for absent. */
+  private value(value: Json, schema: Schema): Json {
+    switch (schema.form) {
+      case "scalar":
+        return this.scalar(value, schema);
+      case "list":
+        return Array.isArray(value) ? this.list(value, schema) : this.mismatch(value, "a list");
+      case "map":
+        return isObject(value) ? this.map(value, schema) : this.mismatch(value, "a mapping");
+      case "struct":
+        return value === null || isObject(value) ? this.struct(value ?? {}, schema) : this.mismatch(value, "a mapping");
+    }
+  }
+
+  private scalar(value: Json, { name }: ScalarSchema): Json {
+    if (value === null) return EMPTY_SCALARS[name];
+    const decoded = SCALAR_DECODERS[name](value);
+    if (!(decoded instanceof Undecodable)) return decoded;
+    if ("expected" in decoded.reason) return this.mismatch(value, decoded.reason.expected);
+    this.report({ ...decoded.reason, path: [...this.path] });
+    return value;
+  }
+
+  private member(step: PathStep, value: Json, schema: Schema): Json {
+    this.path.push(step);
+    const decoded = this.value(value, schema);
+    this.path.pop();
+    return decoded;
+  }
+
+  private list(items: readonly Json[], { item }: ListSchema): Json[] {
+    return items.map((value, index) => this.member(index, value, item));
+  }
+
+  private map(source: JsonObject, schema: MapSchema): JsonObject {
+    const object: JsonObject = {};
+    for (const key of Object.keys(source)) setOwn(object, key, this.member(key, source[key] ?? null, schema.value));
+    return object;
+  }
+
+  private report(problem: Problem): void {
+    if (this.problems.length <= LIMITS.findingsPerObject) this.problems.push(problem);
+  }
+
+  private mismatch(value: Json, expected: string): Json {
+    if (value !== null) this.report(wrongType([...this.path], value, expected));
+    return value;
+  }
+
+  private unknown(struct: Struct): void {
+    if (this.problems.length > LIMITS.findingsPerObject) return;
+    const served = [...struct.fields()].filter(([, field]) => inRange(this.schemaRelease, field));
+    const problem = unknownField(
+      [...this.path],
+      struct.name,
+      served.map(([name]) => name),
+    );
+    // A release that is newer than the schemas may have added the field.
+    this.report({ ...problem, warning: this.options.release > RELEASES.newest });
+  }
+
+  private notServed(name: string, { since, until = 0 }: Field): void {
+    const target = formatRelease(this.options.release);
+    const isTooNew = since !== undefined && this.schemaRelease < since;
+    this.report({
+      code: "field-not-served",
+      path: [...this.path],
+      atKey: true,
+      message: isTooNew
+        ? `Kubernetes ${target} has no field ${quote(name)} here: it needs ${formatRelease(since)} or later.`
+        : `Kubernetes ${target} has no field ${quote(name)} here: it was removed after ${formatRelease(until)}.`,
+      fix: isTooNew ? "Remove the field, or target the release that the cluster runs." : "Remove the field.",
+    });
+  }
+
+  private gate(object: JsonObject, name: string, gate: FeatureGate): void {
+    if (this.options.release >= gate.onSince) return;
+    const path: FieldPath = [...this.path, name];
+    const message = `Kubernetes ${formatRelease(this.options.release)} drops ${quote(name)} unless the ${gate.name} feature gate is on.`;
+    this.report({
+      code: "feature-gate",
+      path,
+      atKey: true,
+      warning: true,
+      message,
+      fix: "Turn the gate on, or remove the field.",
+    });
+    if (this.options.dropGated) delete object[name];
+  }
+}
+
+/** Copies an object as the server decodes it: types checked, empty values dropped, defaults filled in. */
+export function decode(source: JsonObject, struct: Struct, options: DecodeOptions): Decoded {
+  const decoder = new Decoder(options);
+  return { object: decoder.struct(source, struct), problems: decoder.problems };
+}

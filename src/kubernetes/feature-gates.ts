@@ -1,0 +1,66 @@
+import type { Release } from "../formats/release.ts";
+
+export interface FeatureGate {
+  readonly name: string;
+  /** The first release that has it on by default. */
+  readonly onSince: Release;
+}
+
+const NOT_YET = Infinity;
+
+/** While its gate is off, the server accepts a field and drops it without a word. */
+const GATES: readonly (readonly [name: string, onSince: Release, fields: string])[] = [
+  ["AppArmorFields", 30, "PodSecurityContext.appArmorProfile SecurityContext.appArmorProfile"],
+  ["ClusterTrustBundleProjection", NOT_YET, "VolumeProjection.clusterTrustBundle"],
+  ["ContainerRestartRules", 35, "Container.restartPolicyRules EphemeralContainer.restartPolicyRules"],
+  ["ContainerStopSignals", NOT_YET, "Lifecycle.stopSignal"],
+  ["CustomResourceFieldSelectors", 31, "CustomResourceDefinitionVersion.selectableFields"],
+  [
+    "DRAConsumableCapacity",
+    36,
+    "ExactDeviceRequest.capacity DeviceSubRequest.capacity DeviceConstraint.distinctAttribute",
+  ],
+  ["DRAConsumableCapacity", 36, "Device.allowMultipleAllocations DeviceCapacity.requestPolicy"],
+  ["DRADeviceBindingConditions", 36, "Device.bindsToNode Device.bindingConditions Device.bindingFailureConditions"],
+  ["DRADeviceTaints", 36, "ExactDeviceRequest.tolerations DeviceSubRequest.tolerations Device.taints"],
+  ["DRAExtendedResource", 36, "DeviceClassSpec.extendedResourceName"],
+  ["DRAPartitionableDevices", 36, "ResourceSliceSpec.sharedCounters ResourceSliceSpec.perDeviceNodeSelection"],
+  ["DRAPartitionableDevices", 36, "Device.consumesCounters Device.nodeName Device.nodeSelector Device.allNodes"],
+  ["DynamicResourceAllocation", 34, "PodSpec.resourceClaims ResourceRequirements.claims"],
+  ["CoordinatedLeaderElection", NOT_YET, "LeaseSpec.strategy LeaseSpec.preferredHolder"],
+  ["EnvFiles", 35, "EnvVarSource.fileKeyRef"],
+  ["HostnameOverride", 35, "PodSpec.hostnameOverride"],
+  ["HPAConfigurableTolerance", 35, "HPAScalingRules.tolerance"],
+  ["ImageVolume", 35, "Volume.image"],
+  ["InPlacePodVerticalScaling", 33, "Container.resizePolicy EphemeralContainer.resizePolicy"],
+  ["JobManagedBy", 32, "JobSpec.managedBy"],
+  ["JobSuccessPolicy", 31, "JobSpec.successPolicy"],
+  ["MatchLabelKeysInPodAffinity", 31, "PodAffinityTerm.matchLabelKeys PodAffinityTerm.mismatchLabelKeys"],
+  ["MaxUnavailableStatefulSet", NOT_YET, "RollingUpdateStatefulSetStrategy.maxUnavailable"],
+  ["MutableCSINodeAllocatableCount", 35, "CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds"],
+  ["PodCertificateRequest", NOT_YET, "VolumeProjection.podCertificate"],
+  ["PodLevelResources", 34, "PodSpec.resources"],
+  ["PodLifecycleSleepAction", 30, "LifecycleHandler.sleep"],
+  ["ProcMountType", 33, "SecurityContext.procMount"],
+  ["RecursiveReadOnlyMounts", 31, "VolumeMount.recursiveReadOnly"],
+  ["SELinuxChangePolicy", 33, "PodSecurityContext.seLinuxChangePolicy"],
+  ["ServiceTrafficDistribution", 31, "ServiceSpec.trafficDistribution"],
+  ["SupplementalGroupsPolicy", 33, "PodSecurityContext.supplementalGroupsPolicy"],
+  ["UserNamespacesSupport", 33, "PodSpec.hostUsers"],
+  [
+    "VolumeAttributesClass",
+    34,
+    "PersistentVolumeClaimSpec.volumeAttributesClassName PersistentVolumeSpec.volumeAttributesClassName",
+  ],
+];
+
+const gatedFields = new Map<string, [field: string, gate: FeatureGate][]>();
+for (const [name, onSince, fields] of GATES) {
+  for (const [type = "", field = ""] of fields.split(" ").map((place) => place.split("."))) {
+    gatedFields.set(type, [...(gatedFields.get(type) ?? []), [field, { name, onSince }]]);
+  }
+}
+
+export function gatedFieldsOf(typeName: string): readonly (readonly [field: string, gate: FeatureGate])[] {
+  return gatedFields.get(typeName) ?? [];
+}

@@ -1,0 +1,92 @@
+import { getOwn, type JsonObject } from "../formats/json.ts";
+import { getOrCreate } from "../formats/lazy.ts";
+import { retirements } from "./api-history.ts";
+import { knownType, SCHEMAS } from "./built-in-types.ts";
+import { type CustomVersion, Definition, openStruct } from "./custom/definition.ts";
+import { type GroupVersionKind, groupKindOf, groupVersionKind, typeIdOf } from "./identity.ts";
+import type { Struct } from "./schema.ts";
+
+interface Common extends GroupVersionKind {
+  /** The plural name in URLs and in webhook rules. For an unknown kind it is a guess. */
+  readonly resource: string;
+  readonly namespaced: boolean;
+  /** Only the status subresource can write its status. */
+  readonly guardsStatus: boolean;
+  readonly struct: Struct;
+}
+
+/**
+ * What is known of an object's kind.
+ * - `retired`: a built-in version older than the schemas. Its successor's schema stands in.
+ * - `unknown`: nothing but its metadata has a schema.
+ */
+export type Kind =
+  | (Common & { readonly origin: "built-in" | "retired" })
+  | (Common & { readonly origin: "custom"; readonly definition: Definition; readonly served: CustomVersion })
+  | (Common & { readonly origin: "unknown"; readonly definition: Definition | undefined });
+
+export const DEFINITION_KIND = "apiextensions.k8s.io/CustomResourceDefinition";
+
+const builtInKinds = new Map<string, Kind>();
+
+function builtInKind(gvk: GroupVersionKind): Kind | undefined {
+  const id = typeIdOf(gvk);
+  if (gvk.group === "core") return undefined;
+  const successor = `${retirements.get(id)?.replacement}/${gvk.kind}`;
+  const schemaId = Object.hasOwn(SCHEMAS.kinds, id) ? id : successor;
+  const data = getOwn(SCHEMAS.kinds, schemaId);
+  if (!data) return undefined;
+  return getOrCreate(builtInKinds, id, () => ({
+    ...gvk,
+    origin: schemaId === id ? "built-in" : "retired",
+    resource: data.resource ?? "",
+    namespaced: data.namespaced ?? false,
+    guardsStatus: data.status ?? false,
+    struct: knownType(schemaId),
+  }));
+}
+
+function guessResource(kind: string): string {
+  const singular = kind.toLowerCase();
+  return /[^aeiou]y$/.test(singular)
+    ? `${singular.slice(0, -1)}ies`
+    : singular + (/(s|x|ch|sh)$/.test(singular) ? "es" : "s");
+}
+
+/** The kinds of a cluster: the built-in ones, and those that the given CRDs define. */
+export class Catalog {
+  private readonly definitions = new Map<string, Definition>();
+  private readonly kinds = new Map<string, Kind>();
+
+  /** Of two CRDs for one kind, the later counts. Other objects are passed over. */
+  constructor(objects: Iterable<JsonObject> = []) {
+    for (const object of objects) {
+      if (object.kind !== "CustomResourceDefinition" || object.apiVersion !== "apiextensions.k8s.io/v1") continue;
+      const definition = new Definition(object);
+      this.definitions.set(groupKindOf(definition), definition);
+    }
+  }
+
+  kindOf(object: JsonObject): Kind {
+    return this.find(groupVersionKind(object));
+  }
+
+  find(gvk: GroupVersionKind): Kind {
+    return builtInKind(gvk) ?? getOrCreate(this.kinds, typeIdOf(gvk), () => this.customKind(gvk));
+  }
+
+  private customKind(gvk: GroupVersionKind): Kind {
+    const definition = this.definitions.get(groupKindOf(gvk));
+    const served = definition?.versions.get(gvk.version);
+    const common = {
+      ...gvk,
+      resource: definition?.plural ?? guessResource(gvk.kind),
+      namespaced: definition?.namespaced ?? true,
+      guardsStatus: served?.guardsStatus ?? false,
+      struct: openStruct(typeIdOf(gvk), served?.schema),
+    };
+    return definition && served
+      ? { ...common, origin: "custom", definition, served }
+      : { ...common, origin: "unknown", definition };
+  }
+}

@@ -1,0 +1,55 @@
+import type { FieldPath } from "../formats/field-path.ts";
+import { isInteger, isObject, type Json } from "../formats/json.ts";
+import { didYouMean, nearest, quote } from "../formats/wording.ts";
+
+/** Something that the server would refuse, or warn about, in an object. */
+export interface Problem {
+  /** Becomes the rule's name in the finding. */
+  readonly code: string;
+  readonly path: FieldPath;
+  readonly message: string;
+  readonly fix: string;
+  readonly warning?: boolean;
+  /** The key is at fault, not its value. */
+  readonly atKey?: boolean;
+  /** For a value of the wrong type: what was wanted. */
+  readonly expected?: string;
+}
+
+export function describeType(value: Json): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "a list";
+  if (isObject(value)) return "a mapping";
+  if (typeof value === "string") return "a string";
+  return typeof value === "boolean" ? "a boolean" : isInteger(value) ? "an integer" : "a number";
+}
+
+function typeFix(value: Json, expected: string): string {
+  if (expected.includes("string") && typeof value !== "object") return "Put the value in quotes.";
+  const quotesHideIt = expected === "a boolean" ? /^(true|false)$/i : /^-?\d+(\.\d+)?$/;
+  if (typeof value === "string" && /boolean|integer|number/.test(expected) && quotesHideIt.test(value)) {
+    return "Remove the quotes.";
+  }
+  if (expected === "a list") return 'Start each item on its own line with "- ".';
+  if (expected === "a mapping" && Array.isArray(value)) return 'Write "key: value" lines, without dashes.';
+  return `Write ${expected} here.`;
+}
+
+export function wrongType(path: FieldPath, value: Json, expected: string): Problem {
+  const message = `Expected ${expected}, but this is ${describeType(value)}.`;
+  return { code: "wrong-type", path, message, fix: typeFix(value, expected), expected };
+}
+
+export function unknownField(path: FieldPath, owner: string, known: readonly string[]): Problem {
+  const name = String(path.at(-1));
+  const suggestion = nearest(name, known);
+  return {
+    code: "unknown-field",
+    path,
+    atKey: true,
+    message: `${owner} has no field ${quote(name)}.${didYouMean(name, known)}`,
+    fix: suggestion
+      ? `Rename it to ${quote(suggestion)}.`
+      : "Remove it, or check that it is indented under the right parent.",
+  };
+}

@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { OPERATIONS } from "../request.ts";
+
+// Defaults are already filled in when these run, and unknown fields already refused.
+
+const strings = z.array(z.string()).min(1);
+
+const selector = z.object({
+  matchLabels: z.record(z.string(), z.string()).optional(),
+  matchExpressions: z
+    .array(
+      z.object({
+        key: z.string(),
+        operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
+        values: strings.optional(),
+      }),
+    )
+    .optional(),
+});
+
+const resourceRule = z.object({
+  apiGroups: strings,
+  apiVersions: strings,
+  operations: z.array(z.enum([...OPERATIONS, "*"])).min(1),
+  resources: strings,
+  resourceNames: strings.optional(),
+  scope: z.enum(["*", "Cluster", "Namespaced"]),
+});
+
+const matchResources = z.object({
+  matchPolicy: z.enum(["Exact", "Equivalent"]),
+  namespaceSelector: selector,
+  objectSelector: selector,
+  resourceRules: z.array(resourceRule).optional(),
+  excludeResourceRules: z.array(resourceRule).optional(),
+});
+
+const expression = z.string().trim().min(1);
+const namedExpressions = z.array(z.object({ name: z.string().min(1), expression })).default([]);
+const metadata = z.object({ name: z.string().min(1) });
+
+export const policyFormat = z.object({
+  metadata,
+  spec: z.object({
+    failurePolicy: z.enum(["Fail", "Ignore"]),
+    paramKind: z.object({ apiVersion: z.string(), kind: z.string() }).optional(),
+    matchConstraints: matchResources.required({ resourceRules: true }),
+    matchConditions: namedExpressions,
+    variables: namedExpressions,
+    validations: z
+      .array(
+        z.object({
+          expression,
+          message: z.string().trim().optional(),
+          messageExpression: expression.optional(),
+          reason: z.enum(["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"]).optional(),
+        }),
+      )
+      .default([]),
+    auditAnnotations: z.array(z.object({ key: z.string().min(1), valueExpression: expression })).default([]),
+  }),
+});
+
+export const bindingFormat = z.object({
+  metadata,
+  spec: z.object({
+    policyName: z.string(),
+    validationActions: z.array(z.enum(["Deny", "Warn", "Audit"])).min(1),
+    matchResources: matchResources.optional(),
+    paramRef: z
+      .object({
+        name: z.string().optional(),
+        namespace: z.string().optional(),
+        selector: selector.optional(),
+        parameterNotFoundAction: z.enum(["Allow", "Deny"]).default("Deny"),
+      })
+      .refine(({ name, selector }) => (name === undefined) !== (selector === undefined), "give a name or a selector")
+      .optional(),
+  }),
+});
+
+export type ResourceRule = z.infer<typeof resourceRule>;
+export type MatchResources = z.infer<typeof matchResources>;
+export type PolicySpec = z.infer<typeof policyFormat>["spec"];
+export type BindingSpec = z.infer<typeof bindingFormat>["spec"];

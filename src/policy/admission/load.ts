@@ -1,0 +1,54 @@
+import type * as z from "zod";
+import type { Release } from "../../formats/release.ts";
+import { didYouMean, quote } from "../../formats/wording.ts";
+import { knownType, RELEASES } from "../../kubernetes/built-in-types.ts";
+import { decode } from "../../kubernetes/decode.ts";
+import type { Manifest } from "../../manifest/manifest.ts";
+import { digestOf } from "../digest.ts";
+import { Flaw, parseWith, policyError, within } from "../errors.ts";
+import { type BindingSpec, bindingFormat, policyFormat } from "./format.ts";
+import { type AdmissionPolicy, type Binding, compilePrograms } from "./policy.ts";
+
+/** The first release with a stable ValidatingAdmissionPolicy. An older target cannot say which functions exist. */
+const FIRST_STABLE: Release = 30;
+
+/** The alpha and beta versions have the same fields as v1. */
+function read<T>(manifest: Manifest, format: z.ZodType<T>): T {
+  return within(manifest, () => {
+    const struct = knownType(`admissionregistration.k8s.io/v1/${manifest.object.kind}`);
+    const { object, problems } = decode(manifest.object, struct, { release: RELEASES.newest });
+    if (problems[0]) throw new Flaw(problems[0].message, problems[0].path);
+    return parseWith(format, object);
+  });
+}
+
+function toBinding({ validationActions, matchResources, paramRef }: BindingSpec): Binding {
+  const action = validationActions.includes("Deny") ? "deny" : validationActions.includes("Warn") ? "warn" : "audit";
+  return { action, matchResources, paramRef };
+}
+
+export function loadAdmissionPolicies(
+  policies: readonly Manifest[],
+  bindings: readonly Manifest[],
+  release: Release,
+): AdmissionPolicy[] {
+  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, policyFormat) }));
+  const names = documents.map(({ metadata }) => metadata.name);
+  const bindingSpecs = bindings.map((manifest) => {
+    const { spec } = read(manifest, bindingFormat);
+    if (names.includes(spec.policyName)) return spec;
+    const message = `No ValidatingAdmissionPolicy ${quote(spec.policyName)} was given.${didYouMean(spec.policyName, names)}`;
+    throw policyError(manifest, new Flaw(message, ["spec", "policyName"]));
+  });
+  return documents.map(({ manifest, metadata: { name }, spec }, index) =>
+    within(manifest, () => {
+      if (names.indexOf(name) < index)
+        throw new Flaw(`The policy ${quote(name)} is given twice.`, ["metadata", "name"]);
+      if (spec.validations.length + spec.auditAnnotations.length === 0)
+        throw new Flaw("The policy has no validations.", ["spec"]);
+      const own = bindingSpecs.filter(({ policyName }) => policyName === name);
+      const programs = compilePrograms(spec, release < FIRST_STABLE ? RELEASES.newest : release);
+      return { name, spec, bindings: own.map(toBinding), digest: digestOf({ name, spec, bindings: own }), ...programs };
+    }),
+  );
+}

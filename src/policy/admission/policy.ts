@@ -1,0 +1,91 @@
+import type { Budget } from "../../cel/budget.ts";
+import type { Variable } from "../../cel/environment.ts";
+import { serverLibrary } from "../../cel/library/server.ts";
+import { Program } from "../../cel/program.ts";
+import { BOOL, DYN, named, STRING, type Type } from "../../cel/types.ts";
+import type { Value } from "../../cel/values.ts";
+import type { FieldPath } from "../../formats/field-path.ts";
+import type { JsonObject } from "../../formats/json.ts";
+import { getOrCreate } from "../../formats/lazy.ts";
+import type { Release } from "../../formats/release.ts";
+import { compiling } from "../expression.ts";
+import { type Action, type RequestView, requestVariables } from "../request.ts";
+import type { BindingSpec, PolicySpec } from "./format.ts";
+
+/** One evaluation of a policy, for one binding and one parameter object. */
+export interface PolicyScope {
+  readonly view: RequestView;
+  readonly params: JsonObject | null;
+  readonly budget: Budget;
+  readonly variables: Map<PolicyProgram, Value>;
+}
+
+export type PolicyProgram = Program<PolicyScope>;
+
+export interface Validation {
+  readonly program: PolicyProgram;
+  readonly message: string;
+  readonly messageProgram: PolicyProgram | undefined;
+}
+
+export interface Binding extends Omit<BindingSpec, "policyName" | "validationActions"> {
+  readonly action: Action;
+}
+
+/** The expressions of a ValidatingAdmissionPolicy. */
+export interface Programs {
+  readonly conditions: readonly PolicyProgram[];
+  readonly validations: readonly Validation[];
+  readonly annotations: readonly { readonly key: string; readonly program: PolicyProgram }[];
+  readonly needsAuthorizer: boolean;
+}
+
+export interface AdmissionPolicy extends Programs {
+  readonly name: string;
+  readonly digest: string;
+  readonly spec: PolicySpec;
+  /** None when the policy was sent alone. */
+  readonly bindings: readonly Binding[];
+}
+
+/** Compiles a policy as a server of that release would. Throws a `Flaw`. */
+export function compilePrograms(spec: PolicySpec, release: Release): Programs {
+  const variables = new Map<string, Variable<PolicyScope>>([
+    ...requestVariables<PolicyScope>(),
+    ["authorizer", { type: named("Authorizer"), read: () => null }],
+    ["authorizer.requestResource", { type: named("ResourceCheck"), read: () => null }],
+  ]);
+  if (spec.paramKind) variables.set("params", { type: DYN, read: ({ params }) => params });
+  const environment = { variables, library: serverLibrary(release) };
+  let needsAuthorizer = false;
+
+  const compile = (source: string, path: FieldPath, expected?: Type): [PolicyProgram, Type] =>
+    compiling(["spec", ...path], () => {
+      const program = new Program(source, environment);
+      needsAuthorizer ||= [...program.references].some((name) => name.startsWith("authorizer"));
+      return [program, program.check(expected)];
+    });
+
+  // Match conditions run before the variables exist.
+  const conditions = spec.matchConditions.map(
+    ({ expression }, i) => compile(expression, ["matchConditions", i, "expression"], BOOL)[0],
+  );
+  for (const [index, { name, expression }] of spec.variables.entries()) {
+    const [program, type] = compile(expression, ["variables", index, "expression"]);
+    const read = (scope: PolicyScope): Value =>
+      getOrCreate(scope.variables, program, () => program.evaluate(scope, scope.budget));
+    variables.set(`variables.${name}`, { type, read });
+  }
+  const validations = spec.validations.map(({ expression, message, messageExpression }, index) => ({
+    program: compile(expression, ["validations", index, "expression"], BOOL)[0],
+    message: message || `failed expression: ${expression}`,
+    messageProgram: messageExpression
+      ? compile(messageExpression, ["validations", index, "messageExpression"], STRING)[0]
+      : undefined,
+  }));
+  const annotations = spec.auditAnnotations.map(({ key, valueExpression }, index) => ({
+    key,
+    program: compile(valueExpression, ["auditAnnotations", index, "valueExpression"])[0],
+  }));
+  return { conditions, validations, annotations, needsAuthorizer };
+}

@@ -1,0 +1,116 @@
+import { childAt } from "../formats/field-path.ts";
+import { type JsonObject, objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
+import { getOrCreate } from "../formats/lazy.ts";
+import type { Release } from "../formats/release.ts";
+import { didYouMean, quote } from "../formats/wording.ts";
+import { groupVersionKind, metadataOf, nameOf } from "../kubernetes/identity.ts";
+import { Catalog } from "../kubernetes/kinds.ts";
+import { Manifest, readManifests } from "../manifest/manifest.ts";
+import type { Source } from "../manifest/source.ts";
+import { loadAdmissionPolicies } from "./admission/load.ts";
+import type { AdmissionPolicy } from "./admission/policy.ts";
+import { Flaw, PolicyError, policyError } from "./errors.ts";
+import { loadModule } from "./module/load.ts";
+import type { PolicyModule } from "./module/module.ts";
+import { loadProfile, type Profile } from "./profile.ts";
+
+const POLICY_KINDS = [
+  "PolicyModule",
+  "PolicyRules",
+  "PolicyTests",
+  "Profile",
+  "ValidatingAdmissionPolicy",
+  "ValidatingAdmissionPolicyBinding",
+] as const;
+type PolicyKind = (typeof POLICY_KINDS)[number];
+
+/** The objects of files that must be readable throughout, as policies, facts and earlier versions must. */
+export function readAll(sources: readonly Source[]): Manifest[] {
+  return sources.flatMap((source) =>
+    Array.from(readManifests(source), (item) => {
+      if (item instanceof Manifest) return item;
+      throw new PolicyError(`${item.problem.message} ${item.problem.fix}`, source, source.position(item.problem.span));
+    }),
+  );
+}
+
+function refuse(manifest: Manifest, message: string, ...path: string[]): never {
+  throw policyError(manifest, new Flaw(message, path));
+}
+
+/** Everything that a set of policy files holds. */
+export class Bundle {
+  readonly modules: readonly PolicyModule[];
+  readonly profile: Profile | undefined;
+  readonly tests: readonly Manifest[];
+  /** Parameters, their CRDs and Namespaces. */
+  readonly support: readonly JsonObject[];
+  private readonly documents = new Map<PolicyKind | undefined, Manifest[]>();
+  private readonly policiesByRelease = new Map<Release, AdmissionPolicy[]>();
+
+  /** Throws a `PolicyError` at the first mistake. A module can extend one of `bases`, or one before it. */
+  constructor(sources: readonly Source[], bases: readonly PolicyModule[]) {
+    for (const manifest of readAll(sources)) {
+      const kind = POLICY_KINDS.find((name) => name === manifest.object.kind);
+      getOrCreate(this.documents, kind, () => []).push(manifest);
+    }
+    const [profile, secondProfile] = this.ofKind("Profile");
+    if (secondProfile) refuse(secondProfile, "Only one Profile can be given.", "kind");
+    this.profile = profile && loadProfile(profile);
+    this.modules = this.loadModules(bases);
+    this.tests = this.ofKind("PolicyTests");
+    this.support = this.supportingObjects();
+  }
+
+  get isEmpty(): boolean {
+    return !this.profile && this.modules.length + this.ofKind("ValidatingAdmissionPolicy").length === 0;
+  }
+
+  /** The functions that a policy may call depend on the release. */
+  admissionPolicies(release: Release): readonly AdmissionPolicy[] {
+    const [policies, bindings] = [
+      this.ofKind("ValidatingAdmissionPolicy"),
+      this.ofKind("ValidatingAdmissionPolicyBinding"),
+    ];
+    return getOrCreate(this.policiesByRelease, release, () => loadAdmissionPolicies(policies, bindings, release));
+  }
+
+  private ofKind(kind: PolicyKind | undefined): Manifest[] {
+    return this.documents.get(kind) ?? [];
+  }
+
+  private loadModules(bases: readonly PolicyModule[]): PolicyModule[] {
+    const heads = this.ofKind("PolicyModule");
+    const names = heads.map(({ object }) => nameOf(object));
+    const ownerOf = ({ object }: Manifest): string => stringOrEmpty(metadataOf(object).module);
+    for (const part of this.ofKind("PolicyRules")) {
+      const owner = ownerOf(part);
+      if (!names.includes(owner))
+        refuse(part, `No PolicyModule ${quote(owner)} was given.${didYouMean(owner, names)}`, "metadata", "module");
+    }
+    const modules: PolicyModule[] = [];
+    for (const [index, head] of heads.entries()) {
+      const name = nameOf(head.object);
+      if (names.indexOf(name) < index) refuse(head, `The module ${quote(name)} is given twice.`, "metadata", "name");
+      const parts = this.ofKind("PolicyRules").filter((part) => ownerOf(part) === name);
+      modules.push(loadModule(head, parts, [...modules, ...bases]));
+    }
+    return modules;
+  }
+
+  /** Anything else would be ignored, and its author would think it enforced. */
+  private supportingObjects(): JsonObject[] {
+    const others = this.ofKind(undefined);
+    const catalog = new Catalog(others.map(({ object }) => object));
+    const paramKinds = this.ofKind("ValidatingAdmissionPolicy").map(({ object }) =>
+      childAt(objectOrEmpty(object.spec).paramKind, "kind"),
+    );
+    return others.map((manifest) => {
+      const { object } = manifest;
+      const isUsed = ["CustomResourceDefinition", "Namespace", ...paramKinds].includes(object.kind);
+      if (isUsed || catalog.find(groupVersionKind(object)).origin === "custom") return object;
+      const message = `A ${quote(object.kind)} is neither a policy nor a parameter of one.${didYouMean(object.kind, POLICY_KINDS)}`;
+      return refuse(manifest, message, "kind");
+    });
+  }
+}

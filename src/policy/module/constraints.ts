@@ -1,0 +1,216 @@
+import { childAt, formatPath, valueAt } from "../../formats/field-path.ts";
+import { canonicalJson, isObject, type Json, type JsonObject } from "../../formats/json.ts";
+import { Quantity } from "../../formats/quantity.ts";
+import { compilePattern } from "../../formats/regex.ts";
+import { byteLength } from "../../formats/text.ts";
+import { count, didYouMean, enumerate, quote } from "../../formats/wording.ts";
+import { sameContent } from "../../kubernetes/equality.ts";
+import type { Site } from "../../kubernetes/site.ts";
+import type { ConstraintSpec } from "./format.ts";
+import { STRING_FORMATS, type StringFormat } from "./string-formats.ts";
+
+/** A constraint that does not hold. */
+export interface Breach {
+  readonly site: Site;
+  readonly message: string;
+  readonly fix: string;
+  readonly atKey?: boolean;
+}
+
+export type Report = (breach: Breach) => void;
+export type Constraint = (site: Site, oldObject: JsonObject | null, report: Report) => void;
+type ValueTest = (value: Json, site: Site, report: Report) => void;
+
+/** A place as a message names it: its field, with any index after it. */
+function labelOf(site: Site): string {
+  const { path } = site;
+  return (
+    formatPath(
+      path.slice(
+        Math.max(
+          0,
+          path.findLastIndex((step) => typeof step === "string"),
+        ),
+      ),
+    ) || "The object"
+  );
+}
+
+/** A field that is never absent holds its empty value when it was not given. */
+function isGiven({ value, field }: Site): boolean {
+  if (value === undefined || value === null) return false;
+  if (value && !(isObject(value) && Object.keys(value).length === 0)) return true;
+  return field?.empty !== "always";
+}
+
+function isMissing(site: Site): boolean {
+  const { value, schema } = site;
+  if (value === "" || (Array.isArray(value) && value.length === 0)) return true;
+  return isObject(value) ? schema?.form === "map" && Object.keys(value).length === 0 : !isGiven(site);
+}
+
+function allowedValues(options: readonly Json[]): ValueTest {
+  const names = options.filter((option) => option !== "").map(String);
+  return (value, site, report) => {
+    if (options.includes(value)) return;
+    const suggestion = typeof value === "string" ? didYouMean(value, names) : "";
+    report({
+      site,
+      message: `${labelOf(site)} cannot be ${quote(value)}.${suggestion}`,
+      fix: `Use ${enumerate(names, "or")}.`,
+    });
+  };
+}
+
+function numberIn({ value, schema }: Site): number | bigint | undefined {
+  if (typeof value === "number" || typeof value === "bigint") return value;
+  const isQuantity = typeof value === "string" && schema?.form === "scalar" && schema.name === "quantity";
+  return isQuantity ? Quantity.parse(value)?.asNumber() : undefined;
+}
+
+function between(least: number | undefined, most: number | undefined): string {
+  if (least === most) return `exactly ${least}`;
+  return least === undefined
+    ? `at most ${most}`
+    : most === undefined
+      ? `at least ${least}`
+      : `from ${least} to ${most}`;
+}
+
+function range(least: number | undefined, most: number | undefined): ValueTest {
+  return (value, site, report) => {
+    const number = numberIn(site);
+    if (number === undefined || (number >= (least ?? -Infinity) && number <= (most ?? Infinity))) return;
+    const message = `${labelOf(site)} is ${value}, but must be ${between(least, most)}.`;
+    report({
+      site,
+      message,
+      fix: `Use a value ${least !== undefined && most !== undefined ? "" : "of "}${between(least, most)}.`,
+    });
+  };
+}
+
+function sizeRange(least: number | undefined, most: number | undefined): ValueTest {
+  return (value, site, report) => {
+    if (typeof value !== "string" && (typeof value !== "object" || value === null)) return;
+    const size = typeof value === "string" ? byteLength(value) : Object.keys(value).length;
+    if (size >= (least ?? 0) && size <= (most ?? Infinity)) return;
+    const noun = typeof value === "string" ? "byte" : "item";
+    const message = `${labelOf(site)} has ${count(size, noun)}, but must have ${between(least, most)}.`;
+    report({ site, message, fix: size < (least ?? 0) ? `Add ${noun}s.` : "Shorten it." });
+  };
+}
+
+function formatted({ noun, fix, test }: StringFormat): ValueTest {
+  return (value, site, report) => {
+    if (typeof value === "string" && !test(value)) report({ site, message: `${quote(value)} is not ${noun}.`, fix });
+  };
+}
+
+function formattedKeys({ noun, fix, test }: StringFormat): ValueTest {
+  return (value, site, report) => {
+    for (const key of isObject(value) ? Object.keys(value) : []) {
+      if (!test(key))
+        report({ site: site.child(key), atKey: true, message: `The key ${quote(key)} is not ${noun}.`, fix });
+    }
+  };
+}
+
+function unique(keys: readonly string[]): ValueTest {
+  const paths = keys.map((key) => key.split("."));
+  return (value, site, report) => {
+    if (!Array.isArray(value) || value.length < 2) return;
+    const firstIndexes = new Map<string, number>();
+    for (const [index, item] of value.entries()) {
+      const parts = keys.length === 0 ? [item] : paths.map((path) => valueAt(item, path) ?? "");
+      if (keys.length > 0 && parts.every((part) => part === "")) continue;
+      const first = firstIndexes.get(canonicalJson(parts));
+      if (first === undefined) firstIndexes.set(canonicalJson(parts), index);
+      else {
+        const what = keys.length === 0 ? quote(item) : `${enumerate(keys, "and")} ${parts.map(quote).join(", ")}`;
+        const message = `${labelOf(site.child(first))} already has ${what}.`;
+        report({ site: site.descend([index, ...(paths[0] ?? [])]), message, fix: "Change or remove one of the two." });
+      }
+    }
+  };
+}
+
+function choice(names: readonly string[], least: number, most: number): ValueTest {
+  return (value, site, report) => {
+    const [first, ...others] = names.filter((name) => childAt(value, name) !== undefined && isGiven(site.child(name)));
+    if (first === undefined && least > 0) {
+      const options = enumerate(names.length > 8 ? [...names.slice(0, 7), "another"] : names, "or");
+      report({ site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
+    }
+    for (const other of most === 1 ? others : []) {
+      report({
+        site: site.child(other),
+        atKey: true,
+        message: `${other} cannot be set together with ${first}.`,
+        fix: "Keep only one of them.",
+      });
+    }
+  };
+}
+
+function valueTests(spec: ConstraintSpec): ValueTest[] {
+  const { pattern } = spec;
+  const format = STRING_FORMATS.get(spec.format ?? "");
+  const keyFormat = STRING_FORMATS.get(spec.keyFormat ?? "");
+  return [
+    spec.enum && allowedValues(spec.enum),
+    (spec.min ?? spec.max) !== undefined && range(spec.min, spec.max),
+    (spec.minSize ?? spec.maxSize) !== undefined && sizeRange(spec.minSize, spec.maxSize),
+    format && formatted(format),
+    keyFormat && formattedKeys(keyFormat),
+    pattern !== undefined &&
+      formatted({
+        noun: "in the required form",
+        fix: `Make it match ${pattern}`,
+        test: (text) => compilePattern(pattern).test(text),
+      }),
+    spec.unique !== undefined && unique(spec.unique === true ? [] : [spec.unique].flat()),
+    spec.exactlyOne && choice(spec.exactlyOne, 1, 1),
+    spec.atMostOne && choice(spec.atMostOne, 0, 1),
+    spec.atLeastOne && choice(spec.atLeastOne, 1, Infinity),
+  ].filter((test) => typeof test === "function");
+}
+
+/** The deepest place at which two values differ, which is the line that the user changed. */
+function firstChange(site: Site, old: Json | undefined): Site {
+  const { value } = site;
+  const isComparable = Array.isArray(value) ? Array.isArray(old) : isObject(value) && isObject(old);
+  if (!isComparable) return site;
+  const keys = new Set([...Object.keys(value ?? {}), ...Object.keys(old ?? {})]);
+  const children = [...keys].map((key) => site.child(Array.isArray(value) ? Number(key) : key));
+  const changed = children.find((child) => !sameContent(child.value, childAt(old, child.step), child.schema));
+  return changed ? firstChange(changed, childAt(old, changed.step)) : site;
+}
+
+function checkUnchanged(site: Site, oldObject: JsonObject, report: Report): void {
+  // A new item of a list has no earlier value to keep.
+  if (site.parent && site.parent.valueIn(oldObject) === undefined) return;
+  const old = site.valueIn(oldObject);
+  if (sameContent(site.value, old, site.schema)) return;
+  const message = `${labelOf(site)} cannot change once the object exists.`;
+  report({
+    site: firstChange(site, old),
+    message,
+    fix: "Keep the old value, or delete the object and create it again.",
+  });
+}
+
+export function compileConstraint(spec: ConstraintSpec): Constraint {
+  const tests = valueTests(spec);
+  return (site, oldObject, report) => {
+    const { value } = site;
+    if (spec.immutable && oldObject) checkUnchanged(site, oldObject, report);
+    if (spec.required && isMissing(site)) {
+      report({ site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });
+    } else if (spec.forbidden && isGiven(site)) {
+      report({ site, atKey: true, message: `${labelOf(site)} is not allowed here.`, fix: "Remove it." });
+    } else if (value !== undefined && value !== null && (value !== "" || isGiven(site))) {
+      for (const test of tests) test(value, site, report);
+    }
+  };
+}

@@ -1,0 +1,97 @@
+import * as z from "zod";
+import type { Json } from "../../formats/json.ts";
+import { isDnsLabel } from "../../formats/names.ts";
+import { parseSemanticVersion } from "../../formats/semantic-version.ts";
+import { ACTIONS, OPERATIONS } from "../request.ts";
+
+export const API_VERSION = "kubeverdict/v1";
+
+export const nameFormat = z.string().refine(isDnsLabel, "use lowercase letters, digits and dashes");
+export const jsonFormat = z.custom<Json>((value) => value !== undefined);
+
+const text = z.string().min(1);
+const names = z.array(text).min(1);
+const oneOrMore = z.union([text, names], "give a string or a list of strings");
+const size = z.int().min(0);
+const variables = z.record(z.string(), text);
+
+const constraint = z
+  .strictObject({
+    required: z.literal(true),
+    forbidden: z.literal(true),
+    immutable: z.literal(true),
+    enum: z.array(z.union([z.string(), z.number(), z.boolean()])).min(1),
+    min: z.number(),
+    max: z.number(),
+    minSize: size,
+    maxSize: size,
+    format: text,
+    keyFormat: text,
+    pattern: text,
+    unique: z.union([z.literal(true), text, names], "give true, a field or a list of fields"),
+    exactlyOne: names,
+    atMostOne: names,
+    atLeastOne: names,
+  })
+  .partial();
+
+const check = z
+  .strictObject({
+    each: oneOrMore,
+    kubernetes: text,
+    when: text,
+    require: text,
+    at: text,
+    fields: z.record(z.string(), constraint),
+    message: text,
+    fix: text,
+  })
+  .partial();
+
+const rule = check.extend({
+  name: nameFormat,
+  each: oneOrMore,
+  reason: text.optional(),
+  action: z.enum(ACTIONS).optional(),
+  operations: z.array(z.enum(OPERATIONS)).min(1).optional(),
+  subresources: names.optional(),
+  variables: variables.optional(),
+  checks: z.array(check).min(1).optional(),
+});
+
+const moduleSpec = z.strictObject({
+  description: z.string().optional(),
+  extends: text.optional(),
+  params: z.record(z.string(), z.record(z.string(), jsonFormat)).optional(),
+  variables: variables.optional(),
+  rules: z.array(rule).optional(),
+});
+
+export const moduleFormat = z.strictObject({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal("PolicyModule"),
+  metadata: z.looseObject({
+    name: nameFormat,
+    version: z.string("write a version such as 1.0.0").refine(parseSemanticVersion, "write a version such as 1.0.0"),
+  }),
+  spec: moduleSpec,
+});
+
+/** More rules for a module that is too large for one file. */
+export const rulesFormat = z.strictObject({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal("PolicyRules"),
+  metadata: z.looseObject({ module: nameFormat }),
+  spec: z.strictObject({ rules: z.array(rule) }),
+});
+
+export type ConstraintSpec = z.infer<typeof constraint>;
+export type CheckSpec = z.infer<typeof check>;
+export type RuleSpec = z.infer<typeof rule>;
+
+/** A module with all its files and its base joined: plain data, which is what its digest covers. */
+export interface ModuleContent extends Omit<z.infer<typeof moduleSpec>, "extends" | "rules"> {
+  readonly name: string;
+  readonly version: string;
+  readonly rules: readonly RuleSpec[];
+}

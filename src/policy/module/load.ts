@@ -1,0 +1,64 @@
+import type { Type } from "../../cel/types.ts";
+import { didYouMean, quote } from "../../formats/wording.ts";
+import type { Manifest } from "../../manifest/manifest.ts";
+import { digestOf } from "../digest.ts";
+import { Flaw, parseWith, within } from "../errors.ts";
+import { type ModuleContent, moduleFormat, type RuleSpec, rulesFormat } from "./format.ts";
+import { PolicyModule } from "./module.ts";
+import { paramsType, resolveParams } from "./params.ts";
+import type { Declared } from "./scope.ts";
+import { verifyRule, verifyVariables } from "./verify.ts";
+
+function baseOf(name: string | undefined, bases: readonly PolicyModule[]): ModuleContent | undefined {
+  const base = bases.find((module) => module.name === name);
+  if (base || name === undefined) return base?.content;
+  const hint = didYouMean(
+    name,
+    bases.map((module) => module.name),
+  );
+  throw new Flaw(`There is no built-in module ${quote(name)} to extend.${hint}`, ["spec", "extends"]);
+}
+
+interface Head {
+  readonly content: Omit<ModuleContent, "rules">;
+  readonly params: Type;
+  readonly declared: Declared;
+  readonly inherited: readonly RuleSpec[];
+  readonly ownRules: readonly RuleSpec[];
+}
+
+function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
+  const { metadata, spec } = parseWith(moduleFormat, head.object);
+  const base = baseOf(spec.extends, bases);
+  const content = {
+    name: metadata.name,
+    version: metadata.version,
+    description: spec.description ?? "",
+    params: { ...base?.params, ...spec.params },
+    variables: { ...base?.variables, ...spec.variables },
+  };
+  resolveParams(content, {}, ["spec", "params"]);
+  const params = paramsType(content);
+  const context = { declared: new Map(), types: { params }, self: undefined };
+  const declared = verifyVariables(content.variables, ["spec", "variables"], context);
+  return { content, params, declared, inherited: base?.rules ?? [], ownRules: spec.rules ?? [] };
+}
+
+/** Joins a PolicyModule with its PolicyRules documents and its base, and verifies every rule. */
+export function loadModule(head: Manifest, parts: readonly Manifest[], bases: readonly PolicyModule[]): PolicyModule {
+  const { content, params, declared, inherited, ownRules } = within(head, () => loadHead(head, bases));
+  const rules = new Map<string, RuleSpec>();
+  for (const document of [head, ...parts]) {
+    within(document, () => {
+      const specs = document === head ? ownRules : parseWith(rulesFormat, document.object).spec.rules;
+      for (const [index, rule] of specs.entries()) {
+        const at = ["spec", "rules", index];
+        if (rules.has(rule.name)) throw new Flaw(`There is already a rule named ${quote(rule.name)}.`, [...at, "name"]);
+        verifyRule(rule, at, declared, params);
+        rules.set(rule.name, rule);
+      }
+    });
+  }
+  const whole = { ...content, rules: [...inherited.filter(({ name }) => !rules.has(name)), ...rules.values()] };
+  return new PolicyModule(whole, digestOf(whole));
+}

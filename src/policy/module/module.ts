@@ -1,0 +1,27 @@
+import { lazy } from "../../formats/lazy.ts";
+import type { ModuleContent } from "./format.ts";
+import { Rule } from "./rule.ts";
+import { declareVariables } from "./scope.ts";
+
+/** The module that answers as the API server would. The engine gives it checks that no rule could express. */
+export const SERVER_MODULE = "kubernetes";
+
+/** An immutable, verified set of rules. */
+export class PolicyModule {
+  readonly name: string;
+  readonly version: string;
+  readonly digest: string;
+  readonly content: ModuleContent;
+  readonly rules: () => readonly Rule[];
+
+  constructor(content: ModuleContent, digest: string) {
+    this.name = content.name;
+    this.version = content.version;
+    this.digest = digest;
+    this.content = content;
+    this.rules = lazy(() => {
+      const variables = declareVariables(content.variables, 0, new Map());
+      return content.rules.map((rule) => new Rule(content.name, rule, variables));
+    });
+  }
+}

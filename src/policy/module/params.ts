@@ -1,0 +1,52 @@
+import { BOOL, DYN, INT, listOf, mapTo, recordType, STRING, type Type } from "../../cel/types.ts";
+import type { FieldPath } from "../../formats/field-path.ts";
+import { type JsonObject, objectOrEmpty } from "../../formats/json.ts";
+import { didYouMean, quote } from "../../formats/wording.ts";
+import { RELEASES } from "../../kubernetes/built-in-types.ts";
+import { decodeValue } from "../../kubernetes/custom/decode.ts";
+import { SchemaNode } from "../../kubernetes/custom/node.ts";
+import {
+  additionalSchema,
+  itemSchema,
+  type OpenApi,
+  preservesUnknown,
+  propertiesOf,
+} from "../../kubernetes/custom/open-api.ts";
+import { validateNode } from "../../kubernetes/custom/validate.ts";
+import { Flaw } from "../errors.ts";
+import type { ModuleContent } from "./format.ts";
+
+function typeOf(name: string, schema: OpenApi): Type {
+  const [item, value] = [itemSchema(schema), additionalSchema(schema)];
+  if (item) return listOf(typeOf(name, item));
+  if (value) return mapTo(typeOf(name, value));
+  if (schema.properties && !preservesUnknown(schema)) {
+    const fields = Object.entries(propertiesOf(schema)).map(([key, field]) => [key, typeOf(key, objectOrEmpty(field))]);
+    return recordType(name, Object.fromEntries(fields));
+  }
+  return schema.type === "string" ? STRING : schema.type === "integer" ? INT : schema.type === "boolean" ? BOOL : DYN;
+}
+
+export function paramsType({ params = {} }: Pick<ModuleContent, "params">): Type {
+  return typeOf("params", { properties: params });
+}
+
+/** Checks a module's parameters against their schemas, and fills in the defaults. */
+export function resolveParams(
+  { name, params = {} }: Pick<ModuleContent, "name" | "params">,
+  given: JsonObject,
+  at: FieldPath,
+): JsonObject {
+  const unknown = Object.keys(given).find((key) => !Object.hasOwn(params, key));
+  if (unknown !== undefined) {
+    throw new Flaw(`${name} has no parameter ${quote(unknown)}.${didYouMean(unknown, Object.keys(params))}`, [
+      ...at,
+      unknown,
+    ]);
+  }
+  const schema = { type: "object", properties: params };
+  const { value, problems } = decodeValue(given, schema, RELEASES.newest);
+  const [problem] = [...problems, ...validateNode(new SchemaNode(value, schema), RELEASES.newest)];
+  if (problem) throw new Flaw(`Parameter ${problem.path[0]} of ${name}: ${problem.message}`, [...at, ...problem.path]);
+  return objectOrEmpty(value);
+}

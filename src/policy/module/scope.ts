@@ -1,0 +1,118 @@
+import type { Budget } from "../../cel/budget.ts";
+import type { Environment, Variable } from "../../cel/environment.ts";
+import { Program } from "../../cel/program.ts";
+import { DYN, INT, type Type } from "../../cel/types.ts";
+import type { Value } from "../../cel/values.ts";
+import type { JsonObject } from "../../formats/json.ts";
+import { getOrCreate, lazy } from "../../formats/lazy.ts";
+import type { Release } from "../../formats/release.ts";
+import { knownType, typeIdsByName } from "../../kubernetes/built-in-types.ts";
+import { celTypeOf } from "../../kubernetes/cel-types.ts";
+import type { Site } from "../../kubernetes/site.ts";
+import { type RequestView, requestVariables } from "../request.ts";
+import { moduleLibrary } from "./library.ts";
+import { targetNamesOf } from "./target.ts";
+
+/** One module's view of one object. */
+export interface Run {
+  readonly view: RequestView;
+  readonly params: JsonObject;
+  readonly release: Release;
+  readonly budget: Budget;
+}
+
+/** Where an expression runs. Scopes nest: the module's, a rule's, a check's. */
+export class Scope {
+  readonly run: Run;
+  readonly view: RequestView;
+  readonly site: Site;
+  readonly depth: number;
+  private readonly outer: Scope | undefined;
+  private values: Map<Program<Scope>, Value> | undefined;
+
+  constructor(run: Run, site: Site, outer?: Scope) {
+    this.run = run;
+    this.view = run.view;
+    this.site = site;
+    this.outer = outer;
+    this.depth = outer ? outer.depth + 1 : 0;
+  }
+
+  at(site: Site): Scope {
+    return new Scope(this.run, site, this);
+  }
+
+  evaluate(program: Program<Scope>): Value {
+    return program.evaluate(this, this.run.budget);
+  }
+
+  /** A variable is computed when it is first read, once in the scope that declares it. */
+  variable(program: Program<Scope>, depth: number): Value {
+    if (this.outer && this.depth > depth) return this.outer.variable(program, depth);
+    this.values ??= new Map();
+    return getOrCreate(this.values, program, () => this.evaluate(program));
+  }
+}
+
+/** The static types of the variables. All are `dyn` when a module runs, and exact when it is verified. */
+export interface ScopeTypes {
+  readonly self?: Type;
+  readonly object?: Type;
+  readonly params?: Type;
+}
+
+export type Declared = ReadonlyMap<string, Variable<Scope>>;
+
+const ENCLOSING = "enclosing.";
+
+function enclosing(typeName: string): Variable<Scope> | undefined {
+  const [id, another] = typeIdsByName().get(typeName) ?? [];
+  if (!id) return undefined;
+  const read = (scope: Scope): Value => {
+    for (let site: Site | undefined = scope.site; site; site = site.parent) {
+      if (site.schema?.form === "struct" && targetNamesOf(site.schema).includes(typeName)) return site.value ?? null;
+    }
+    return null;
+  };
+  return { type: another ? DYN : celTypeOf(knownType(id)), read };
+}
+
+export function scopeEnvironment(
+  declared: Declared,
+  { self = DYN, object, params = DYN }: ScopeTypes = {},
+): Environment<Scope> {
+  const fixed = new Map<string, Variable<Scope>>([
+    ["self", { type: self, read: ({ site }) => site.value ?? null }],
+    ["oldSelf", { type: self, read: ({ site, view }) => site.valueIn(view.oldObject) ?? null }],
+    ["key", { type: DYN, read: ({ site }) => site.step }],
+    ["params", { type: params, read: ({ run }) => run.params }],
+    ["release", { type: INT, read: ({ run }) => run.release }],
+    ...requestVariables<Scope>(object),
+  ]);
+  const variables = {
+    get: (name: string) =>
+      fixed.get(name) ??
+      declared.get(name) ??
+      (name.startsWith(ENCLOSING) ? enclosing(name.slice(ENCLOSING.length)) : undefined),
+    keys: () => [...fixed.keys(), ...declared.keys(), ...[...typeIdsByName().keys()].map((name) => ENCLOSING + name)],
+  };
+  return { variables, library: moduleLibrary(), nullIsAbsent: true };
+}
+
+/** Adds the `variables` of a module (depth 0) or a rule (depth 1). Each can use those before it. */
+export function declareVariables(
+  sources: Readonly<Record<string, string>> | undefined,
+  depth: number,
+  outer: Declared,
+): Declared {
+  let declared = outer;
+  for (const [name, source] of Object.entries(sources ?? {})) {
+    const earlier = declared;
+    const program = lazy(() => new Program(source, scopeEnvironment(earlier)));
+    declared = new Map(earlier).set(`variables.${name}`, {
+      type: DYN,
+      read: (scope) => scope.variable(program(), depth),
+    });
+  }
+  return declared;
+}

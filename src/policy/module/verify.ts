@@ -1,0 +1,154 @@
+import type { Environment } from "../../cel/environment.ts";
+import { isIdentifier } from "../../cel/parser.ts";
+import { Program } from "../../cel/program.ts";
+import { BOOL, type Type } from "../../cel/types.ts";
+import { EVERY, type FieldPath, parsePath } from "../../formats/field-path.ts";
+import { patternProblem } from "../../formats/regex.ts";
+import { parseReleaseRange } from "../../formats/release.ts";
+import { quote } from "../../formats/wording.ts";
+import { SCHEMAS } from "../../kubernetes/built-in-types.ts";
+import { celTypeOf } from "../../kubernetes/cel-types.ts";
+import type { Schema, Struct } from "../../kubernetes/schema.ts";
+import { Flaw } from "../errors.ts";
+import { compiling } from "../expression.ts";
+import type { CheckSpec, ConstraintSpec, RuleSpec } from "./format.ts";
+import { unknownFormat } from "./library.ts";
+import { fieldNames, listed, ownCheck } from "./rule.ts";
+import { type Declared, type Scope, type ScopeTypes, scopeEnvironment } from "./scope.ts";
+import { followPattern, parsePattern, parseTarget, typesOf } from "./target.ts";
+import { splitTemplate } from "./template.ts";
+
+/** What is known where an expression stands. */
+interface Context {
+  readonly declared: Declared;
+  readonly types: ScopeTypes;
+  readonly self: Schema | undefined;
+}
+
+function environmentOf({ declared, types, self }: Context): Environment<Scope> {
+  return scopeEnvironment(declared, { ...types, self: celTypeOf(self) });
+}
+
+function verifyExpression(source: string, at: FieldPath, context: Context, expected?: Type, start?: number): Type {
+  return compiling(at, () => new Program(source, environmentOf(context)).check(expected), start);
+}
+
+/** Returns the variables with the types of their expressions, for those that follow. */
+export function verifyVariables(
+  sources: Readonly<Record<string, string>> | undefined,
+  at: FieldPath,
+  context: Context,
+): Declared {
+  const declared = new Map(context.declared);
+  for (const [name, source] of Object.entries(sources ?? {})) {
+    if (!isIdentifier(name))
+      throw new Flaw(`${quote(name)} cannot name a variable. Use letters, digits and _.`, [...at, name]);
+    const type = verifyExpression(source, [...at, name], { ...context, declared });
+    declared.set(`variables.${name}`, { type, read: () => null });
+  }
+  return declared;
+}
+
+function verifyTemplate(template: string | undefined, at: FieldPath, context: Context): void {
+  for (const part of compiling(at, () => splitTemplate(template ?? ""))) {
+    if (typeof part !== "string") verifyExpression(part.source, at, context, undefined, part.start);
+  }
+}
+
+function verifyConstraint(spec: ConstraintSpec, at: FieldPath, schema: Schema | undefined): void {
+  if (Object.keys(spec).length === 0) throw new Flaw("Give a constraint, such as required: true.", at);
+  for (const key of ["format", "keyFormat", "pattern"] as const) {
+    const problem = spec[key] !== undefined && (key === "pattern" ? patternProblem : unknownFormat)(spec[key]);
+    if (problem) throw new Flaw(problem, [...at, key]);
+  }
+  for (const key of ["exactlyOne", "atMostOne", "atLeastOne"] as const) {
+    for (const name of spec[key] ?? []) followPattern(schema, [name], [...at, key]);
+  }
+  if (spec.unique) followPattern(schema, [0], [...at, "unique"]);
+  for (const name of spec.unique === true ? [] : listed(spec.unique)) {
+    followPattern(schema, [EVERY, ...name.split(".")], [...at, "unique"]);
+  }
+  const isScalar = schema?.form === "scalar";
+  const misfit = (["enum", "min", "max", "format", "pattern"] as const).find((key) => spec[key] !== undefined);
+  if (misfit && schema && !isScalar) {
+    throw new Flaw(`${misfit} applies to a single value. Add [] to the field's name to apply it to each item.`, [
+      ...at,
+      misfit,
+    ]);
+  }
+}
+
+function verifyReleases({ kubernetes }: CheckSpec, at: FieldPath): void {
+  if (kubernetes !== undefined && !parseReleaseRange(kubernetes)) {
+    throw new Flaw(`${quote(kubernetes)} is not a range of releases such as ">=1.25 <1.31".`, [...at, "kubernetes"]);
+  }
+}
+
+function verifyCheck(check: CheckSpec, at: FieldPath, rule: RuleSpec, ruleAt: FieldPath, context: Context): void {
+  if (check.require === undefined && check.fields === undefined) throw new Flaw("A check needs require or fields.", at);
+  verifyReleases(check, at);
+  for (const key of ["when", "require"] as const) {
+    if (check[key] !== undefined) verifyExpression(check[key], [...at, key], context, BOOL);
+  }
+  for (const key of ["message", "fix"] as const) {
+    verifyTemplate(check[key] ?? rule[key], [...(check[key] === undefined ? ruleAt : at), key], context);
+  }
+  if (check.at !== undefined) {
+    const place = [...at, "at"];
+    if (!parsePath(check.at))
+      throw new Flaw(`${quote(check.at)} does not name one field. To visit each item, put [] in "each".`, place);
+    followPattern(context.self, parsePattern(check.at, place), place);
+  }
+  for (const [key, constraint] of Object.entries(check.fields ?? {})) {
+    const place = [...at, "fields", key];
+    for (const name of fieldNames(key)) {
+      verifyConstraint(constraint, place, followPattern(context.self, parsePattern(name, place), place));
+    }
+  }
+}
+
+function verifyRuleOn(rule: RuleSpec, at: FieldPath, outer: Context): void {
+  const context = { ...outer, declared: verifyVariables(rule.variables, [...at, "variables"], outer) };
+  if (rule.when !== undefined) verifyExpression(rule.when, [...at, "when"], context, BOOL);
+  for (const check of ownCheck(rule)) verifyCheck(check, at, rule, at, context);
+  for (const [index, check] of (rule.checks ?? []).entries()) {
+    const checkAt = [...at, "checks", index];
+    for (const path of check.each === undefined ? ["."] : listed(check.each)) {
+      const self = followPattern(context.self, parsePattern(path, [...checkAt, "each"]), [...checkAt, "each"]);
+      verifyCheck(check, checkAt, rule, at, { ...context, self });
+    }
+  }
+}
+
+/** A kind's versions differ, so a rule need only fit one of them. If none fits, the first one's flaw is thrown. */
+function verifyOnAny(structs: readonly (Struct | undefined)[], verify: (struct: Struct | undefined) => void): void {
+  const flaws: unknown[] = [];
+  for (const struct of structs) {
+    try {
+      verify(struct);
+      return;
+    } catch (error) {
+      if (!(error instanceof Flaw)) throw error;
+      flaws.push(error);
+    }
+  }
+  throw flaws[0];
+}
+
+/** Throws a `Flaw` for anything in a rule that cannot work: bad syntax, an unknown name, a misspelt field. */
+export function verifyRule(rule: RuleSpec, at: FieldPath, declared: Declared, params: Type): void {
+  if (!rule.checks && ownCheck(rule).length === 0) throw new Flaw("A rule needs require, fields or checks.", at);
+  verifyReleases(rule, at);
+  const eachAt = [...at, "each"];
+  for (const text of listed(rule.each)) {
+    const target = parseTarget(text, eachAt);
+    const structs = typesOf(target, eachAt);
+    verifyOnAny(structs.length > 0 ? structs : [undefined], (struct) => {
+      // A PersistentVolumeClaim is also a part of a StatefulSet.
+      const isWholeObject =
+        struct && Object.hasOwn(SCHEMAS.kinds, struct.id) && struct.name !== "PersistentVolumeClaim";
+      const types = { params, object: isWholeObject ? celTypeOf(struct) : undefined };
+      verifyRuleOn(rule, at, { declared, types, self: followPattern(struct, target.path, eachAt) });
+    });
+  }
+}

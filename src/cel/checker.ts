@@ -21,7 +21,8 @@ import {
 import { kindOf } from "./values.ts";
 
 const NUMBERS = ["int", "uint", "double"];
-const ORDERED = [...NUMBERS, "bool", "string", "bytes", "google.protobuf.Timestamp", "google.protobuf.Duration", "dyn"];
+const PRIMITIVES = [...NUMBERS, "bool", "string", "bytes"];
+const ORDERED = [...PRIMITIVES, "google.protobuf.Timestamp", "google.protobuf.Duration", "dyn"];
 
 const isOptional = (type: Type): boolean => type.name === "optional_type";
 
@@ -33,6 +34,8 @@ function refuse(message: string, node: Expression): never {
 class Checker<Scope> {
   private readonly environment: Environment<Scope>;
   private readonly locals: Type[] = [];
+  /** Inside the arguments of format(), and only there, a list or a map may mix types. */
+  private formatDepth = 0;
 
   constructor(environment: Environment<Scope>) {
     this.environment = environment;
@@ -86,9 +89,14 @@ class Checker<Scope> {
   }
 
   private common(types: readonly Type[], subject: string, node: Expression): Type {
+    const isLiteral = node.type !== "conditional";
     return types.reduce((left, right) => {
+      const names = [left.name, right.name];
+      const mixesNull = isLiteral && names.includes("null_type") && names.some((name) => PRIMITIVES.includes(name));
+      const joined = mixesNull ? undefined : join(left, right);
+      if (joined || (isLiteral && this.formatDepth > 0)) return joined ?? DYN;
       const mismatch = `${formatType(left)} and ${formatType(right)}`;
-      return join(left, right) ?? refuse(`${subject} must have one type, not ${mismatch}. Wrap them in dyn().`, node);
+      return refuse(`${subject} must have one type, not ${mismatch}. Wrap them in dyn().`, node);
     }, types[0] ?? DYN);
   }
 
@@ -146,8 +154,9 @@ class Checker<Scope> {
   }
 
   private overload(name: string, isMethod: boolean, args: readonly Expression[], node: Expression): Type {
-    // The values that format() prints are the one list that may mix types.
-    const types = args.map((arg) => (name === "format" && arg.type === "list" ? this.mixedList(arg) : this.check(arg)));
+    if (name === "format") this.formatDepth++;
+    const types = args.map((arg) => this.check(arg));
+    if (name === "format") this.formatDepth--;
     const results: Type[] = [];
     for (const overload of this.environment.library.get(name) ?? []) {
       const bound = new Map<string, Type>();
@@ -159,11 +168,6 @@ class Checker<Scope> {
     const [first] = results;
     if (!first) refuse(`"${name}" does not apply to ${types.map(formatType).join(" and ")}.`, node);
     return results.reduce((left, right) => join(left, right) ?? DYN, first);
-  }
-
-  private mixedList(node: Node<"list">): Type {
-    this.items(node.items);
-    return listOf(DYN);
   }
 
   private literal(args: readonly Expression[], check: LiteralCheck | undefined): void {

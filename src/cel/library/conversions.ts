@@ -46,7 +46,7 @@ function truncated(value: Double, inRange: (value: number) => boolean): bigint {
   return inRange(number) ? BigInt(Math.trunc(number)) : fail("integer overflow");
 }
 
-function decode({ value }: Bytes): string {
+export function bytesToString({ value }: Bytes): string {
   spendOnText(value.length);
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(value);
@@ -80,7 +80,7 @@ export const conversions: readonly Declaration[] = [
   ["string(bool): string", String],
   ["string(uint): string", ({ value }: Uint) => String(value)],
   ["string(double): string", (value: Double) => formatGoFloat(unboxDouble(value))],
-  ["string(bytes): string", decode],
+  ["string(bytes): string", bytesToString],
 
   ["bytes(string): bytes", (text: string) => bytes(parseOrFail(text, "text", utf8))],
   ["bool(string): bool", (text: string) => parseOrFail(text, "a bool", parseBool)],

@@ -14,6 +14,7 @@ import {
   type Opaque,
   type Value,
 } from "../values.ts";
+import { bytesToString } from "./conversions.ts";
 import { formatDuration, type Time } from "./time.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -59,7 +60,7 @@ export function display(value: Value): string {
     case "double":
       return formatGoFloat(Number(numericValue(value)));
     case "bytes":
-      return display(new TextDecoder().decode((value as Bytes).value));
+      return bytesToString(value as Bytes);
     case "type":
       return (value as Opaque<string>).value;
     case "google.protobuf.Timestamp":
@@ -118,7 +119,7 @@ function formatDouble(value: Value, verb: string, precision: number): string {
     .slice(1)
     .padStart(2, "0")
     .replace(/\d/g, (digit) => SUPERSCRIPTS.charAt(Number(digit)));
-  return `${digits}\u202f×\u202f10${exponent.startsWith("-") ? "⁻" : ""}${raised}`.padStart(precision);
+  return `${digits}×10${exponent.startsWith("-") ? "⁻" : ""}${raised}`.padStart(precision);
 }
 
 function formatInteger(value: Value, verb: string, radix: number): string {

@@ -19,3 +19,19 @@ export function getOrCreate<K, V>(
   }
   return value;
 }
+
+/** A cache whose keys come from requests, and which must so forget: the oldest entry goes first. */
+export class RecentCache<Value> {
+  private readonly entries = new Map<string, Value>();
+  private readonly capacity: number;
+
+  constructor(capacity: number) {
+    this.capacity = capacity;
+  }
+
+  get(key: string, create: () => Value): Value {
+    const value = getOrCreate(this.entries, key, create);
+    if (this.entries.size > this.capacity) this.entries.delete(this.entries.keys().next().value ?? "");
+    return value;
+  }
+}

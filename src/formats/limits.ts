@@ -5,6 +5,9 @@ export const LIMITS = {
   nesting: 256,
   findingsPerObject: 1000,
   findingsPerRequest: 100_000,
+  costPerObject: 10_000_000,
+  costPerRequest: 20_000_000,
+  costPerCharacter: 20,
 } as const;
 
 /** The input is past a limit, so none of it gets a verdict. */

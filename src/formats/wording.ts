@@ -23,14 +23,17 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** The same for two words that differ by swapped letters, which is one slip and not two. */
+const lettersOf = (word: string): string => [...word.toLowerCase()].sort().join("");
+
 /** The candidate that a typo most likely meant, if any is close. */
 export function nearest(typed: string, candidates: Iterable<string>): string | undefined {
   if (typed.length > 256) return undefined;
   let best: string | undefined;
-  // Two swapped letters count as two edits.
   let bestDistance = Math.max(typed.length > 3 ? 2 : 1, Math.floor(typed.length / 3)) + 1;
   for (const candidate of candidates) {
-    const edits = distance(typed.toLowerCase(), candidate.toLowerCase());
+    let edits = distance(typed.toLowerCase(), candidate.toLowerCase());
+    if (edits === 2 && lettersOf(typed) === lettersOf(candidate)) edits = 1;
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;

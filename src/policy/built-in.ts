@@ -1,4 +1,7 @@
+import { InputError } from "../formats/limits.ts";
 import generated from "../generated/modules.json" with { type: "json" };
+import type { Source } from "../manifest/source.ts";
+import { Bundle } from "./bundle.ts";
 import type { ModuleContent } from "./module/format.ts";
 import { PolicyModule } from "./module/module.ts";
 
@@ -6,3 +9,11 @@ import { PolicyModule } from "./module/module.ts";
 export const BUILT_IN_MODULES: readonly PolicyModule[] = (
   generated as { content: ModuleContent; digest: string }[]
 ).map(({ content, digest }) => new PolicyModule(content, digest));
+
+/** The policies that a caller sends. Files with none are refused, since their sender believes that something applies. */
+export function inlineBundle(sources: readonly Source[]): Bundle | undefined {
+  if (sources.length === 0) return undefined;
+  const bundle = new Bundle(sources, BUILT_IN_MODULES);
+  if (!bundle.isEmpty) return bundle;
+  throw new InputError("The policy files hold no PolicyModule, Profile or ValidatingAdmissionPolicy.");
+}

@@ -5,6 +5,10 @@ import { parseWith, within } from "./errors.ts";
 import { API_VERSION, jsonFormat, nameFormat } from "./module/format.ts";
 import { ACTIONS } from "./request.ts";
 
+export const releaseFormat = z
+  .string()
+  .refine((text) => parseRelease(text) !== undefined, 'write a release such as "1.33"');
+
 const use = z.strictObject({
   use: z.string().min(1),
   action: z.enum(ACTIONS).optional(),
@@ -18,10 +22,7 @@ const profileFormat = z.strictObject({
   kind: z.literal("Profile"),
   metadata: z.looseObject({ name: nameFormat }),
   spec: z.strictObject({
-    kubernetes: z
-      .string()
-      .refine((text) => parseRelease(text) !== undefined, 'write a release such as "1.33"')
-      .optional(),
+    kubernetes: releaseFormat.optional(),
     modules: z.array(use),
     strict: strictness.optional(),
   }),

@@ -10,6 +10,10 @@ export type Operation = (typeof OPERATIONS)[number];
 export const ACTIONS = ["deny", "warn", "audit"] as const;
 export type Action = (typeof ACTIONS)[number];
 
+export function milder(action: Action, other: Action | undefined): Action {
+  return other && ACTIONS.indexOf(other) > ACTIONS.indexOf(action) ? other : action;
+}
+
 /** What every expression can see of the request that is being judged. */
 export interface RequestView {
   readonly object: JsonObject | null;

@@ -1,0 +1,107 @@
+import type { JsonObject } from "../../formats/json.ts";
+import { labelsOf } from "../../kubernetes/identity.ts";
+import { partition, selects } from "../../kubernetes/selector.ts";
+import type { MatchResources, ResourceRule } from "../../policy/admission/format.ts";
+import { Unknowable } from "../../policy/expression.ts";
+import type { Subject } from "../subject.ts";
+
+const NAME_LABEL = "kubernetes.io/metadata.name";
+
+/** The server keeps these from every policy, so that a bad one can always be removed. */
+const EXEMPT_KINDS =
+  /^(Validating|Mutating)AdmissionPolicy(Binding)?$|^(Token|SelfSubject(Access|Rules)?|(Local)?SubjectAccess)Review$/;
+const EXEMPT_GROUPS = ["admissionregistration.k8s.io", "authentication.k8s.io", "authorization.k8s.io"];
+
+export const isExempt = ({ kind }: Subject): boolean =>
+  EXEMPT_GROUPS.includes(kind.group) && EXEMPT_KINDS.test(kind.kind);
+
+const lists = (values: readonly string[], value: string): boolean => values.includes("*") || values.includes(value);
+
+function matchesResource({ resources }: ResourceRule, { resource, subresource }: Subject): boolean {
+  return resources.some((pattern) => {
+    const [parent = "", child = ""] = pattern.split("/");
+    return lists([parent], resource.resource) && lists([child], subresource);
+  });
+}
+
+function matchesAllButResource(rule: ResourceRule, subject: Subject): boolean {
+  const scope = subject.namespace === "" ? "Cluster" : "Namespaced";
+  return (
+    lists(rule.operations, subject.operation) &&
+    lists(rule.apiGroups, subject.resource.group) &&
+    lists([rule.scope], scope) &&
+    (rule.resourceNames?.includes(subject.name) ?? true)
+  );
+}
+
+/** The built-in resources that are served in more than one version. */
+const hasOtherVersions = ({ kind }: Subject): boolean =>
+  kind.origin !== "built-in" || kind.kind === "HorizontalPodAutoscaler";
+
+/** With no CRD the plural is a guess, and a rule that names one much like it may well be meant. */
+function mayNameResource({ resources }: ResourceRule, { kind, isLive }: Subject): boolean {
+  const stem = kind.kind.toLowerCase().slice(0, -2);
+  const isLike = (name: string): boolean =>
+    name.startsWith(stem) && name.length <= stem.length + 5 && !name.includes("/");
+  return !isLive && kind.origin === "unknown" && !kind.definition && resources.some(isLike);
+}
+
+/** The version in which the policy wants the object, or nothing when no rule matches. */
+function matchedVersion(
+  { resourceRules, excludeResourceRules = [], matchPolicy }: MatchResources,
+  subject: Subject,
+): string | undefined {
+  const { version } = subject.resource;
+  const isEquivalent = matchPolicy === "Equivalent" && hasOtherVersions(subject);
+  const versionFor = (rules: readonly ResourceRule[]): string | undefined => {
+    const matching = rules.filter((rule) => matchesAllButResource(rule, subject) && matchesResource(rule, subject));
+    if (matching.some(({ apiVersions }) => lists(apiVersions, version))) return version;
+    const served = subject.kind.origin === "custom" ? subject.kind.definition.versions : undefined;
+    const others = isEquivalent ? matching.flatMap(({ apiVersions }) => apiVersions) : [];
+    return others.find((other) => served?.has(other) ?? true);
+  };
+  if (versionFor(excludeResourceRules) !== undefined) return undefined;
+  const matched = resourceRules ? versionFor(resourceRules) : version;
+  if (
+    matched === undefined &&
+    resourceRules?.some((rule) => matchesAllButResource(rule, subject) && mayNameResource(rule, subject))
+  ) {
+    throw new Unknowable("no-schema", `The plural of ${subject.kind.kind} is not known. Give its CRD as a fact.`);
+  }
+  return matched;
+}
+
+function matchesNamespace(selector: JsonObject, subject: Subject, namespaceObject: () => JsonObject): boolean {
+  const { resource, namespace, object, oldObject } = subject;
+  if (resource.group === "" && resource.resource === "namespaces")
+    return selects(selector, labelsOf(object ?? oldObject ?? {}));
+  if (namespace === "") return true;
+  // Every Namespace has its name as a label, so that much is known without facts.
+  const [aboutName, rest] = partition(selector, NAME_LABEL);
+  return selects(aboutName, { [NAME_LABEL]: namespace }) && (!rest || selects(rest, labelsOf(namespaceObject())));
+}
+
+const isEmpty = (selector: MatchResources["objectSelector"]): boolean =>
+  !selector.matchLabels && !selector.matchExpressions;
+
+/**
+ * The version in which a policy sees a request that meets all the criteria, or nothing when one is not met. Throws
+ * `Unknowable` only when the answer turns on what is not known.
+ */
+export function match(
+  criteria: readonly MatchResources[],
+  subject: Subject,
+  namespaceObject: () => JsonObject,
+): string | undefined {
+  const objects = [subject.object, subject.oldObject].filter((object) => object !== null);
+  for (const { objectSelector } of criteria) {
+    const isSelected =
+      isEmpty(objectSelector) || objects.some((object) => selects(objectSelector as JsonObject, labelsOf(object)));
+    if (!isSelected) return undefined;
+  }
+  const versions = criteria.map((each) => matchedVersion(each, subject));
+  if (versions.includes(undefined)) return undefined;
+  const inNamespace = ({ namespaceSelector }: MatchResources): boolean =>
+    isEmpty(namespaceSelector) || matchesNamespace(namespaceSelector as JsonObject, subject, namespaceObject);
+  return criteria.every(inNamespace) ? versions[0] : undefined;
+}

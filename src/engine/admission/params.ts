@@ -1,0 +1,33 @@
+import type { JsonObject } from "../../formats/json.ts";
+import { groupKindOf, groupVersionKind, labelsOf, namespaceOf } from "../../kubernetes/identity.ts";
+import { selects } from "../../kubernetes/selector.ts";
+import type { AdmissionPolicy, Binding } from "../../policy/admission/policy.ts";
+import type { Context } from "../context.ts";
+import type { Subject } from "../subject.ts";
+
+/** The parameter objects with which a binding runs its policy, once for each. Null stands for none being wanted. */
+export function paramsFor(
+  { spec, bindings }: AdmissionPolicy,
+  { paramRef }: Binding,
+  subject: Subject,
+  context: Context,
+): (JsonObject | null)[] {
+  if (!spec.paramKind) return [null];
+  const kind = context.catalog.find(groupVersionKind(spec.paramKind));
+  const stored = (objects: readonly JsonObject[]): JsonObject[] => objects.map((object) => context.stored(object));
+  if (!paramRef) {
+    // A policy that was sent alone is being tried, with whatever parameters came with it.
+    const given = bindings.length === 0 ? context.selection.support.filter((object) => object.kind === kind.kind) : [];
+    return given.length > 0 ? stored(given) : [null];
+  }
+  const namespace = paramRef.namespace ?? subject.namespace;
+  const isInReach = (object: JsonObject): boolean => {
+    // Without a CRD, an object that names no namespace may be of a kind that has none.
+    if (!kind.namespaced || (kind.origin === "unknown" && namespaceOf(object) === "")) return true;
+    return namespaceOf(context.stored(object)) === namespace;
+  };
+  const { name, selector } = paramRef;
+  if (name !== undefined) return stored(context.trusted.named(groupKindOf(kind), name).filter(isInReach).slice(-1));
+  const candidates = context.trusted.ofKind(groupKindOf(kind)).filter(isInReach);
+  return stored(candidates.filter((object) => selects(selector as JsonObject, labelsOf(object))));
+}

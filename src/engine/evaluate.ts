@@ -1,0 +1,107 @@
+import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
+import { isDnsLabel } from "../formats/names.ts";
+import { formatRelease, type Release } from "../formats/release.ts";
+import { quote } from "../formats/wording.ts";
+import { RELEASES } from "../kubernetes/built-in-types.ts";
+import type { Unreadable } from "../manifest/document.ts";
+import { Manifest, readManifests } from "../manifest/manifest.ts";
+import type { Source } from "../manifest/source.ts";
+import { readAll } from "../policy/bundle.ts";
+import type { Selection } from "../policy/selection.ts";
+import { Context } from "./context.ts";
+import { Judge } from "./judge.ts";
+import { ObjectIndex } from "./object-index.ts";
+import { unreadableResult } from "./result.ts";
+import { isReview, parseReview } from "./review.ts";
+import { type ModuleReference, type Result, summarize, type Verdict } from "./verdict.ts";
+
+export interface Evaluation {
+  readonly manifests: readonly Source[];
+  readonly facts?: readonly Source[];
+  readonly previous?: readonly Source[];
+  readonly selection: Selection;
+  readonly namespace?: string | undefined;
+  readonly now: Date;
+  /** Lifts the limits on the number of objects and findings, which protect a shared service. */
+  readonly unlimited?: boolean;
+}
+
+function readItems({ manifests, unlimited }: Evaluation): (Manifest | Unreadable)[] {
+  const items: (Manifest | Unreadable)[] = [];
+  for (const source of manifests) {
+    for (const item of readManifests(source)) {
+      if (items.push(item) > LIMITS.objects && !unlimited) {
+        throw new LimitError(`A request can hold ${LIMITS.objects} objects. Send the rest in another.`);
+      }
+    }
+  }
+  if (items.length === 0)
+    throw new InputError("There is no object to judge: the input is empty, or holds only comments.");
+  return items;
+}
+
+function moduleReferences({ modules, admissionPolicies }: Selection): ModuleReference[] {
+  return [
+    ...modules.map(({ module: { name, version, digest } }) => ({ name, version, digest })),
+    ...admissionPolicies.map(({ name, digest }) => ({ name, version: "0.0.0", digest })),
+  ];
+}
+
+function notesOn(release: Release): string[] | undefined {
+  const nearest = Math.min(Math.max(release, RELEASES.oldest), RELEASES.newest);
+  if (nearest === release) return undefined;
+  return [
+    `There are no schemas for Kubernetes ${formatRelease(release)}, so those of ${formatRelease(nearest)} were used.`,
+  ];
+}
+
+export function toVerdict(results: readonly Result[], selection: Selection): Verdict {
+  const summary = summarize(results);
+  return {
+    verdict: summary.denied > 0 ? "deny" : summary.warned > 0 ? "warn" : "allow",
+    allowed: summary.denied === 0,
+    kubernetes: formatRelease(selection.release),
+    modules: moduleReferences(selection),
+    notes: notesOn(selection.release),
+    summary,
+    results,
+  };
+}
+
+/**
+ * Judges manifests and AdmissionReviews. Throws an `InputError` or a `LimitError` when there can be no verdict.
+ *
+ * @example
+ * const selection = select({ modules: "pod-security-baseline" }, {});
+ * evaluate({ manifests: [new Source("app.yaml", text)], selection, now: new Date() }).verdict; // "deny"
+ */
+export function evaluate(evaluation: Evaluation): Verdict {
+  const { manifests, facts = [], previous = [], selection, namespace, now, unlimited } = evaluation;
+  if (namespace !== undefined && !isDnsLabel(namespace))
+    throw new InputError(`${quote(namespace)} cannot be the name of a namespace.`);
+  const items = readItems(evaluation);
+  const context = new Context({
+    selection,
+    namespace,
+    now,
+    facts: readAll(facts).map(({ object }) => object),
+    peers: items.flatMap((item) => (item instanceof Manifest ? [item.object] : [])),
+    size: [...manifests, ...facts, ...previous].reduce((total, { text }) => total + text.length, 0),
+  });
+  const judge = new Judge(context, new ObjectIndex(readAll(previous).map(({ object }) => object)));
+
+  const judgeItem = (item: Manifest | Unreadable): Result => {
+    if (!(item instanceof Manifest)) return unreadableResult(item);
+    return isReview(item.object) ? judge.review(parseReview(item.object), item) : judge.manifest(item);
+  };
+  let findings = 0;
+  const results = items.map((item) => {
+    const result = judgeItem(item);
+    findings += result.findings.length;
+    if (findings <= LIMITS.findingsPerRequest || unlimited) return result;
+    throw new LimitError(
+      `The input has more than ${LIMITS.findingsPerRequest} findings. Send fewer objects at a time.`,
+    );
+  });
+  return toVerdict(results, selection);
+}

@@ -1,0 +1,82 @@
+import { isObject } from "../formats/json.ts";
+import { groupKindOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import { receive } from "../kubernetes/receive.ts";
+import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
+import { SERVER_MODULE } from "../policy/module/module.ts";
+import { runAdmissionPolicies } from "./admission/run.ts";
+import type { Context } from "./context.ts";
+import { soften } from "./modules/leniency.ts";
+import { RuleSet } from "./modules/rule-set.ts";
+import { runRules } from "./modules/run.ts";
+import { ObjectIndex } from "./object-index.ts";
+import { Observations } from "./observations.ts";
+import { toResult } from "./result.ts";
+import { type Review, reviewSubject } from "./review.ts";
+import { answerAsServer } from "./server.ts";
+import { manifestSubject, type Subject } from "./subject.ts";
+import type { Result } from "./verdict.ts";
+
+/** Judges the objects of one request, one at a time. */
+export class Judge {
+  private readonly context: Context;
+  private readonly previous: ObjectIndex;
+  private readonly policyRules: RuleSet;
+  private readonly serverRules: RuleSet;
+
+  constructor(context: Context, previous: ObjectIndex = new ObjectIndex([])) {
+    const { modules, release } = context.selection;
+    this.context = context;
+    this.previous = previous;
+    this.policyRules = new RuleSet(
+      modules.filter(({ module }) => module.name !== SERVER_MODULE),
+      release,
+    );
+    this.serverRules = new RuleSet(
+      modules.filter(({ module }) => module.name === SERVER_MODULE),
+      release,
+    );
+  }
+
+  manifest(manifest: Manifest): Result {
+    const { catalog, reception } = this.context;
+    const { object } = manifest;
+    const kind = catalog.kindOf(object);
+    const namespace = kind.namespaced ? namespaceOf(object) || reception.namespace : undefined;
+    const previous = nameOf(object)
+      ? this.previous.find(groupKindOf(kind), nameOf(object), namespace, reception.namespace)
+      : undefined;
+    const received = receive(object, previous, kind, reception);
+    const subject = manifestSubject(received, kind);
+
+    const found = new Observations();
+    if (this.serverRules.modules.length > 0) {
+      answerAsServer({ manifest, previous, received, subject }, this.serverRules, this.context, found);
+    } else if (kind.origin !== "retired" && received.problems.some(({ code }) => code === "wrong-type")) {
+      const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
+      found.skip({ rule: SERVER_MODULE, reason: "malformed", message });
+    }
+    this.applyPolicies(subject, found);
+    return toResult(found, subject, manifest);
+  }
+
+  /** The server has already validated what it sends, so only policies run. `document` is the review in a file. */
+  review(review: Review, document?: Manifest): Result {
+    const subject = reviewSubject(review, this.context.catalog);
+    const found = new Observations();
+    this.applyPolicies(subject, found);
+    const object = subject.object ?? subject.oldObject;
+    const inner = isObject(object)
+      ? document?.inner(object as KubernetesObject, ["request", subject.object ? "object" : "oldObject"])
+      : document;
+    return toResult(found, subject, inner);
+  }
+
+  private applyPolicies(subject: Subject, found: Observations): void {
+    const { context, policyRules } = this;
+    const violations = runRules(policyRules, subject, context);
+    const rerun = (other: Subject): typeof violations.items => runRules(policyRules, other, context).items;
+    for (const violation of soften(violations, subject, context.selection.strict, rerun)) found.add(violation);
+    for (const entry of violations.skipped) found.skip(entry);
+    runAdmissionPolicies(subject, context, found);
+  }
+}

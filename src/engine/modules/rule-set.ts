@@ -1,0 +1,55 @@
+import { RecentCache } from "../../formats/lazy.ts";
+import type { Release } from "../../formats/release.ts";
+import type { Rule } from "../../policy/module/rule.ts";
+import type { Target } from "../../policy/module/target.ts";
+import type { SelectedModule } from "../../policy/selection.ts";
+import type { Subject } from "../subject.ts";
+import { Walker } from "./walker.ts";
+
+export interface ActiveRule {
+  readonly rule: Rule;
+  /** The place of its module in the list. */
+  readonly moduleIndex: number;
+}
+
+/** The subresources through which a Pod's spec changes. */
+const SPEC_SUBRESOURCES: readonly string[] = ["", "ephemeralcontainers", "resize"];
+
+/** The kind that a subresource takes in place of its parent's, such as Eviction or Scale. */
+function ownKindOf({ subresource, kind, resource }: Subject): string {
+  return subresource !== "" && kind.origin !== "custom" && kind.resource !== resource.resource ? kind.kind : "";
+}
+
+function reaches({ spec }: Rule, target: Target, subresource: string, ownKind: string): boolean {
+  if (spec.subresources) return spec.subresources.includes(subresource);
+  return SPEC_SUBRESOURCES.includes(subresource) || (subresource !== "status" && target.name === ownKind);
+}
+
+const walkers = new RecentCache<Walker<ActiveRule>>(64);
+
+/** Modules are immutable, so a walker and its plans serve every request that chooses the same ones. */
+export class RuleSet {
+  readonly modules: readonly SelectedModule[];
+  private readonly release: Release;
+  private readonly key: string;
+
+  constructor(modules: readonly SelectedModule[], release: Release) {
+    this.modules = modules;
+    this.release = release;
+    this.key = `${release} ${modules.map(({ module }) => module.digest).join()}`;
+  }
+
+  walkerFor(subject: Subject): Walker<ActiveRule> {
+    const { operation, subresource } = subject;
+    const ownKind = ownKindOf(subject);
+    return walkers.get(`${this.key} ${operation} ${ownKind} ${subresource}`, () => {
+      const rules = this.modules.flatMap(({ module }, moduleIndex) =>
+        module.rules().map((rule) => ({ rule, moduleIndex })),
+      );
+      const targets = rules
+        .filter(({ rule }) => rule.appliesTo(this.release, operation))
+        .flatMap((active) => active.rule.targets.map((target) => [target, active] as const));
+      return new Walker(targets.filter(([target, { rule }]) => reaches(rule, target, subresource, ownKind)));
+    });
+  }
+}

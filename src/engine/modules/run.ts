@@ -1,0 +1,62 @@
+import { Site } from "../../kubernetes/site.ts";
+import type { Unknowable } from "../../policy/expression.ts";
+import type { Rule, RuleListener } from "../../policy/module/rule.ts";
+import { Scope } from "../../policy/module/scope.ts";
+import { type Action, milder, type RequestView } from "../../policy/request.ts";
+import type { Context } from "../context.ts";
+import { type Observation, Observations } from "../observations.ts";
+import type { Subject } from "../subject.ts";
+import type { RuleSet } from "./rule-set.ts";
+
+export interface Violation extends Observation {
+  readonly site: Site;
+}
+
+/** Turns what the current rule reports into violations. */
+class Recorder implements RuleListener {
+  readonly found = new Observations<Violation>();
+  private rule = "";
+  private action: Action = "deny";
+
+  listenTo(rule: Rule, cap: Action | undefined): this {
+    this.rule = rule.id;
+    this.action = milder(rule.action, cap);
+    return this;
+  }
+
+  breach({ site, message, fix, atKey }: Parameters<RuleListener["breach"]>[0]): void {
+    this.found.add({ rule: this.rule, action: this.action, site, path: site.path, message, fix, atKey });
+  }
+
+  failure({ site }: Scope, cause: string): void {
+    const message = `The rule failed to run: ${cause}.`;
+    const fix = "If the object is right, mend the rule. has() and ?. guard a field that may be absent.";
+    this.found.add({ rule: this.rule, action: this.action, site, path: site.path, message, fix, error: true });
+  }
+
+  unknown({ reason, message }: Unknowable): void {
+    this.found.skip({ rule: this.rule, reason, message });
+  }
+}
+
+/** Runs the rules of modules on a subject, in one walk. */
+export function runRules(rules: RuleSet, subject: Subject, context: Context): Observations<Violation> {
+  const recorder = new Recorder();
+  const walker = rules.walkerFor(subject);
+  if (walker.isEmpty) return recorder.found;
+
+  const { object, oldObject, namespace, request } = subject;
+  const namespaceObject: RequestView["namespaceObject"] = () =>
+    namespace === "" ? null : context.namespaceIn([context.trusted], namespace);
+  const view = { object, oldObject, request, namespaceObject };
+  const root = new Site(object ?? oldObject, subject.kind.struct);
+  const { release } = context.selection;
+  context.metered((budget) => {
+    const scopes = rules.modules.map(({ params }) => new Scope({ view, params, release, budget }, root));
+    walker.walk(root, ({ rule, moduleIndex }, site) => {
+      const scope = scopes[moduleIndex] as Scope;
+      rule.run(scope.at(site), recorder.listenTo(rule, rules.modules[moduleIndex]?.action));
+    });
+  });
+  return recorder.found;
+}

@@ -1,0 +1,69 @@
+import { type FieldPath, formatPath, valueAt } from "../formats/field-path.ts";
+import { stringOrEmpty } from "../formats/json.ts";
+import { apiVersionOf, metadataOf, nameOf } from "../kubernetes/identity.ts";
+import { writtenPath } from "../kubernetes/written-path.ts";
+import type { Unreadable } from "../manifest/document.ts";
+import type { Manifest } from "../manifest/manifest.ts";
+import type { Observation, Observations } from "./observations.ts";
+import type { Subject } from "./subject.ts";
+import { type Finding, outcomeOf, type Result } from "./verdict.ts";
+
+function pathInFile({ path }: Observation, { object, isLive }: Subject, manifest: Manifest | undefined): FieldPath {
+  return manifest && !isLive ? writtenPath(manifest.object, path, valueAt(object, path) !== undefined) : path;
+}
+
+function toFinding(observation: Observation, subject: Subject, manifest: Manifest | undefined): Finding {
+  const { rule, action, message, fix, error, span, atKey } = observation;
+  const path = pathInFile(observation, subject, manifest);
+  const finding = { rule, action, path: formatPath(path), message, fix, error };
+  if (!manifest) return finding;
+  const { line, column, endColumn } = span
+    ? manifest.source.position(span)
+    : manifest.locate(path, atKey ? "key" : "value");
+  return { rule, action, path: finding.path, message, fix, error, file: manifest.source.name, line, column, endColumn };
+}
+
+/** Several containers can lead a rule to one field of their Pod. */
+function distinct(findings: Finding[]): Finding[] {
+  if (findings.length < 2) return findings;
+  const keyOf = ({ rule, action, path, line, message }: Finding): string =>
+    `${rule} ${action} ${path} ${line} ${message}`;
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
+}
+
+const byPosition = (left: Finding, right: Finding): number =>
+  (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0);
+
+/** Gives what was found its place in the file, when there is one. */
+export function toResult(found: Observations, subject: Subject, manifest?: Manifest): Result {
+  const findings = distinct(found.items.map((item) => toFinding(item, subject, manifest))).sort(byPosition);
+  const written = subject.isLive ? undefined : manifest?.object;
+  return {
+    apiVersion: apiVersionOf(subject.kind),
+    kind: subject.kind.kind,
+    namespace: subject.namespace || undefined,
+    // The subject of a manifest with `generateName` has a made-up name.
+    name: written ? nameOf(written) || stringOrEmpty(metadataOf(written).generateName) : subject.name,
+    file: manifest?.source.name,
+    line: manifest?.locate([]).line,
+    verdict: outcomeOf(findings),
+    findings,
+    exempted: [],
+    skipped: found.skipped,
+  };
+}
+
+export function unreadableResult({ source, problem }: Unreadable): Result {
+  const { message, fix, span } = problem;
+  const position = source.position(span);
+  const finding: Finding = {
+    rule: "manifest/syntax",
+    action: "deny",
+    path: "",
+    message,
+    fix,
+    file: source.name,
+    ...position,
+  };
+  return { file: source.name, line: position.line, verdict: "deny", findings: [finding], exempted: [], skipped: [] };
+}

@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { formatPath } from "../formats/field-path.ts";
+import { isObject, type JsonObject, omit } from "../formats/json.ts";
+import { lazy } from "../formats/lazy.ts";
+import { InputError } from "../formats/limits.ts";
+import { nameOf } from "../kubernetes/identity.ts";
+import type { Catalog } from "../kubernetes/kinds.ts";
+import { Flaw, parseWith } from "../policy/errors.ts";
+import { OPERATIONS } from "../policy/request.ts";
+import type { Subject } from "./subject.ts";
+
+const REVIEW_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as const;
+
+const object = z.custom<JsonObject>(isObject, "expected an object").nullish();
+const groupVersion = { group: z.string().default(""), version: z.string() };
+
+const reviewFormat = z.object({
+  apiVersion: z.enum(REVIEW_VERSIONS),
+  kind: z.literal("AdmissionReview"),
+  request: z.object({
+    uid: z.string(),
+    kind: z.object({ ...groupVersion, kind: z.string() }),
+    resource: z.object({ ...groupVersion, resource: z.string() }).optional(),
+    subResource: z.string().default(""),
+    name: z.string().default(""),
+    namespace: z.string().default(""),
+    operation: z.enum(OPERATIONS),
+    userInfo: z.object({ username: z.string().default("") }).optional(),
+    object,
+    oldObject: object,
+  }),
+});
+
+export interface Review extends z.infer<typeof reviewFormat> {
+  /** The request with all its fields, known or not. */
+  readonly whole: JsonObject;
+}
+
+export function isReview({ apiVersion, kind }: JsonObject): boolean {
+  return kind === "AdmissionReview" && REVIEW_VERSIONS.some((version) => version === apiVersion);
+}
+
+/** Throws an `InputError` that names the field at fault. */
+export function parseReview(value: unknown): Review {
+  try {
+    const review = parseWith(reviewFormat, value);
+    const { operation, object } = review.request;
+    if (!object && (operation === "CREATE" || operation === "UPDATE")) {
+      throw new Flaw(`object is required for ${operation}.`, ["request", "object"]);
+    }
+    return { ...review, whole: (value as { request: JsonObject }).request };
+  } catch (error) {
+    if (!(error instanceof Flaw)) throw error;
+    const place = error.path.length > 1 ? ` (${formatPath(error.path)})` : "";
+    throw new InputError(`This is not a valid AdmissionReview${place}: ${error.message}`);
+  }
+}
+
+export function reviewSubject({ request, whole }: Review, catalog: Catalog): Subject {
+  const kind = catalog.find(request.kind);
+  const [object, oldObject] = [request.object ?? null, request.oldObject ?? null];
+  const isNamespace = kind.group === "" && kind.kind === "Namespace";
+  return {
+    kind,
+    resource: request.resource ?? kind,
+    subresource: request.subResource,
+    operation: request.operation,
+    // The request has no name when it deletes a collection.
+    name: request.name || nameOf(object ?? oldObject ?? undefined),
+    namespace: isNamespace ? "" : request.namespace,
+    username: request.userInfo?.username ?? "",
+    object,
+    oldObject,
+    isLive: true,
+    request: lazy(() => omit(whole, ["uid", "object", "oldObject"])),
+  };
+}

@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { isObject, type JsonObject } from "../../formats/json.ts";
+import { API_VERSION, jsonFormat } from "../../policy/module/format.ts";
+import { releaseFormat } from "../../policy/profile.ts";
+import { ACTIONS } from "../../policy/request.ts";
+
+const object = z.custom<JsonObject>(isObject, "give an object");
+/** The name of one of `objects`, or an object itself. */
+const reference = z.union([z.string(), object], "give an object, or the name of one");
+/** New values by field path. Null removes the field. */
+const changes = z.record(z.string(), jsonFormat);
+
+const expectation = z.strictObject({
+  rule: z.string(),
+  path: z.string().optional(),
+  action: z.enum(ACTIONS).optional(),
+  message: z.string().optional(),
+});
+
+const testCase = z.strictObject({
+  name: z.string().min(1),
+  object: reference.optional(),
+  set: changes.optional(),
+  was: changes.optional(),
+  with: z.array(reference).optional(),
+  facts: z.array(reference).optional(),
+  params: changes.optional(),
+  kubernetes: releaseFormat.optional(),
+  expect: z
+    .array(
+      z.union(
+        [z.string().transform((rule) => ({ rule })), expectation],
+        "give a rule's name, or rule, path, action and message",
+      ),
+    )
+    .default([]),
+  skipped: z.array(z.string()).default([]),
+});
+
+export const testsFormat = z.strictObject({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal("PolicyTests"),
+  metadata: z.looseObject({ module: z.string() }),
+  spec: z.strictObject({
+    kubernetes: releaseFormat.optional(),
+    objects: z.record(z.string(), object).default({}),
+    cases: z.array(testCase).min(1),
+  }),
+});
+
+export type Expectation = z.infer<typeof expectation>;
+export type CaseSpec = z.infer<typeof testCase>;
+export type TestsSpec = z.infer<typeof testsFormat>["spec"];

@@ -1,0 +1,99 @@
+import { canonicalJson, type JsonObject } from "../../formats/json.ts";
+import { didYouMean, quote } from "../../formats/wording.ts";
+import { Source } from "../../manifest/source.ts";
+import type { Bundle } from "../../policy/bundle.ts";
+import { Flaw, within } from "../../policy/errors.ts";
+import { resolveParams } from "../../policy/module/params.ts";
+import type { Selection } from "../../policy/selection.ts";
+import { evaluate } from "../evaluate.ts";
+import type { Finding, Result } from "../verdict.ts";
+import { loadCases, type TestCase } from "./cases.ts";
+import type { Expectation } from "./format.ts";
+
+export interface TestOutcome {
+  readonly test: TestCase;
+  /** Empty when the case passes. */
+  readonly differences: readonly string[];
+}
+
+function selectionFor({ module: name, release, params, path }: TestCase, bundle: Bundle): Selection {
+  const modules = bundle.modules.filter((module) => module.name === name);
+  const policies = bundle.admissionPolicies(release);
+  const admissionPolicies = policies.filter((policy) => policy.name === name);
+  if (modules.length + admissionPolicies.length === 0) {
+    const hint = didYouMean(
+      name,
+      [...bundle.modules, ...policies].map((known) => known.name),
+    );
+    throw new Flaw(`No module ${quote(name)} was given.${hint}`, ["metadata", "module"]);
+  }
+  const selected = modules.map((module) => ({
+    module,
+    params: resolveParams(module.content, params, [...path, "params"]),
+  }));
+  return { release, modules: selected, admissionPolicies, support: bundle.support, strict: {} };
+}
+
+function judge(test: TestCase, bundle: Bundle, now: Date): Result {
+  const sources = (objects: readonly JsonObject[]): Source[] =>
+    objects.map((object) => new Source(test.name, canonicalJson(object)));
+  const { results } = evaluate({
+    manifests: sources([test.object, ...test.peers]),
+    facts: sources(test.facts),
+    previous: sources(test.previous ? [test.previous] : []),
+    selection: within(test.document, () => selectionFor(test, bundle)),
+    now,
+  });
+  return results[0] as Result;
+}
+
+const ownName = (rule: string): string => rule.slice(rule.indexOf("/") + 1);
+
+/** A rule that failed to run meets no expectation, lest a broken rule pass its tests. */
+function meets(finding: Finding, { rule, path, action, message }: Expectation): boolean {
+  return (
+    !finding.error &&
+    ownName(finding.rule) === rule &&
+    finding.path === (path ?? finding.path) &&
+    finding.action === (action ?? finding.action) &&
+    finding.message.includes(message ?? "")
+  );
+}
+
+function describe({ rule, path, action, message }: Expectation): string {
+  return [action, ownName(rule), path && `at ${path}`, message && `(${message})`].filter(Boolean).join(" ");
+}
+
+function differencesOf(test: TestCase, { findings, skipped }: Result): string[] {
+  const unexpected = [...findings];
+  const missing = test.expected.filter((expectation) => {
+    const index = unexpected.findIndex((finding) => meets(finding, expectation));
+    return index < 0 || unexpected.splice(index, 1).length === 0;
+  });
+  const skippedRules = skipped.map(({ rule }) => ownName(rule));
+  return [
+    ...missing.map((expectation) => `missing: ${describe(expectation)}`),
+    ...unexpected.map((finding) => `unexpected: ${describe(finding)}`),
+    ...test.skipped.filter((rule) => !skippedRules.includes(rule)).map((rule) => `not skipped: ${rule}`),
+    ...skipped
+      .filter(({ rule }) => !test.skipped.includes(ownName(rule)))
+      .map(({ rule, message }) => `skipped: ${describe({ rule, message })}`),
+  ];
+}
+
+/** Runs the PolicyTests of a bundle. A case passes when its object gets the findings that it lists and no others. */
+export function runTests(bundle: Bundle, now: Date): TestOutcome[] {
+  return bundle.tests
+    .flatMap(loadCases)
+    .map((test) => ({ test, differences: differencesOf(test, judge(test, bundle, now)) }));
+}
+
+/** The rules that no case expects a finding from. An inherited rule counts as tested with its own module. */
+export function untestedRules(bundle: Bundle, outcomes: readonly TestOutcome[], bases: Bundle["modules"]): string[] {
+  const tested = new Set(outcomes.flatMap(({ test }) => test.expected.map(({ rule }) => `${test.module}/${rule}`)));
+  const seen = new Set(bases.flatMap(({ content }) => content.rules));
+  return bundle.modules.flatMap((module) => {
+    const own = module.rules().filter(({ spec }) => !seen.has(spec) && seen.add(spec));
+    return own.map(({ id }) => id).filter((id) => !tested.has(id));
+  });
+}

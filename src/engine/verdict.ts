@@ -1,0 +1,85 @@
+import type { Action } from "../policy/request.ts";
+
+export type Outcome = "allow" | "warn" | "deny";
+
+export interface Finding {
+  /** `module/rule` */
+  readonly rule: string;
+  readonly action: Action;
+  /** Empty for a finding about the whole object. */
+  readonly path: string;
+  readonly message: string;
+  readonly fix?: string;
+  /** The rule failed to run. */
+  readonly error?: true;
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly endColumn?: number;
+}
+
+export interface ExemptedFinding extends Finding {
+  readonly reason: string;
+  readonly expires: string;
+}
+
+/** Something that could not be checked. */
+export interface Skip {
+  readonly rule: string;
+  /** A stable code, such as `no-schema`. */
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** The answer for one object. A document that cannot be read has no identity. */
+export interface Result {
+  readonly apiVersion?: string;
+  readonly kind?: string;
+  readonly namespace?: string;
+  readonly name?: string;
+  readonly file?: string;
+  readonly line?: number;
+  readonly verdict: Outcome;
+  readonly findings: readonly Finding[];
+  readonly exempted: readonly ExemptedFinding[];
+  readonly skipped: readonly Skip[];
+}
+
+export interface ModuleReference {
+  readonly name: string;
+  readonly version: string;
+  readonly digest: string;
+}
+
+/** Each figure counts objects. */
+export interface Summary {
+  readonly objects: number;
+  readonly denied: number;
+  readonly warned: number;
+  readonly skipped: number;
+}
+
+export interface Verdict {
+  readonly verdict: Outcome;
+  readonly allowed: boolean;
+  readonly kubernetes: string;
+  readonly modules: readonly ModuleReference[];
+  /** Limits on how far the whole verdict can be trusted. */
+  readonly notes?: readonly string[];
+  readonly summary: Summary;
+  readonly results: readonly Result[];
+}
+
+export function outcomeOf(findings: readonly Finding[]): Outcome {
+  if (findings.some(({ action }) => action === "deny")) return "deny";
+  return findings.some(({ action }) => action === "warn") ? "warn" : "allow";
+}
+
+export function summarize(results: readonly Result[]): Summary {
+  return {
+    objects: results.length,
+    denied: results.filter(({ verdict }) => verdict === "deny").length,
+    warned: results.filter(({ verdict }) => verdict === "warn").length,
+    skipped: results.filter(({ skipped }) => skipped.length > 0).length,
+  };
+}

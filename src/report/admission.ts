@@ -1,0 +1,54 @@
+import type { Decision } from "../engine/admit.ts";
+import type { Finding } from "../engine/verdict.ts";
+import { byteLength } from "../formats/text.ts";
+import { count, truncate } from "../formats/wording.ts";
+import { describeFinding, printable } from "./plain.ts";
+
+/** Past this many characters of warnings, the server cuts each one short and drops the rest. */
+const WARNING_ALLOWANCE = 4096;
+const DENIAL_ALLOWANCE = 16_384;
+const ROOM_FOR_REMAINDER = 64;
+
+export interface AdmissionResponse {
+  readonly apiVersion: string;
+  readonly kind: "AdmissionReview";
+  readonly response: {
+    readonly uid: string;
+    readonly allowed: boolean;
+    readonly status?: { readonly code: number; readonly reason: string; readonly message: string };
+    readonly warnings?: readonly string[];
+    readonly auditAnnotations?: Readonly<Record<string, string>>;
+  };
+}
+
+function fitting(lines: readonly string[], allowance: number): string[] {
+  let room = allowance - ROOM_FOR_REMAINDER;
+  const kept: string[] = [];
+  for (const line of lines) {
+    const short = truncate(line, allowance / 4 - ROOM_FOR_REMAINDER);
+    room -= byteLength(short);
+    if (room < 0) return [...kept, `And ${count(lines.length - kept.length, "more finding")}.`];
+    kept.push(short);
+  }
+  return kept;
+}
+
+export function admissionResponse({ review, result }: Decision): AdmissionResponse {
+  const linesOf = (action: Finding["action"]): string[] =>
+    result.findings.filter((finding) => finding.action === action).map(describeFinding);
+  const skips = result.skipped.map(({ rule, message }) => printable(`[${rule}] Not checked: ${message}`));
+  const denials = fitting(linesOf("deny"), DENIAL_ALLOWANCE);
+  const warnings = fitting([...linesOf("warn"), ...skips], WARNING_ALLOWANCE);
+  const audits = fitting(linesOf("audit"), WARNING_ALLOWANCE);
+  return {
+    apiVersion: review.apiVersion,
+    kind: "AdmissionReview",
+    response: {
+      uid: review.request.uid,
+      allowed: denials.length === 0,
+      status: denials.length > 0 ? { code: 403, reason: "Forbidden", message: denials.join("\n") } : undefined,
+      warnings: warnings.length > 0 ? warnings : undefined,
+      auditAnnotations: audits.length > 0 ? { findings: audits.join("\n") } : undefined,
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import type { Finding, Result } from "../engine/verdict.ts";
+
+/** Control characters, and the marks that reorder or break a line of text. */
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** One line of text that a terminal or a log shows as it is. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => ("\t\r\n".includes(character) ? " " : "\ufffd"));
+}
+
+/** `Deployment shop/web` */
+export function describeObject({ kind, namespace, name }: Result): string {
+  return [kind, [namespace, name].filter(Boolean).join("/")].filter(Boolean).join(" ");
+}
+
+/** A finding in one line, for where there is no file to point into. */
+export function describeFinding({ rule, path, message, fix }: Finding): string {
+  return printable(`[${rule}] ${path && `${path}: `}${message}${fix ? ` ${fix}` : ""}`);
+}

@@ -1,0 +1,85 @@
+import type { Finding, Result, Skip, Verdict } from "../engine/verdict.ts";
+import { getOrCreate } from "../formats/lazy.ts";
+import { count } from "../formats/wording.ts";
+import type { Source } from "../manifest/source.ts";
+import { type Excerpt, excerptAt } from "./excerpt.ts";
+import type { Paint, Palette, ReportFormat } from "./format.ts";
+import { describeObject, printable } from "./plain.ts";
+
+const NO_COLOUR: Palette = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
+const COLOURS = { deny: "red", warn: "yellow", audit: "cyan", allow: "green" } as const;
+const MOST_SKIP_GROUPS = 20;
+
+/** A name that two files share cannot say which one to quote. */
+function byUniqueName(sources: readonly Source[]): Map<string, Source | undefined> {
+  const named = new Map<string, Source | undefined>();
+  for (const source of sources) named.set(source.name, named.has(source.name) ? undefined : source);
+  return named;
+}
+
+/** Reports end up in CI logs, so no line of a Secret is quoted. */
+function excerptFor(
+  { line, column = 1, endColumn = column + 1 }: Finding,
+  result: Result,
+  source: Source | undefined,
+): Excerpt | undefined {
+  if (!source || line === undefined || result.kind === "Secret") return undefined;
+  return excerptAt(source, { line, column, endColumn });
+}
+
+function findingLines(finding: Finding, result: Result, source: Source | undefined, palette: Palette): string[] {
+  const { action, rule, message, fix, path, file, line, column } = finding;
+  const { bold, dim } = palette;
+  const accent: Paint = (text) => bold(palette[COLOURS[action]](text));
+  const gutter = " ".repeat(String(line ?? "").length);
+  const excerpt = excerptFor(finding, result, source);
+  const where = [describeObject(result), path].filter(Boolean).join(", ");
+  return [
+    `${accent(`${action}[${printable(rule)}]`)}${bold(`: ${printable(message)}`)}`,
+    file !== undefined && `${gutter}${dim("-->")} ${printable(file)}:${line}:${column}`,
+    excerpt && dim(`${gutter} |`),
+    excerpt && `${dim(`${line} |`)} ${excerpt.text}`,
+    excerpt && `${dim(`${gutter} |`)} ${excerpt.indent}${accent(excerpt.carets)}`,
+    where && `${gutter} ${dim("=")} ${bold("in:")} ${printable(where)}`,
+    fix && `${gutter} ${dim("=")} ${bold("fix:")} ${printable(fix)}`,
+  ].filter((text): text is string => Boolean(text));
+}
+
+/** One line for each cause, since a missing CRD would otherwise fill the screen. */
+function skipLines(results: readonly Result[], { bold, dim }: Palette): string[] {
+  const groups = new Map<string, { skip: Skip; objects: Result[] }>();
+  for (const result of results) {
+    for (const skip of result.skipped) {
+      getOrCreate(groups, `${skip.rule} ${skip.message}`, () => ({ skip, objects: [] })).objects.push(result);
+    }
+  }
+  const lines = [...groups.values()].slice(0, MOST_SKIP_GROUPS).map(({ skip, objects }) => {
+    const which = objects.length === 1 && objects[0] ? describeObject(objects[0]) : count(objects.length, "object");
+    return `${bold(`skipped[${printable(skip.rule)}]`)}: ${printable(skip.message)} ${dim(`(${printable(which)})`)}`;
+  });
+  const rest = groups.size - lines.length;
+  return rest > 0 ? [...lines, `And ${count(rest, "more cause")}, which the json format lists.`] : lines;
+}
+
+function summaryLine({ verdict, summary, kubernetes }: Verdict, palette: Palette): string {
+  const { objects, denied, warned, skipped } = summary;
+  const figures = [
+    `${denied} denied`,
+    `${warned} with warnings`,
+    ...(skipped > 0 ? [`${skipped} not fully checked`] : []),
+  ];
+  return `${palette.bold(palette[COLOURS[verdict]](verdict))}: ${count(objects, "object")} for Kubernetes ${kubernetes}; ${figures.join(", ")}`;
+}
+
+export const text: ReportFormat = {
+  contentType: "text/plain; charset=utf-8",
+  render(verdict, { sources, palette = NO_COLOUR }) {
+    const files = byUniqueName(sources);
+    const findings = verdict.results.flatMap((result) =>
+      result.findings.map((finding) => findingLines(finding, result, files.get(finding.file ?? ""), palette)),
+    );
+    const notes = (verdict.notes ?? []).map((note) => `${palette.bold("note")}: ${printable(note)}`);
+    const blocks = [...findings, [...skipLines(verdict.results, palette), ...notes], [summaryLine(verdict, palette)]];
+    return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+  },
+};

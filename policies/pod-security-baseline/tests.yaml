@@ -1,0 +1,95 @@
+apiVersion: kubeverdict/v1
+kind: PolicyTests
+metadata: { module: pod-security-baseline }
+spec:
+  objects:
+    pod:
+      apiVersion: v1
+      kind: Pod
+      metadata: { name: web }
+      spec:
+        containers: [{ name: web, image: nginx:1.27 }]
+    cronJob:
+      apiVersion: batch/v1
+      kind: CronJob
+      metadata: { name: report }
+      spec:
+        schedule: "@daily"
+        jobTemplate:
+          spec:
+            template:
+              spec:
+                restartPolicy: Never
+                containers: [{ name: report, image: busybox:1.37 }]
+  cases:
+    - name: a plain Pod passes
+    - name: host namespaces
+      set: { spec.hostPID: true, spec.hostIPC: false }
+      expect:
+        - { rule: host-namespaces, path: spec.hostPID, message: hostPID shares a namespace of the node with the Pod. }
+    - name: a HostProcess Pod
+      set: { spec.securityContext.windowsOptions.hostProcess: true }
+      expect: [host-process]
+    - name: a privileged init container in a CronJob
+      object: cronJob
+      set:
+        spec.jobTemplate.spec.template.spec.initContainers:
+          [{ name: setup, image: a, securityContext: { privileged: true } }]
+      expect:
+        - rule: privileged
+          path: spec.jobTemplate.spec.template.spec.initContainers[0].securityContext.privileged
+          message: Container "setup" is privileged
+    - name: only the capability outside the list is denied
+      set:
+        spec.containers[0].securityContext.capabilities.add: [CHOWN, NET_RAW]
+      expect:
+        - rule: capabilities
+          path: spec.containers[0].securityContext.capabilities.add[1]
+    - name: a hostPath volume
+      set:
+        spec.volumes: [{ name: cache }, { name: root, hostPath: { path: / } }]
+      expect:
+        - { rule: volumes, path: "spec.volumes[1].hostPath" }
+    - name: a host port
+      set:
+        spec.containers[0].ports: [{ containerPort: 80, hostPort: 0 }, { containerPort: 443, hostPort: 443 }]
+      expect:
+        - { rule: host-ports, path: "spec.containers[0].ports[1].hostPort" }
+    - name: a probe of another host
+      set: &probe
+        spec.containers[0].livenessProbe.tcpSocket: { host: 192.0.2.1, port: 80 }
+      expect: [probe-hosts]
+    - { name: a probe of another host before 1.34, kubernetes: "1.33", set: *probe }
+    - name: no AppArmor
+      set: { spec.securityContext.appArmorProfile.type: Unconfined }
+      expect: [apparmor]
+    - name: no AppArmor, by annotation
+      set:
+        metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
+      expect: [apparmor-annotation]
+    - name: an SELinux user and type
+      set:
+        spec.securityContext.seLinuxOptions: { user: root, type: spc_t, level: s0 }
+      expect: [selinux, selinux]
+    - name: container_engine_t
+      set: &engine { spec.securityContext.seLinuxOptions.type: container_engine_t }
+    - { name: container_engine_t before 1.31, kubernetes: "1.30", set: *engine, expect: [selinux] }
+    - name: an unmasked /proc in a user namespace
+      set: &unmasked
+        spec.hostUsers: false
+        spec.containers[0].securityContext.procMount: Unmasked
+    - { name: an unmasked /proc before 1.35, kubernetes: "1.34", set: *unmasked, expect: [proc-mount] }
+    - name: no seccomp
+      set: { spec.securityContext.seccompProfile.type: Unconfined }
+      expect: [seccomp]
+    - name: no seccomp, by annotation, before 1.19
+      kubernetes: "1.18"
+      set:
+        metadata.annotations:
+          container.seccomp.security.alpha.kubernetes.io/web: unconfined
+          container.seccomp.security.alpha.kubernetes.io/absent: unconfined
+      expect: [seccomp-annotation]
+    - name: a sysctl that became safe in 1.32
+      set: &sysctl
+        spec.securityContext.sysctls: [{ name: net.ipv4.tcp_rmem, value: "1" }]
+    - { name: that sysctl in 1.31, kubernetes: "1.31", set: *sysctl, expect: [sysctls] }

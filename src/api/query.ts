@@ -1,0 +1,25 @@
+import type { HonoRequest } from "hono";
+import type * as z from "zod";
+import { InputError } from "../formats/limits.ts";
+import { didYouMean, quote } from "../formats/wording.ts";
+import { Flaw, parseWith } from "../policy/errors.ts";
+
+/** A misspelt or repeated parameter is refused: passing over it would judge by other rules than the caller chose. */
+export function readQuery<Shape extends z.ZodRawShape>(
+  request: HonoRequest,
+  format: z.ZodObject<Shape>,
+): z.infer<typeof format> {
+  const known = Object.keys(format.shape);
+  const values = new Map<string, string>();
+  for (const [name, value] of new URL(request.url).searchParams) {
+    if (!known.includes(name))
+      throw new InputError(`There is no query parameter ${quote(name)}.${didYouMean(name, known)}`);
+    if (values.has(name)) throw new InputError(`The query parameter ${quote(name)} is given twice.`);
+    values.set(name, value);
+  }
+  try {
+    return parseWith(format, Object.fromEntries(values));
+  } catch (error) {
+    throw error instanceof Flaw ? new InputError(`The query parameter ${error.message}`) : error;
+  }
+}

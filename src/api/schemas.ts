@@ -1,0 +1,76 @@
+import * as z from "zod";
+import type { Finding, Verdict } from "../engine/verdict.ts";
+import { ACTIONS } from "../policy/request.ts";
+
+// These describe replies in /openapi.json. `satisfies` keeps them in step with the engine's types.
+
+const outcome = z.enum(["allow", "warn", "deny"]);
+const place = { file: z.string().optional(), line: z.int().optional() };
+
+const finding = z.object({
+  rule: z.string().describe("module/rule"),
+  action: z.enum(ACTIONS),
+  path: z.string().describe("The field in the user's file. Empty for the whole object."),
+  message: z.string(),
+  fix: z.string().optional(),
+  error: z.literal(true).optional().describe("The rule failed to run."),
+  ...place,
+  column: z.int().optional(),
+  endColumn: z.int().optional(),
+}) satisfies z.ZodType<Finding>;
+
+const result = z.object({
+  apiVersion: z.string().optional(),
+  kind: z.string().optional(),
+  namespace: z.string().optional(),
+  name: z.string().optional(),
+  ...place,
+  verdict: outcome,
+  findings: z.array(finding),
+  exempted: z.array(finding.extend({ reason: z.string(), expires: z.string() })),
+  skipped: z.array(z.object({ rule: z.string(), reason: z.string(), message: z.string() })),
+});
+
+export const verdictSchema = z
+  .object({
+    verdict: outcome,
+    allowed: z.boolean(),
+    kubernetes: z.string(),
+    modules: z.array(z.object({ name: z.string(), version: z.string(), digest: z.string() })),
+    notes: z.array(z.string()).optional(),
+    summary: z.object({ objects: z.int(), denied: z.int(), warned: z.int(), skipped: z.int() }),
+    results: z.array(result),
+  })
+  .meta({ id: "Verdict" }) satisfies z.ZodType<Verdict>;
+
+const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    ...place,
+    column: z.int().optional(),
+  })
+  .meta({ id: "Problem" });
+
+export interface DescribedReply {
+  readonly description: string;
+  readonly content: Record<string, { schema: z.ZodType }>;
+}
+
+export const jsonReply = (description: string, schema: z.ZodType): DescribedReply => ({
+  description,
+  content: { "application/json": { schema } },
+});
+
+export const problemReply = (description: string): DescribedReply => ({
+  description,
+  content: { "application/problem+json": { schema: problemSchema } },
+});
+
+export const REFUSALS: Record<number, DescribedReply> = {
+  400: problemReply("The query, a policy or the body is not valid."),
+  401: problemReply("The token is missing or not valid."),
+  413: problemReply("The request is past a limit."),
+};

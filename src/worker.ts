@@ -1,0 +1,1 @@
+export { app as default } from "./api/app.ts";

@@ -1,0 +1,51 @@
+import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { COMPATIBILITY_DATE } from "../../src/cli/workerd.ts";
+import { run, serve } from "../support/cli.ts";
+import { pod, review } from "../support/objects.ts";
+
+async function started(args) {
+  const service = await serve(args);
+  onTestFinished(service.stop);
+  return service;
+}
+
+test("the README's curl line gives the output that the README shows", async () => {
+  const { url } = await started();
+  const readme = readFileSync("README.md", "utf8");
+  const command = /^curl .*$/m.exec(readme)[0].replace("http://127.0.0.1:8787", url);
+  const shown = /```text\n(.*?)```/s.exec(readme)[1];
+  expect(execSync(`${command} --silent`, { encoding: "utf8" })).toContain(shown);
+});
+
+test("--policy joins the default profile", async () => {
+  const { url } = await started(["--policy=examples/policies"]);
+  const { response } = await (
+    await fetch(`${url}/v1/admit`, { method: "POST", body: JSON.stringify(review(pod)) })
+  ).json();
+  expect(response.status.message).toContain("registries/trusted-registry");
+});
+
+test("a port that is taken gets a message, and is free again after a signal", async () => {
+  const { url, stop } = await started();
+  expect(run(["serve", "--port", new URL(url).port])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("already in use"),
+  });
+  await stop();
+  await expect(fetch(`${url}/healthz`)).rejects.toThrow();
+});
+
+test.each([
+  [["--port=http"], /port is a number/],
+  [["--tls-cert=README.md"], /both/],
+  [["--tls-cert=README.md", "--tls-key=README.md"], /not a PEM/],
+  [["--policy=examples/shop.yaml"], /neither a policy/],
+])("%j is refused", (args, expected) => {
+  expect(run(["serve", ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(expected) });
+});
+
+test("serve and Cloudflare run the Worker with the same compatibility date", () => {
+  expect(readFileSync("wrangler.toml", "utf8")).toContain(`compatibility_date = "${COMPATIBILITY_DATE}"`);
+});

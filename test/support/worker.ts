@@ -1,0 +1,28 @@
+import { Miniflare } from "miniflare";
+import { afterAll } from "vitest";
+import { COMPATIBILITY_DATE } from "../../src/cli/workerd.ts";
+
+/** Runs the built bundle in workerd, with production's limits: no `eval`, `Buffer` or `process`. */
+export function worker(bindings) {
+  const instance = new Miniflare({
+    modules: [{ type: "ESModule", path: "dist/worker.js" }],
+    compatibilityDate: COMPATIBILITY_DATE,
+    cf: false,
+    bindings,
+  });
+  afterAll(() => instance.dispose());
+  const send = async (path, init) => fetch(new URL(path, await instance.ready), init);
+  const post = (path, body, headers) => {
+    const isPlain = Object.getPrototypeOf(body) === Object.prototype;
+    return send(path, { method: "POST", headers, body: isPlain ? JSON.stringify(body) : body, duplex: "half" });
+  };
+  return { send, post };
+}
+
+export function form(...parts) {
+  const body = new FormData();
+  for (const [part, content, file = `${part}.yaml`] of parts) {
+    body.append(part, new Blob([typeof content === "string" ? content : JSON.stringify(content)]), file);
+  }
+  return body;
+}

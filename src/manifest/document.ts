@@ -22,7 +22,8 @@ export interface Unreadable {
   readonly problem: Remark;
 }
 
-const END_MARKER = /(?<=^|[\r\n])\.\.\.(?=\s|$)/;
+/** kubectl does not cut a file at a `---` that follows a bare CR, and its parser then stops there. */
+const END_MARKER = /((?<=^|[\r\n])\.\.\.|(?<=\r)---)(?=\s|$)/;
 
 const shift = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });
 const characterAt = (start: number): Span => ({ start, end: start + 1 });
@@ -32,8 +33,10 @@ function lossesOutsideValue(text: string, bodyLength: number): Loss[] {
   const dropped = /^[ \t]*[^\s#]/m.exec(text.slice(bodyLength + 3));
   if (dropped) {
     const span = characterAt(bodyLength + 3 + dropped.index + dropped[0].length - 1);
-    const message = "kubectl drops everything between ... and the next ---.";
-    losses.push({ code: "text-after-end", path: [], span, message, fix: "Start the next document with ---." });
+    const [message, fix] = text.startsWith("...", bodyLength)
+      ? ["kubectl drops everything between ... and the next ---.", "Start the next document with ---."]
+      : ["Lines here end in CR alone, so kubectl reads only the first document.", "Save the file with LF or CRLF."];
+    losses.push({ code: "text-after-end", path: [], span, message, fix });
   }
   const replaced = text.indexOf("\ufffd");
   if (replaced >= 0) {
@@ -45,7 +48,7 @@ function lossesOutsideValue(text: string, bodyLength: number): Loss[] {
 
 function parseDocument(source: Source, { start, end }: Span, syntax: Syntax): Document {
   const text = source.text.slice(start, end);
-  const bodyLength = syntax === "yaml" && text.includes("...") ? END_MARKER.exec(text)?.index : undefined;
+  const bodyLength = syntax === "yaml" && /\.\.\.|\r---/.test(text) ? END_MARKER.exec(text)?.index : undefined;
   const body = text.slice(0, bodyLength);
   const builder = new ValueBuilder(body, readEvents(body, syntax));
   const span = shift(characterAt(Math.max(0, builder.upcomingSpan().start)), start);

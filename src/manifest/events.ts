@@ -10,7 +10,8 @@ export const TEMPLATE_FIX = "This looks like a template. Render it first, or quo
 function fixFor(text: string, offset: number): string {
   const line = text.slice(text.lastIndexOf("\n", offset - 1) + 1).split("\n", 1)[0] ?? "";
   if (/^ *\t/.test(line)) return TAB_FIX;
-  if (/^ *\u00a0/.test(line)) return "The line is indented with no-break spaces. Use plain spaces.";
+  if (/^[ -]*\u00a0|:\u00a0/m.test(text)) return "The document has no-break spaces (U+00A0). Use plain spaces.";
+  if (/^```/m.test(text)) return "Remove the ``` lines, which belong to Markdown.";
   if (text.includes("{{")) return TEMPLATE_FIX;
   return "Check the indentation, and quote values that hold ': ' or start with a symbol.";
 }

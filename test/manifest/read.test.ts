@@ -45,6 +45,7 @@ test.each([
 test.each([
   ["a repeated key", `${HEAD}data: {}\ndata: {}\n`, "duplicate-key"],
   ["text after ...", `${HEAD}...\nkind: Pod\n`, "text-after-end"],
+  ["a second document after CR line ends", `${HEAD}---\n${HEAD}`.replaceAll("\n", "\r"), "text-after-end"],
   ["Latin-1", Buffer.from(CLEAN, "latin1"), "not-utf8"],
 ])("what kubectl loses is noted: %s", (_name, content, code) => {
   expect(read(content)[0].losses).toMatchObject([{ code }]);
@@ -63,4 +64,12 @@ test.each([
   const [bad, good] = read(`${text}\n---\n${HEAD}`);
   expect(bad.problem.message).toMatch(expected);
   expect(good.object.kind).toBe("ConfigMap");
+});
+
+test.each([
+  ["```yaml\nkind: Pod\n```\n", /Markdown/],
+  ["apiVersion:\u00a0v1\nkind: Pod\n", /no-break/],
+  ["kind: Pod\n{{- if .Values.on }}\n", /template/],
+])("the fix for %j names the cause", (text, fix) => {
+  expect(read(text)[0].problem.fix).toMatch(fix);
 });

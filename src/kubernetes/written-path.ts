@@ -3,6 +3,7 @@ import type { JsonObject } from "../formats/json.ts";
 
 /** Fields that the server fills from others, with the field that the user may have written instead. */
 const SOURCES = new Map<string | number, string>([
+  ["name", "generateName"],
   ["data", "stringData"],
   ["serviceAccountName", "serviceAccount"],
   ["requests", "limits"],

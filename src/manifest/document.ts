@@ -23,7 +23,17 @@ export interface Unreadable {
 }
 
 /** kubectl does not cut a file at a `---` that follows a bare CR, and its parser then stops there. */
-const END_MARKER = /((?<=^|[\r\n])\.\.\.|(?<=\r)---)(?=\s|$)/;
+const END_MARKER = /((?<=^|[\r\n])\.\.\.|(?<=\r)---)(?=\s|$)/g;
+const CONTENT = /^[ \t]*[^\s#%]/m;
+
+/** A `---` before any content starts the document. */
+function endOfBody(text: string): number | undefined {
+  if (!/\.\.\.|\r---/.test(text)) return undefined;
+  const contentStart = CONTENT.exec(text)?.index ?? 0;
+  for (const { 0: marker, index } of text.matchAll(END_MARKER))
+    if (marker === "..." || index > contentStart) return index;
+  return undefined;
+}
 
 const shift = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });
 const characterAt = (start: number): Span => ({ start, end: start + 1 });
@@ -48,8 +58,7 @@ function lossesOutsideValue(text: string, bodyLength: number): Loss[] {
 
 function parseDocument(source: Source, { start, end }: Span, syntax: Syntax): Document {
   const text = source.text.slice(start, end);
-  const bodyLength = syntax === "yaml" && /\.\.\.|\r---/.test(text) ? END_MARKER.exec(text)?.index : undefined;
-  const body = text.slice(0, bodyLength);
+  const body = syntax === "yaml" ? text.slice(0, endOfBody(text)) : text;
   const builder = new ValueBuilder(body, readEvents(body, syntax));
   const span = shift(characterAt(Math.max(0, builder.upcomingSpan().start)), start);
   const value = builder.build();

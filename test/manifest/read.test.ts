@@ -51,6 +51,11 @@ test.each([
   expect(read(content)[0].losses).toMatchObject([{ code }]);
 });
 
+test("with CR line ends, a --- after a comment starts the first document", () => {
+  const [manifest] = read(`# Settings\n---\n${HEAD}`.replaceAll("\n", "\r"));
+  expect(manifest).toMatchObject({ object: { kind: "ConfigMap" }, losses: [] });
+});
+
 const bomb = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`)}]`).join("\n");
 
 test.each([

@@ -11,7 +11,7 @@ const QUANTITY: OpaqueType<Quantity> = {
   identity: ({ digits, scale }) => String(digits * 10n ** BigInt(scale + 9)),
 };
 
-const amount = (value: Quantity): Amount => new Opaque(QUANTITY, value);
+export const amount = (value: Quantity): Amount => new Opaque(QUANTITY, value);
 const operand = (value: Amount | Int): Quantity => (value instanceof Opaque ? value.value : Quantity.of(BigInt(value)));
 
 const add = ({ value }: Amount, other: Amount | Int): Amount => amount(value.add(operand(other)));

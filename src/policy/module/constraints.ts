@@ -1,40 +1,19 @@
-import { childAt, formatPath, valueAt } from "../../formats/field-path.ts";
+import { childAt, valueAt } from "../../formats/field-path.ts";
 import { canonicalJson, isObject, type Json, type JsonObject } from "../../formats/json.ts";
 import { Quantity } from "../../formats/quantity.ts";
 import { compilePattern } from "../../formats/regex.ts";
 import { byteLength } from "../../formats/text.ts";
 import { count, didYouMean, enumerate, quote } from "../../formats/wording.ts";
-import { sameContent } from "../../kubernetes/equality.ts";
 import type { Site } from "../../kubernetes/site.ts";
+import { labelOf, type Report } from "./breach.ts";
 import type { ConstraintSpec } from "./format.ts";
-import { STRING_FORMATS, type StringFormat } from "./string-formats.ts";
+import { checkUnchanged } from "./immutability.ts";
+import { STRING_FORMATS } from "./string-formats/index.ts";
+import type { StringFormat } from "./string-formats/string-format.ts";
+import { parsePattern } from "./target.ts";
 
-/** A constraint that does not hold. */
-export interface Breach {
-  readonly site: Site;
-  readonly message: string;
-  readonly fix: string;
-  readonly atKey?: boolean;
-}
-
-export type Report = (breach: Breach) => void;
 export type Constraint = (site: Site, oldObject: JsonObject | null, report: Report) => void;
 type ValueTest = (value: Json, site: Site, report: Report) => void;
-
-/** A place as a message names it: its field, with any index after it. */
-function labelOf(site: Site): string {
-  const { path } = site;
-  return (
-    formatPath(
-      path.slice(
-        Math.max(
-          0,
-          path.findLastIndex((step) => typeof step === "string"),
-        ),
-      ),
-    ) || "The object"
-  );
-}
 
 /** A field that is never absent holds its empty value when it was not given. */
 function isGiven({ value, field }: Site): boolean {
@@ -176,35 +155,12 @@ function valueTests(spec: ConstraintSpec): ValueTest[] {
   ].filter((test) => typeof test === "function");
 }
 
-/** The deepest place at which two values differ, which is the line that the user changed. */
-function firstChange(site: Site, old: Json | undefined): Site {
-  const { value } = site;
-  const isComparable = Array.isArray(value) ? Array.isArray(old) : isObject(value) && isObject(old);
-  if (!isComparable) return site;
-  const keys = new Set([...Object.keys(value ?? {}), ...Object.keys(old ?? {})]);
-  const children = [...keys].map((key) => site.child(Array.isArray(value) ? Number(key) : key));
-  const changed = children.find((child) => !sameContent(child.value, childAt(old, child.step), child.schema));
-  return changed ? firstChange(changed, childAt(old, changed.step)) : site;
-}
-
-function checkUnchanged(site: Site, oldObject: JsonObject, report: Report): void {
-  // A new item of a list has no earlier value to keep.
-  if (site.parent && site.parent.valueIn(oldObject) === undefined) return;
-  const old = site.valueIn(oldObject);
-  if (sameContent(site.value, old, site.schema)) return;
-  const message = `${labelOf(site)} cannot change once the object exists.`;
-  report({
-    site: firstChange(site, old),
-    message,
-    fix: "Keep the old value, or delete the object and create it again.",
-  });
-}
-
 export function compileConstraint(spec: ConstraintSpec): Constraint {
   const tests = valueTests(spec);
+  const changeable = spec.immutable ? [] : spec.immutableExcept?.map((path) => parsePattern(path, []));
   return (site, oldObject, report) => {
     const { value } = site;
-    if (spec.immutable && oldObject) checkUnchanged(site, oldObject, report);
+    if (changeable && oldObject) checkUnchanged(site, oldObject, changeable, report);
     if (spec.required && isMissing(site)) {
       report({ site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });
     } else if (spec.forbidden && isGiven(site)) {

@@ -20,6 +20,7 @@ const constraint = z
     required: z.literal(true),
     forbidden: z.literal(true),
     immutable: z.literal(true),
+    immutableExcept: names,
     enum: z.array(z.union([z.string(), z.number(), z.boolean()])).min(1),
     min: z.number(),
     max: z.number(),
@@ -41,6 +42,7 @@ const check = z
     kubernetes: text,
     when: text,
     require: text,
+    uniqueBy: text,
     at: text,
     fields: z.record(z.string(), constraint),
     message: text,
@@ -48,7 +50,7 @@ const check = z
   })
   .partial();
 
-const rule = check.extend({
+const rule = check.omit({ uniqueBy: true }).extend({
   name: nameFormat,
   each: oneOrMore,
   reason: text.optional(),

@@ -2,14 +2,19 @@ import { spend, spendOnText } from "../../cel/budget.ts";
 import { fail } from "../../cel/errors.ts";
 import { buildLibrary, type Declaration, type Library, type LiteralCheck } from "../../cel/library/declare.ts";
 import { display } from "../../cel/library/printf.ts";
+import { amount } from "../../cel/library/quantities.ts";
 import { serverFunctions } from "../../cel/library/server.ts";
-import type { List, Value } from "../../cel/values.ts";
+import { bytes, type List, type Value } from "../../cel/values.ts";
+import { decodeBase64 } from "../../formats/base64.ts";
 import type { JsonObject } from "../../formats/json.ts";
 import { lazy } from "../../formats/lazy.ts";
+import { Quantity } from "../../formats/quantity.ts";
 import { byteLength } from "../../formats/text.ts";
 import { didYouMean, quote, truncate } from "../../formats/wording.ts";
+import { containersOf } from "../../kubernetes/defaults/defaulter.ts";
+import { combinedAmount } from "../../kubernetes/defaults/resources.ts";
 import { selects } from "../../kubernetes/selector.ts";
-import { STRING_FORMATS } from "./string-formats.ts";
+import { STRING_FORMATS } from "./string-formats/index.ts";
 
 export function unknownFormat(name: string): string | undefined {
   return STRING_FORMATS.has(name)
@@ -39,6 +44,18 @@ function matchesSelector(selector: JsonObject, labels: JsonObject): boolean {
   return selects(selector, labels);
 }
 
+function decoded(text: string): Value {
+  spendOnText(text.length);
+  return bytes(decodeBase64(text) ?? fail("the text is not base64"));
+}
+
+function total(list: "requests" | "limits"): (podSpec: JsonObject, resource: string) => Value {
+  return (podSpec, resource) => {
+    spend(containersOf(podSpec).length * 5);
+    return amount(combinedAmount(podSpec, list, resource) ?? Quantity.of(0n));
+  };
+}
+
 const extensions: readonly Declaration[] = [
   "cel.bind",
   ["quote(dyn): string", (value: Value) => (typeof value === "string" ? quote(value) : truncate(display(value), 80))],
@@ -46,6 +63,9 @@ const extensions: readonly Declaration[] = [
   ["<string>.hasFormat(string): bool", hasFormat, KNOWN_FORMAT],
   ["<string>.byteSize(): int", byteSize],
   ["<map<string, dyn>>.selects(map<string, string>): bool", matchesSelector],
+  ["base64.decode(string): bytes", decoded],
+  ["<map<string, dyn>>.totalRequest(string): kubernetes.Quantity", total("requests")],
+  ["<map<string, dyn>>.totalLimit(string): kubernetes.Quantity", total("limits")],
 ];
 
 /** What a module's expressions can call: all that any API server has, and a few more. */

@@ -1,13 +1,15 @@
 import { asBool } from "../../cel/closure.ts";
 import type { Environment } from "../../cel/environment.ts";
 import { failureOf, Program } from "../../cel/program.ts";
+import { identityOf } from "../../cel/values.ts";
 import { type FieldPath, type PathPattern, parsePath } from "../../formats/field-path.ts";
 import { lazy } from "../../formats/lazy.ts";
 import { inRange, parseReleaseRange, type Release, type ReleaseRange } from "../../formats/release.ts";
 import { truncate } from "../../formats/wording.ts";
 import { Unknowable } from "../expression.ts";
 import type { Action, Operation } from "../request.ts";
-import { type Breach, type Constraint, compileConstraint } from "./constraints.ts";
+import type { Breach } from "./breach.ts";
+import { type Constraint, compileConstraint } from "./constraints.ts";
 import type { CheckSpec, RuleSpec } from "./format.ts";
 import { type Declared, declareVariables, type Scope, scopeEnvironment } from "./scope.ts";
 import { parsePattern, parseTarget, type Target } from "./target.ts";
@@ -63,6 +65,7 @@ class Check {
   private readonly constraints: readonly (readonly [PathPattern, Constraint])[];
   private readonly when: Lazy<Program<Scope>> | undefined;
   private readonly require: Lazy<Program<Scope>> | undefined;
+  private readonly uniqueBy: Lazy<Program<Scope>> | undefined;
   private readonly message: Lazy<Text> | undefined;
   private readonly fix: Lazy<Text> | undefined;
 
@@ -78,20 +81,22 @@ class Check {
     );
     this.when = lazyProgram(spec.when, environment);
     this.require = lazyProgram(spec.require, environment);
+    this.uniqueBy = lazyProgram(spec.uniqueBy, environment);
     this.message = text(spec.message);
     this.fix = text(spec.fix);
   }
 
   run(ruleScope: Scope, listener: RuleListener): void {
     if (this.each.length === 0) this.runAt(ruleScope, listener);
+    const seen = this.uniqueBy && new Set<string>();
     for (const pattern of this.each) {
       ruleScope.site.expand(pattern, (site) => {
-        if (site.value !== undefined && site.value !== null) this.runAt(ruleScope.at(site), listener);
+        if (site.value !== undefined && site.value !== null) this.runAt(ruleScope.at(site), listener, seen);
       });
     }
   }
 
-  private runAt(scope: Scope, listener: RuleListener): void {
+  private runAt(scope: Scope, listener: RuleListener, seen?: Set<string>): void {
     guarded(scope, listener, () => {
       if (this.when && !asBool(scope.evaluate(this.when()))) return;
       const report = (breach: Parameters<RuleListener["breach"]>[0]): void =>
@@ -106,6 +111,10 @@ class Check {
       if (this.require && !asBool(scope.evaluate(this.require()))) {
         const message = `This does not hold: ${truncate(this.spec.require?.trim() ?? "", 200)}`;
         report({ site: scope.site.descend(this.at), message, fix: undefined });
+      }
+      if (this.uniqueBy && seen && seen.size === seen.add(identityOf(scope.evaluate(this.uniqueBy()))).size) {
+        const message = `An earlier item has the same ${truncate(this.spec.uniqueBy?.trim() ?? "", 200)}`;
+        report({ site: scope.site.descend(this.at), message, fix: "Change or remove one of the two." });
       }
     });
   }

@@ -64,6 +64,9 @@ function verifyConstraint(spec: ConstraintSpec, at: FieldPath, schema: Schema | 
   for (const key of ["exactlyOne", "atMostOne", "atLeastOne"] as const) {
     for (const name of spec[key] ?? []) followPattern(schema, [name], [...at, key]);
   }
+  for (const path of spec.immutableExcept ?? []) {
+    followPattern(schema, parsePattern(path, [...at, "immutableExcept"]), [...at, "immutableExcept"]);
+  }
   if (spec.unique) followPattern(schema, [0], [...at, "unique"]);
   for (const name of spec.unique === true ? [] : listed(spec.unique)) {
     followPattern(schema, [EVERY, ...name.split(".")], [...at, "unique"]);
@@ -85,7 +88,13 @@ function verifyReleases({ kubernetes }: CheckSpec, at: FieldPath): void {
 }
 
 function verifyCheck(check: CheckSpec, at: FieldPath, rule: RuleSpec, ruleAt: FieldPath, context: Context): void {
-  if (check.require === undefined && check.fields === undefined) throw new Flaw("A check needs require or fields.", at);
+  if ((check.require ?? check.fields ?? check.uniqueBy) === undefined) {
+    throw new Flaw("A check needs require, fields or uniqueBy.", at);
+  }
+  if (check.uniqueBy !== undefined) {
+    if (check.each === undefined) throw new Flaw("uniqueBy compares the items of each, so give each too.", at);
+    verifyExpression(check.uniqueBy, [...at, "uniqueBy"], context);
+  }
   verifyReleases(check, at);
   for (const key of ["when", "require"] as const) {
     if (check[key] !== undefined) verifyExpression(check[key], [...at, key], context, BOOL);

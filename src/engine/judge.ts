@@ -12,7 +12,7 @@ import { ObjectIndex } from "./object-index.ts";
 import { Observations } from "./observations.ts";
 import { toResult } from "./result.ts";
 import { type Review, reviewSubject } from "./review.ts";
-import { answerAsServer } from "./server.ts";
+import { answerAsServer } from "./server/answer.ts";
 import { manifestSubject, type Subject } from "./subject.ts";
 import type { Result } from "./verdict.ts";
 

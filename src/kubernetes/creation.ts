@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import { isLabelValue } from "../formats/names.ts";
 import type { Release } from "../formats/release.ts";
 import { decode } from "./decode.ts";
 import { containersOf, ensure, fill } from "./defaults/defaulter.ts";
@@ -59,8 +60,8 @@ function job(object: JsonObject): void {
   if (spec.manualSelector === true) return;
   const [name, uid] = [nameOf(object), metadataOf(object).uid ?? PLACEHOLDER_UID];
   fill(ensure(ensure(ensure(spec, "template"), "metadata"), "labels"), {
-    "job-name": name,
-    "batch.kubernetes.io/job-name": name,
+    // A name that is unfit for a label is reported as a name, and not twice more.
+    ...(isLabelValue(name) && { "job-name": name, "batch.kubernetes.io/job-name": name }),
     "controller-uid": uid,
     "batch.kubernetes.io/controller-uid": uid,
   });
@@ -74,9 +75,8 @@ function service(object: JsonObject): void {
   spec.ipFamilyPolicy ??= spec.clusterIP === "None" && !spec.selector ? "RequireDualStack" : "SingleStack";
 }
 
-function claim(object: JsonObject): void {
-  addToList(metadataOf(object), "finalizers", "kubernetes.io/pvc-protection");
-  const spec = objectOrEmpty(object.spec);
+/** The older of a claim's two source fields drops what it cannot name. Each then fills the other. */
+export function settleDataSource(spec: JsonObject): void {
   const { apiGroup, kind } = objectOrEmpty(spec.dataSource);
   const isSupported = apiGroup
     ? apiGroup === "snapshot.storage.k8s.io" && kind === "VolumeSnapshot"
@@ -85,6 +85,11 @@ function claim(object: JsonObject): void {
   // The CrossNamespaceVolumeDataSource gate is off by default.
   if (objectOrEmpty(spec.dataSourceRef).namespace) delete spec.dataSourceRef;
   fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource });
+}
+
+function claim(object: JsonObject): void {
+  addToList(metadataOf(object), "finalizers", "kubernetes.io/pvc-protection");
+  settleDataSource(objectOrEmpty(object.spec));
 }
 
 const BY_KIND = new Map<string, (object: JsonObject) => void>([

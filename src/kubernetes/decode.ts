@@ -4,7 +4,7 @@ import { getOrCreate } from "../formats/lazy.ts";
 import { LIMITS } from "../formats/limits.ts";
 import { formatRelease, inRange, type Release } from "../formats/release.ts";
 import { quote } from "../formats/wording.ts";
-import { RELEASES } from "./built-in-types.ts";
+import { knownType, RELEASES } from "./built-in-types.ts";
 import { type Defaulter, defaulterOf } from "./defaults/index.ts";
 import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";
 import { type Problem, unknownField, wrongType } from "./problem.ts";
@@ -28,6 +28,12 @@ interface Finish {
   readonly defaulter: Defaulter | undefined;
   readonly gated: readonly (readonly [string, FeatureGate])[];
 }
+
+/** Validation tells these from absent ones, though the server would not write them out. */
+const REFUSED_WHEN_EMPTY = new Set([
+  knownType("autoscaling/v2/HPAScalingRules").fields().get("policies"),
+  knownType("apiextensions.k8s.io/v1/JSONSchemaProps").fields().get("dependencies"),
+]);
 
 const finishes = new WeakMap<Struct, Finish>();
 
@@ -86,7 +92,7 @@ class Decoder {
     if (value === null) return;
     const isAlternative = field.alternative === "list" ? Array.isArray(value) : field.alternative === typeof value;
     const decoded = isAlternative ? value : this.value(value, field.schema);
-    if (field.empty || !isEmpty(decoded, field.schema)) object[name] = decoded;
+    if (field.empty || !isEmpty(decoded, field.schema) || REFUSED_WHEN_EMPTY.has(field)) object[name] = decoded;
   }
 
   /** A value that cannot be decoded stays as it is, so that no rule takes it for absent. */
@@ -165,7 +171,7 @@ class Decoder {
   }
 
   private gate(object: JsonObject, name: string, gate: FeatureGate): void {
-    if (this.options.release >= gate.onSince) return;
+    if (this.options.release >= gate.onSince || gate.reaches?.(this.path, this.options.release) === false) return;
     const path: FieldPath = [...this.path, name];
     const message = `Kubernetes ${formatRelease(this.options.release)} drops ${quote(name)} unless the ${gate.name} feature gate is on.`;
     this.report({
@@ -176,7 +182,7 @@ class Decoder {
       message,
       fix: "Turn the gate on, or remove the field.",
     });
-    if (this.options.dropGated) delete object[name];
+    if (this.options.dropGated && !gate.leavesNoGap) delete object[name];
   }
 }
 

@@ -1,9 +1,14 @@
+import type { FieldPath } from "../formats/field-path.ts";
 import type { Release } from "../formats/release.ts";
 
 export interface FeatureGate {
   readonly name: string;
   /** The first release that has it on by default. */
   readonly onSince: Release;
+  /** For a gate that drops the field only from some of the values of its type. */
+  readonly reaches?: (path: FieldPath, release: Release) => boolean;
+  /** The server drops what holds the field, or drops it late, so that its absence is no error. */
+  readonly leavesNoGap: boolean;
 }
 
 const NOT_YET = Infinity;
@@ -56,10 +61,21 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
 
 const gatedFields = new Map<string, [field: string, gate: FeatureGate][]>();
 for (const [name, onSince, fields] of GATES) {
+  const leavesNoGap = ["DRADeviceTaints", "ImageVolume", "PodLifecycleSleepAction"].includes(name);
   for (const [type = "", field = ""] of fields.split(" ").map((place) => place.split("."))) {
-    gatedFields.set(type, [...(gatedFields.get(type) ?? []), [field, { name, onSince }]]);
+    gatedFields.set(type, [...(gatedFields.get(type) ?? []), [field, { name, onSince, leavesNoGap }]]);
   }
 }
+// Earlier releases refuse the restart policy of a main container, and an init container may always have one.
+gatedFields.get("Container")?.push([
+  "restartPolicy",
+  {
+    name: "ContainerRestartRules",
+    onSince: 35,
+    leavesNoGap: false,
+    reaches: (path, release) => release === 34 && path.at(-2) === "containers",
+  },
+]);
 
 export function gatedFieldsOf(typeName: string): readonly (readonly [field: string, gate: FeatureGate])[] {
   return gatedFields.get(typeName) ?? [];

@@ -8,7 +8,7 @@ import {
   objectsIn,
   stringOrEmpty,
 } from "../formats/json.ts";
-import { addDefaultTolerations } from "./creation.ts";
+import { addDefaultTolerations, settleDataSource } from "./creation.ts";
 import { ensure, fill } from "./defaults/defaulter.ts";
 import { groupKindOf, metadataOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
@@ -75,10 +75,7 @@ const BY_KIND = new Map<string, (spec: JsonObject, old: JsonObject) => void>([
   ["core/Pod", pod],
   ["core/Service", service],
   ["core/Namespace", (spec, old) => Object.assign(spec, { finalizers: old.finalizers ?? [] })],
-  [
-    "core/PersistentVolumeClaim",
-    (spec) => fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource }),
-  ],
+  ["core/PersistentVolumeClaim", settleDataSource],
 ]);
 
 /** Does to a decoded object what the server does between decoding and validating an update. */

@@ -7,7 +7,7 @@ import { PolicyModule } from "./module/module.ts";
 
 /** The modules under policies/. The build has verified them, so that start-up need not. */
 export const BUILT_IN_MODULES: readonly PolicyModule[] = (
-  generated as { content: ModuleContent; digest: string }[]
+  generated as unknown as { content: ModuleContent; digest: string }[]
 ).map(({ content, digest }) => new PolicyModule(content, digest));
 
 /** The policies that a caller sends. Files with none are refused, since their sender believes that something applies. */

@@ -36,7 +36,9 @@ export class SchemaNode {
     if (Array.isArray(value)) {
       const [item, keys = []] = [itemSchema(schema), listKeys(schema)];
       const oldItem = (member: Json): Json | undefined =>
-        keys.length > 0 && Array.isArray(old) ? matchingItem(old, member, keys) : undefined;
+        keys.length > 0 && Array.isArray(old) && keys.every((key) => childAt(member, key) !== undefined)
+          ? matchingItem(old, member, keys)
+          : undefined;
       return item ? value.map((member, index) => new SchemaNode(member, item, oldItem(member), this, index)) : [];
     }
     const children: SchemaNode[] = [];

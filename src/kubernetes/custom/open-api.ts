@@ -28,3 +28,13 @@ export function listKeys(schema: OpenApi): string[] | undefined {
 
 /** The fields that every Kubernetes object has, whatever its schema says. */
 export const RESOURCE_FIELDS: readonly string[] = ["apiVersion", "kind", "metadata"];
+
+/** The schemas of a value's members, each with the keywords that lead to it. */
+export function subschemasOf(schema: OpenApi): [steps: string[], schema: OpenApi][] {
+  const entries: [string[], Json | undefined][] = [
+    ...Object.entries(propertiesOf(schema)).map(([name, own]): [string[], Json] => [["properties", name], own]),
+    [["items"], schema.items],
+    [["additionalProperties"], schema.additionalProperties],
+  ];
+  return entries.filter((entry): entry is [string[], OpenApi] => isObject(entry[1]));
+}

@@ -48,14 +48,19 @@ export interface AdmissionPolicy extends Programs {
   readonly bindings: readonly Binding[];
 }
 
-/** Compiles a policy as a server of that release would. Throws a `Flaw`. */
-export function compilePrograms(spec: PolicySpec, release: Release): Programs {
+export function admissionVariables(hasParams: boolean): Map<string, Variable<PolicyScope>> {
   const variables = new Map<string, Variable<PolicyScope>>([
     ...requestVariables<PolicyScope>(),
     ["authorizer", { type: named("Authorizer"), read: () => null }],
     ["authorizer.requestResource", { type: named("ResourceCheck"), read: () => null }],
   ]);
-  if (spec.paramKind) variables.set("params", { type: DYN, read: ({ params }) => params });
+  if (hasParams) variables.set("params", { type: DYN, read: ({ params }) => params });
+  return variables;
+}
+
+/** Compiles a policy as a server of that release would. Throws a `Flaw`. */
+export function compilePrograms(spec: PolicySpec, release: Release): Programs {
+  const variables = admissionVariables(Boolean(spec.paramKind));
   const environment = { variables, library: serverLibrary(release) };
   let needsAuthorizer = false;
 

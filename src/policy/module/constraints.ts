@@ -121,13 +121,9 @@ function choice(names: readonly string[], least: number, most: number): ValueTes
       const options = enumerate(names.length > 8 ? [...names.slice(0, 7), "another"] : names, "or");
       report({ site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
     }
-    for (const other of most === 1 ? others : []) {
-      report({
-        site: site.child(other),
-        atKey: true,
-        message: `${other} cannot be set together with ${first}.`,
-        fix: "Keep only one of them.",
-      });
+    if (most === 1 && first !== undefined && others.length > 0) {
+      const message = `${enumerate([first, ...others], "and")} cannot be set together.`;
+      report({ site, message, fix: "Keep only one of them." });
     }
   };
 }

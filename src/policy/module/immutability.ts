@@ -14,12 +14,12 @@ function firstChange(site: Site, old: Json | undefined, changeable: readonly Pat
     ? Array.isArray(old)
     : [value, old].every((each) => isObject(each) || (each === undefined && changeable.length > 0));
   if (!isComparable || (isList && value.length < Object.keys(old ?? []).length)) return site;
-  for (const key of new Set([...Object.keys(value ?? {}), ...Object.keys(old ?? {})])) {
+  for (const key of new Set([...Object.keys(old ?? {}), ...Object.keys(value ?? {})])) {
     const child = site.child(isList ? Number(key) : key);
     if (isList && childAt(old, child.step) === undefined) return child;
     const below = changeable.filter(([step]) => step === EVERY || step === child.step).map(([, ...rest]) => rest);
     const change = firstChange(child, childAt(old, child.step), below);
-    if (change) return change;
+    if (change) return change.value === undefined && site.schema?.form === "map" ? site : change;
   }
   return undefined;
 }

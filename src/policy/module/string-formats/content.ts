@@ -7,7 +7,8 @@ import { parseSemanticVersion } from "../../../formats/semantic-version.ts";
 import { isTimeZone } from "../../../formats/time-zone.ts";
 import { type Formats, format } from "./string-format.ts";
 
-const textIn = (base64: string): string => new TextDecoder("utf-8", { fatal: false, ignoreBOM: true }).decode(decodeBase64(base64));
+const textIn = (base64: string): string =>
+  new TextDecoder("utf-8", { fatal: false, ignoreBOM: true }).decode(decodeBase64(base64));
 
 /** Go reads `null` as an empty object. */
 function isJsonObject(text: string): boolean {

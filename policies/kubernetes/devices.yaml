@@ -1,0 +1,128 @@
+apiVersion: kubeverdict/v1
+kind: PolicyRules
+metadata: { module: kubernetes }
+spec:
+  rules:
+    - name: device-class
+      reason: The scheduler evaluates every selector for every device.
+      each: DeviceClassSpec
+      fields:
+        selectors, config: { maxSize: 32 }
+        config[].opaque: { required: true }
+        extendedResourceName: { format: extended-resource }
+
+    - name: device-selector
+      reason: CEL is the only kind of selector.
+      each: DeviceSelector
+      fields:
+        cel: { required: true }
+        cel.expression: { maxSize: 10240 }
+
+    - name: device-configuration
+      reason: The parameters go to one driver, unread.
+      each: OpaqueDeviceConfiguration
+      checks:
+        - fields:
+            driver: { required: true, format: driver-name }
+        - require: has(self.parameters) && type(self.parameters) == map
+          at: parameters
+          message: parameters must be a mapping.
+          fix: Write the driver's configuration object here.
+
+    - name: device-claim
+      reason: Constraints and configuration refer to requests by name.
+      each: resource.k8s.io/v1/DeviceClaim
+      variables:
+        names: >-
+          self.?requests.orValue([]).map(request,
+            [request.name] + request.?firstAvailable.orValue([]).map(option, request.name + '/' + option.name)).flatten()
+      checks:
+        - fields:
+            requests: { maxSize: 32, unique: name }
+            requests[]: { exactlyOne: [exactly, firstAvailable] }
+            requests[].firstAvailable: { maxSize: 8, unique: name }
+            requests[].name, requests[].firstAvailable[].name: { required: true, format: dns-label }
+            constraints, config: { maxSize: 32 }
+            constraints[]: { exactlyOne: [matchAttribute, distinctAttribute] }
+            constraints[].requests, config[].requests: { maxSize: 32, unique: true }
+            config[].opaque: { required: true }
+        - each: ["constraints[].matchAttribute", "constraints[].distinctAttribute"]
+          require: >-
+            cel.bind(parts, self.split('/'), parts.size() == 2 && parts[0].hasFormat('driver-name') &&
+              parts[1].hasFormat('identifier') && parts[1].size() <= 32)
+          message: ${quote(self)} is not the full name of an attribute.
+          fix: Write a domain and an identifier, as in gpu.example.com/model.
+        - each: ["constraints[].requests[]", "config[].requests[]"]
+          require: self in variables.names
+          message: The claim has no request named ${quote(self)}.
+          fix: Correct the name.
+
+    - name: device-request
+      reason: A request asks for a number of devices of one class, or for all of them.
+      each: [ExactDeviceRequest, DeviceSubRequest]
+      checks:
+        - fields:
+            deviceClassName: { required: true, format: dns-subdomain }
+            allocationMode: { enum: [ExactCount, All] }
+            count: { min: 1 }
+            selectors: { maxSize: 32 }
+        - when: self.allocationMode == 'All'
+          fields:
+            count: { forbidden: true }
+
+    - name: device-toleration
+      reason: A toleration is compared with the key, the value and the effect of a taint.
+      each: DeviceToleration
+      checks:
+        - fields:
+            key: { format: qualified-name }
+            operator: { enum: [Equal, Exists] }
+            value: { format: label-value }
+            effect: { enum: [NoSchedule, NoExecute, None] }
+        - when: self.operator == 'Exists'
+          fields:
+            value: { forbidden: true }
+
+    - name: device-admin-access
+      reason: Admin access reaches devices that other claims are using.
+      each: ExactDeviceRequest.adminAccess
+      when: self && self != oldSelf
+      require: namespaceObject.metadata.?labels[?'resource.kubernetes.io/admin-access'] == optional.of('true')
+      message: The namespace does not allow admin access to devices.
+      fix: Label the Namespace with resource.kubernetes.io/admin-access=true.
+
+    - name: device-claim-update
+      reason: Devices may already be allocated for it.
+      each: [resource.k8s.io/ResourceClaim, ResourceClaimTemplate]
+      operations: [UPDATE]
+      fields:
+        spec: { immutable: true }
+
+    - name: resource-slice
+      reason: A slice is a part of one driver's pool, on one set of nodes.
+      each: resource.k8s.io/v1/ResourceSliceSpec
+      checks:
+        - fields:
+            .: { exactlyOne: [nodeName, nodeSelector, allNodes, perDeviceNodeSelection] }
+            driver: { required: true, format: driver-name, immutable: true }
+            nodeName: { format: dns-subdomain, immutable: true }
+            allNodes: { enum: [true] }
+            nodeSelector.nodeSelectorTerms: { maxSize: 1 }
+            pool.name: { maxSize: 253, immutable: true }
+            pool.generation: { min: 0 }
+            pool.resourceSliceCount: { required: true, min: 1 }
+            devices: { maxSize: 128, unique: name }
+            devices[].name: { required: true, format: dns-label }
+            devices[].attributes[]: { exactlyOne: [bool, int, string, version, bools, ints, strings, versions] }
+            devices[].attributes[].string: { maxSize: 64 }
+            devices[].attributes[].version: { maxSize: 64, format: semver }
+        - each: pool.name
+          require: self.split('/').all(part, part.hasFormat('dns-subdomain'))
+          message: ${quote(self)} is not the name of a pool.
+          fix: Write DNS names with slashes between them.
+        - each: ["devices[].attributes[]", "devices[].capacity[]"]
+          require: >-
+            cel.bind(parts, key.split('/'), parts.size() > 2 || (parts.size() == 1 || parts[0].hasFormat('driver-name')) &&
+              parts.last().value().hasFormat('identifier') && parts.last().value().size() <= 32)
+          message: ${quote(key)} is not the name of an attribute.
+          fix: Write an identifier of at most 32 characters, with or without a domain before it.

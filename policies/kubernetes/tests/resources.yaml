@@ -1,0 +1,67 @@
+apiVersion: kubeverdict/v1
+kind: PolicyTests
+metadata: { module: kubernetes }
+spec:
+  kubernetes: "1.34"
+  objects:
+    pod:
+      apiVersion: v1
+      kind: Pod
+      metadata: { name: web }
+      spec:
+        containers: [{ name: web, image: nginx:1.27 }]
+  cases:
+    - name: every kind of resource
+      set:
+        spec.containers[0].resources:
+          {
+            requests: { cpu: 100m, memory: 1Gi, example.com/gpu: 1 },
+            limits: { cpu: 1, memory: 1024Mi, hugepages-2Mi: 4Mi, example.com/gpu: 1 },
+            claims: [{ name: gpu }],
+          }
+        spec.resourceClaims: [{ name: gpu, resourceClaimTemplateName: one-gpu }]
+        spec.resources: { requests: { cpu: 1 }, limits: { cpu: 2 } }
+    - name: huge pages beside a request for memory
+      set:
+        spec.containers[0].resources: { requests: { memory: 1Gi }, limits: { hugepages-2Mi: 4Mi } }
+    - name: a resource with no domain
+      set:
+        spec.containers[0].resources.limits: { gpu: 1 }
+      expect: [{ rule: resource-amount, path: "spec.containers[0].resources.limits.gpu" }]
+    - name: half a device
+      set:
+        spec.containers[0].resources.limits: { example.com/gpu: 0.5 }
+      expect: [resource-amount]
+    - name: a part of a huge page
+      set:
+        spec.containers[0].resources.limits: { cpu: 1, hugepages-2Mi: 3Mi }
+      expect: [resource-amount]
+    - name: a request above its limit
+      set:
+        spec.containers[0].resources: { requests: { memory: 1Gi }, limits: { memory: 1G } }
+      expect: [{ rule: request-above-limit, message: "The request for memory, 1Gi, is above its limit of 1G." }]
+    - name: a device with no limit
+      set:
+        spec.containers[0].resources.requests: { example.com/gpu: 1 }
+      expect: [overcommit]
+    - name: huge pages alone
+      set:
+        spec.containers[0].resources.limits: { hugepages-2Mi: 4Mi }
+      expect: [huge-pages-alone]
+    - name: memory in thousandths
+      set:
+        spec.containers[0].resources.requests.memory: 512m
+      expect: [fractional-bytes]
+    - name: a Pod with less than its containers
+      set:
+        spec.containers[0].resources.requests.cpu: 2
+        spec.resources.requests.cpu: 1
+      expect: [pod-resources]
+    - name: a claim with no source
+      set:
+        spec.resourceClaims: [{ name: gpu }]
+      expect: [pod-resource-claim]
+    - name: a claim that the Pod lacks
+      set:
+        spec.containers[0].resources.claims: [{ name: gpu }]
+      expect: [container-resource-claim]

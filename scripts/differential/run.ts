@@ -1,0 +1,113 @@
+import { parseArgs } from "node:util";
+import { readSources } from "../../src/cli/files.ts";
+import { evaluate } from "../../src/engine/evaluate.ts";
+import { loadCases } from "../../src/engine/testing/cases.ts";
+import type { Result } from "../../src/engine/verdict.ts";
+import { parsePath } from "../../src/formats/field-path.ts";
+import { canonicalJson, type JsonObject, stringOrEmpty } from "../../src/formats/json.ts";
+import { getOrCreate } from "../../src/formats/lazy.ts";
+import { formatRelease } from "../../src/formats/release.ts";
+import { truncate } from "../../src/formats/wording.ts";
+import { RELEASES } from "../../src/kubernetes/built-in-types.ts";
+import { nameOf, namespaceOf, typeIdOf } from "../../src/kubernetes/identity.ts";
+import { Catalog } from "../../src/kubernetes/kinds.ts";
+import { Site } from "../../src/kubernetes/site.ts";
+import { Source } from "../../src/manifest/source.ts";
+import { Bundle } from "../../src/policy/bundle.ts";
+import { select } from "../../src/policy/selection.ts";
+import { disagreement } from "../cluster/compare.ts";
+import { type Answer, Oracle } from "../cluster/oracle.ts";
+import { type Mutant, mutate, sitesIn } from "./mutate.ts";
+import { Random } from "./random.ts";
+import { Values } from "./values.ts";
+
+const MUTANTS_PER_ROUND = 20;
+
+const { values: options } = parseArgs({
+  options: {
+    seed: { type: "string", default: "1" },
+    rounds: { type: "string", default: "1000" },
+    /** Such as 1.33.4. */
+    server: { type: "string" },
+    /** A pattern for the kinds to change. */
+    kinds: { type: "string", default: "" },
+  },
+});
+
+const cases = new Bundle(await readSources(["policies/kubernetes/tests"]), []).tests.flatMap(loadCases);
+const definitions = [...new Set(cases.flatMap(({ facts }) => facts))].filter(
+  ({ kind }) => kind === "CustomResourceDefinition",
+);
+const catalog = new Catalog(definitions);
+const random = new Random(Number(options.seed));
+const values = new Values(random);
+const oracle = await Oracle.start(options.server);
+const selection = select({ modules: "kubernetes", kubernetes: formatRelease(oracle.release) }, {});
+for (const definition of definitions) await oracle.install(definition);
+
+function judge(object: JsonObject, previous: JsonObject | undefined): Result {
+  const sources = (objects: JsonObject[]): Source[] => objects.map((each) => new Source("mutant", canonicalJson(each)));
+  const facts = sources(catalog.kindOf(object).origin === "custom" ? definitions : []);
+  const input = { manifests: sources([object]), previous: sources(previous ? [previous] : []), facts };
+  return evaluate({ ...input, selection, now: new Date() }).results[0] as Result;
+}
+
+/** Objects that the server accepts, by type. Mutants that it accepts join them, and so changes pile up. */
+const pools = new Map<string, JsonObject[]>();
+const reported = new Set<string>();
+const asked = { accepted: 0, refused: 0 };
+
+/** A refusal that lists the allowed values teaches them. */
+function learnFrom({ causes }: Answer, root: Site): void {
+  for (const { field, message } of causes) {
+    const allowed = /supported values: (.*)/.exec(stringOrEmpty(message))?.[1]?.match(/(?<=^"|, ")[^"]*/g) ?? [];
+    for (const value of allowed) values.learn(root.descend(parsePath(stringOrEmpty(field)) ?? []), value);
+  }
+}
+
+async function ask({ object, changes }: Mutant, previous?: JsonObject): Promise<void> {
+  const kind = catalog.kindOf(object);
+  const answer = await (previous ? oracle.apply(object) : oracle.create(object));
+  const difference = disagreement(answer, judge(object, previous), oracle.release === RELEASES.verified);
+  asked[answer.allowed ? "accepted" : "refused"]++;
+  learnFrom(answer, new Site(object, kind.struct));
+  if (!difference && answer.allowed && !previous) getOrCreate(pools, typeIdOf(kind), () => []).push(object);
+  const signature = difference?.replace(/"[^"]*"|\[[^\]]*\]|\d+|(\w+\.)+(?=\w+\.\w+:)/g, "").slice(0, 140);
+  if (!difference || !signature || reported.has(signature)) return;
+  reported.add(signature);
+  console.log(`${previous ? "update" : "create"} ${kind.kind}: ${truncate(difference, 400)}`);
+  for (const change of changes) console.log(`  ${truncate(change, 300)}`);
+}
+
+for (const { object } of cases) {
+  const kind = catalog.kindOf(object);
+  if (kind.origin === "unknown" || kind.origin === "retired" || !new RegExp(options.kinds).test(kind.kind)) continue;
+  for (const site of sitesIn(new Site(object, kind.struct))) values.learn(site, site.value ?? null);
+  await ask({ object, changes: [] });
+}
+
+// A kind gets rounds in step with the variety of its cases.
+const lots = [...pools.values()].flatMap((pool) => Array<JsonObject[]>(Math.ceil(Math.sqrt(pool.length))).fill(pool));
+for (let round = 0; round < Number(options.rounds); round++) {
+  const base = random.pick(random.pick(lots));
+  const mutants = Array.from({ length: MUTANTS_PER_ROUND }, () =>
+    mutate(base, catalog.kindOf(base).struct, random, values),
+  );
+  if (nameOf(base) && random.oneIn(3)) {
+    const updates = mutants.filter(
+      ({ object }) => nameOf(object) === nameOf(base) && namespaceOf(object) === namespaceOf(base),
+    );
+    await oracle.whileStored(base, async () => {
+      for (const mutant of updates) await ask(mutant, base);
+    });
+  } else {
+    for (const mutant of mutants) await ask(mutant);
+  }
+}
+
+oracle.stop();
+const release = formatRelease(oracle.release);
+console.log(
+  `Kubernetes ${release} accepted ${asked.accepted} and refused ${asked.refused}: ${reported.size} kinds of disagreement.`,
+);
+process.exitCode = reported.size > 0 ? 1 : 0;

@@ -1,0 +1,90 @@
+import { formatPath, valueAt } from "../../formats/field-path.ts";
+import type { JsonObject } from "../../formats/json.ts";
+import { applyProblems } from "../../kubernetes/apply-problems.ts";
+import { availabilityProblem } from "../../kubernetes/availability.ts";
+import { definitionProblems } from "../../kubernetes/custom/definition-problems.ts";
+import { customResourceProblems } from "../../kubernetes/custom/resource.ts";
+import { apiVersionOf, groupKindOf } from "../../kubernetes/identity.ts";
+import { DEFINITION_KIND, type Kind } from "../../kubernetes/kinds.ts";
+import { describeType, type Problem } from "../../kubernetes/problem.ts";
+import { type Received, receive } from "../../kubernetes/receive.ts";
+import type { Manifest } from "../../manifest/manifest.ts";
+import { SERVER_MODULE } from "../../policy/module/module.ts";
+import { milder } from "../../policy/request.ts";
+import type { Context } from "../context.ts";
+import type { RuleSet } from "../modules/rule-set.ts";
+import { runRules, type Violation } from "../modules/run.ts";
+import type { Observations } from "../observations.ts";
+import { manifestSubject, type Subject } from "../subject.ts";
+import { expressionProblems } from "./expressions.ts";
+
+export interface Submission {
+  readonly manifest: Manifest;
+  readonly previous: JsonObject | undefined;
+  readonly received: Received;
+  readonly subject: Subject;
+}
+
+/** YAML gives `on` and `010` types that their author may not expect, so the message starts from what was typed. */
+function inUsersTerms(problem: Problem, manifest: Manifest): Problem {
+  const value = valueAt(manifest.object, problem.path);
+  const isBareWord = typeof value === "boolean" || typeof value === "number" || typeof value === "bigint";
+  const isSecret = manifest.object.kind === "Secret";
+  const typed = isBareWord && !isSecret && problem.expected?.endsWith("string") && manifest.spelling(problem.path);
+  if (!typed) return problem;
+  const message = `\`${typed}\` is read as ${describeType(value)}, but ${problem.expected} is expected.`;
+  return { ...problem, message, fix: `Quote it: "${typed}".` };
+}
+
+/** The checks that follow from a schema or from CEL, and so are no rules of the module. */
+function derivedProblems(received: Received, kind: Kind, context: Context): Problem[] {
+  const { release } = context.selection;
+  if (kind.origin === "custom") {
+    return context.metered((budget) => customResourceProblems(received, kind.served, release, budget));
+  }
+  if (kind.origin !== "built-in") return [];
+  return groupKindOf(kind) === DEFINITION_KIND
+    ? context.metered((budget) => definitionProblems(received.object, release, budget))
+    : expressionProblems(received.object, kind.group, release);
+}
+
+/** Everything that the `kubernetes` module finds: what kubectl loses, what decoding refuses, and its own rules. */
+export function answerAsServer(submission: Submission, rules: RuleSet, context: Context, found: Observations): void {
+  const { manifest, previous, received, subject } = submission;
+  const { kind } = subject;
+  const cap = rules.modules[0]?.action;
+  const report = (problem: Problem): void => {
+    const { code, warning, path, message, fix, atKey } = inUsersTerms(problem, manifest);
+    const action = milder(warning ? "warn" : "deny", cap);
+    found.add({ rule: `${SERVER_MODULE}/${code}`, action, path, message, fix, atKey });
+  };
+  for (const { code, ...loss } of manifest.losses) {
+    found.add({ ...loss, rule: `${SERVER_MODULE}/${code}`, action: milder("warn", cap) });
+  }
+
+  const availability = availabilityProblem(kind, context.selection.release);
+  if (availability) report(availability);
+  if (kind.origin === "unknown" || kind.origin === "retired") {
+    const remedy = kind.origin === "unknown" ? " Give its CRD as a fact." : "";
+    const message = `There is no schema for ${kind.kind} of ${apiVersionOf(kind)}.${remedy}`;
+    if (!availability || availability.warning) found.skip({ rule: SERVER_MODULE, reason: "no-schema", message });
+    // The metadata of an unknown kind is like any other's.
+    if (kind.origin === "retired") return;
+  }
+  for (const problem of received.problems) report(problem);
+  for (const problem of applyProblems(manifest.object, kind, previous !== undefined)) report(problem);
+
+  const isGated = received.problems.some(({ code }) => code === "feature-gate");
+  const validated = isGated
+    ? receive(manifest.object, previous, kind, { ...context.reception, dropGated: true })
+    : received;
+  for (const problem of derivedProblems(validated, kind, context)) report(problem);
+
+  // A value that could not be decoded is reported once, and what a rule then makes of it is noise.
+  const malformed = received.problems.filter(({ warning }) => !warning).map(({ path }) => formatPath(path));
+  const isNoise = ({ error, path }: Violation): boolean =>
+    malformed.length > 0 && (error === true || malformed.includes(formatPath(path)));
+  const violations = runRules(rules, isGated ? manifestSubject(validated, kind) : subject, context);
+  for (const violation of violations.items) if (!isNoise(violation)) found.add(violation);
+  for (const entry of violations.skipped) found.skip(entry);
+}

@@ -1,0 +1,73 @@
+import type { Variable } from "../../cel/environment.ts";
+import { CompileError } from "../../cel/errors.ts";
+import { buildLibrary } from "../../cel/library/declare.ts";
+import { serverFunctions, serverLibrary } from "../../cel/library/server.ts";
+import { Program } from "../../cel/program.ts";
+import { BOOL, DYN, mapTo, named, recordType, STRING, type Type } from "../../cel/types.ts";
+import { EVERY, type PathPattern } from "../../formats/field-path.ts";
+import { type JsonObject, objectOrEmpty, stringOrEmpty } from "../../formats/json.ts";
+import { lazy } from "../../formats/lazy.ts";
+import type { Release } from "../../formats/release.ts";
+import type { Problem } from "../../kubernetes/problem.ts";
+import { Site } from "../../kubernetes/site.ts";
+import { admissionVariables, type PolicyScope } from "../../policy/admission/policy.ts";
+
+const declared = (type: Type): Variable<PolicyScope> => ({ type, read: () => null });
+
+const DEVICE = recordType("Device", {
+  driver: STRING,
+  allowMultipleAllocations: BOOL,
+  attributes: mapTo(mapTo(DYN)),
+  capacity: mapTo(mapTo(named("kubernetes.Quantity"))),
+});
+
+/** Device selectors had versions and cel.bind before other expressions did. */
+const deviceLibrary = lazy(() => buildLibrary([...serverFunctions(), "cel.bind"]));
+
+const SELECTORS: PathPattern = ["selectors", EVERY, "cel", "expression"];
+const REQUESTS: PathPattern = ["devices", "requests", EVERY];
+const ALTERNATIVES: PathPattern[] = [[], ["exactly"], ["firstAvailable", EVERY]];
+const IN_CLAIM = ALTERNATIVES.map((steps) => [...REQUESTS, ...steps, ...SELECTORS]);
+
+const DEVICE_SELECTORS = new Map<string, PathPattern[]>([
+  ["DeviceClass", [["spec", ...SELECTORS]]],
+  ["ResourceClaim", IN_CLAIM.map((steps) => ["spec", ...steps])],
+  ["ResourceClaimTemplate", IN_CLAIM.map((steps) => ["spec", "spec", ...steps])],
+]);
+
+/** Compiles the expressions in an admission or a device object, as the server does before it stores one. */
+export function expressionProblems(object: JsonObject, group: string, release: Release): Problem[] {
+  const isDevice = group === "resource.k8s.io";
+  if (!isDevice && group !== "admissionregistration.k8s.io") return [];
+  const problems: Problem[] = [];
+  const root = new Site(object, undefined);
+  const variables = isDevice
+    ? new Map([["device", declared(DEVICE)]])
+    : admissionVariables(objectOrEmpty(object.spec).paramKind !== undefined);
+  const library = isDevice ? deviceLibrary() : serverLibrary(release);
+
+  const compile = ({ value, path }: Site, expected?: Type): Type => {
+    try {
+      return typeof value === "string" ? new Program(value, { variables, library }).check(expected) : DYN;
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error;
+      problems.push({ code: "expression", path, message: error.message, fix: "Correct the expression." });
+      return DYN;
+    }
+  };
+  const compileEach = (pattern: PathPattern, expected: Type): void =>
+    root.expand(pattern, (site) => compile(site, expected));
+
+  for (const pattern of DEVICE_SELECTORS.get(stringOrEmpty(object.kind)) ?? []) compileEach(pattern, BOOL);
+  compileEach(["webhooks", EVERY, "matchConditions", EVERY, "expression"], BOOL);
+  // Match conditions run before the variables exist.
+  compileEach(["spec", "matchConditions", EVERY, "expression"], BOOL);
+  root.expand(["spec", "variables", EVERY], (site) => {
+    variables.set(`variables.${site.child("name").value}`, declared(compile(site.child("expression"))));
+  });
+  compileEach(["spec", "validations", EVERY, "expression"], BOOL);
+  compileEach(["spec", "auditAnnotations", EVERY, "valueExpression"], STRING);
+  for (const name of variables.keys()) if (name.startsWith("authorizer")) variables.delete(name);
+  compileEach(["spec", "validations", EVERY, "messageExpression"], STRING);
+  return problems;
+}

@@ -1,0 +1,110 @@
+import { getOwn } from "../formats/json.ts";
+import { lazy } from "../formats/lazy.ts";
+import { formatRelease, type Release } from "../formats/release.ts";
+import { didYouMean, enumerate, quote } from "../formats/wording.ts";
+import { arrivals, retirements } from "./api-history.ts";
+import { RELEASES, SCHEMAS } from "./built-in-types.ts";
+import { apiVersionOf, type GroupVersionKind, typeIdOf } from "./identity.ts";
+import type { Kind } from "./kinds.ts";
+import type { Problem } from "./problem.ts";
+
+/** A version of a built-in kind that can be created. */
+interface Offer extends GroupVersionKind {
+  readonly since: Release;
+  readonly removed: Release;
+  readonly optIn: boolean;
+}
+
+const offers = lazy(() => {
+  const creatable = Object.keys(SCHEMAS.kinds).filter((id) => SCHEMAS.kinds[id]?.resource);
+  const entries = [...creatable, ...retirements.keys()].map((id): [string, Offer] => {
+    const [group = "", version = "", kind = ""] = id.split("/");
+    const [data, retirement] = [getOwn(SCHEMAS.kinds, id), retirements.get(id)];
+    const since = retirement?.since ?? data?.since ?? arrivals.get(id) ?? 0;
+    const removed = retirement?.removed ?? (data?.until ?? Infinity) + 1;
+    return [id, { group: group === "core" ? "" : group, version, kind, since, removed, optIn: data?.optIn ?? false }];
+  });
+  return new Map(entries);
+});
+
+const servedBy = (release: Release): Offer[] =>
+  [...offers().values()].filter(({ since, removed }) => since <= release && release < removed);
+
+/** The apiVersions in which a release serves a kind, without those that need a flag if there are others. */
+function versionsOf(kind: string, release: Release): string[] {
+  const served = servedBy(release).filter((offer) => offer.kind === kind);
+  const standard = served.filter(({ optIn }) => !optIn);
+  return (standard.length > 0 ? standard : served).map(apiVersionOf);
+}
+
+function problem(code: string, message: string, fix: string, warning = false): Problem {
+  return { code, path: [code === "unknown-kind" ? "kind" : "apiVersion"], message, fix, warning };
+}
+
+function builtInProblem(offer: Offer, release: Release): Problem | undefined {
+  const name = `${apiVersionOf(offer)} ${offer.kind}`;
+  const retirement = retirements.get(typeIdOf(offer));
+  const replacement = (): string =>
+    enumerate(versionsOf(offer.kind, release), "or") || (retirement?.replacement ?? "what has replaced it");
+  if (release >= offer.removed) {
+    const message = `${name} was removed in Kubernetes ${formatRelease(offer.removed)}.`;
+    return problem("removed-api", message, `Use ${replacement()}.`);
+  }
+  if (release < offer.since) {
+    const message = `Kubernetes ${formatRelease(release)} does not serve ${name}: it needs ${formatRelease(offer.since)}.`;
+    const older = enumerate(versionsOf(offer.kind, release), "or");
+    const fix = older ? `Use ${older}, or target` : "Target";
+    return problem("api-not-served", message, `${fix} the release that the cluster runs.`);
+  }
+  if (offer.optIn) {
+    const message = `${name} is only served by a cluster that has turned it on.`;
+    const others = versionsOf(offer.kind, release).filter((version) => version !== apiVersionOf(offer));
+    const fix = others.length > 0 ? `Use ${enumerate(others, "or")}.` : "Check the server's --runtime-config.";
+    return problem("opt-in-api", message, fix, true);
+  }
+  if (!retirement || release < retirement.deprecated) return undefined;
+  const end = offer.removed < Infinity ? `, and is removed in ${formatRelease(offer.removed)}` : "";
+  const message = `${name} is deprecated since Kubernetes ${formatRelease(retirement.deprecated)}${end}.`;
+  return problem("deprecated-api", message, `Use ${retirement.replacement}.`, true);
+}
+
+/** A kind that no release has. Unless it looks like a slip, it is some CRD's. */
+function strangerProblem(gvk: GroupVersionKind, release: Release): Problem | undefined {
+  const apiVersion = apiVersionOf(gvk);
+  const isBuiltInGroup = [...offers().values()].some(({ group }) => group === gvk.group);
+  // The group of a CRD has a dot in it.
+  if (!isBuiltInGroup && gvk.group.includes(".")) return undefined;
+  // The alpha versions of old releases are not on record.
+  if (release < RELEASES.oldest && gvk.version.includes("alpha")) return undefined;
+  const mayBeNew = release > RELEASES.newest;
+  const versions = versionsOf(gvk.kind, release);
+  if (versions.length > 0) {
+    const message = `There is no ${gvk.kind} in ${quote(apiVersion)}.`;
+    return problem("unknown-api-version", message, `Use ${enumerate(versions, "or")}.`, mayBeNew);
+  }
+  if (!isBuiltInGroup) return undefined;
+  const kinds = servedBy(release).map(({ kind }) => kind);
+  const message = `${quote(apiVersion)} has no kind ${quote(gvk.kind)} that can be created.${didYouMean(gvk.kind, kinds)}`;
+  return problem(
+    "unknown-kind",
+    message,
+    "Correct the kind. That of a CRD needs the CRD's group in apiVersion.",
+    mayBeNew,
+  );
+}
+
+/** What the target release has against an object's kind and version, if anything. */
+export function availabilityProblem(kind: Kind, release: Release): Problem | undefined {
+  if (kind.origin === "custom") {
+    const { deprecation } = kind.served;
+    const message = deprecation || `${apiVersionOf(kind)} ${kind.kind} is deprecated.`;
+    return deprecation === undefined ? undefined : problem("deprecated-api", message, "Use a newer version.", true);
+  }
+  if (kind.origin === "unknown" && kind.definition) {
+    const served = [...kind.definition.versions.keys()].map((version) => apiVersionOf({ group: kind.group, version }));
+    const fix = served.length > 0 ? `Use ${enumerate(served, "or")}.` : "Set served to true for a version of the CRD.";
+    return problem("api-not-served", `The CRD of ${kind.kind} does not serve ${quote(kind.version)}.`, fix);
+  }
+  const offer = kind.group === "core" ? undefined : offers().get(typeIdOf(kind));
+  return offer ? builtInProblem(offer, release) : strangerProblem(kind, release);
+}

@@ -1,0 +1,120 @@
+import { UnorderedList } from "../../cel/comparison.ts";
+import { fail } from "../../cel/errors.ts";
+import { duration, timestamp } from "../../cel/library/time.ts";
+import { isIdentifier } from "../../cel/parser.ts";
+import { BOOL, DOUBLE, DYN, INT, listOf, mapTo, named, objectType, STRING, type Type } from "../../cel/types.ts";
+import { bytes, double, identityOf, isStringMap, type Value } from "../../cel/values.ts";
+import { decodeBase64 } from "../../formats/base64.ts";
+import { parseLooseDuration } from "../../formats/duration.ts";
+import { getOwn, isObject, type Json, objectOrEmpty, setOwn } from "../../formats/json.ts";
+import { getOrCreate, lazy } from "../../formats/lazy.ts";
+import { parseDate, parseTimestamp } from "../../formats/timestamp.ts";
+import {
+  additionalSchema,
+  isEmbedded,
+  isIntOrString,
+  itemSchema,
+  listKeys,
+  memberSchema,
+  type OpenApi,
+  propertiesOf,
+} from "./open-api.ts";
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  __: "__underscores__",
+  ".": "__dot__",
+  "-": "__dash__",
+  "/": "__slash__",
+};
+
+/** The names by which a rule can read a property. A reserved word has two. */
+function celNames(property: string): string[] {
+  if (/^[a-z]+$/.test(property) && !isIdentifier(property)) return [`__${property}__`, property];
+  return [property.replace(/__|[-./]/g, (text) => ESCAPES[text] ?? text)];
+}
+
+const TIMESTAMP = named("google.protobuf.Timestamp");
+
+function parsed<T>(parse: (text: string) => T | undefined, box: (value: T) => Value): (text: string) => Value {
+  return (text) => box(parse(text) ?? fail("a string does not have the format of its field"));
+}
+
+/** The string formats that a rule sees as another type. */
+const FORMATTED = new Map<Json | undefined, readonly [Type, (text: string) => Value]>([
+  ["byte", [named("bytes"), parsed(decodeBase64, bytes)]],
+  ["duration", [named("google.protobuf.Duration"), parsed(parseLooseDuration, duration)]],
+  ["date", [TIMESTAMP, parsed(parseDate, timestamp)]],
+  ["date-time", [TIMESTAMP, parsed((text) => parseTimestamp(text.toUpperCase()), timestamp)]],
+]);
+
+const SCALARS = new Map<Json | undefined, Type>([
+  ["boolean", BOOL],
+  ["integer", INT],
+  ["number", DOUBLE],
+]);
+
+const TEXT = { type: "string" };
+
+/** What a rule can read of every object, whatever its schema says. */
+function withResourceFields(properties: OpenApi): OpenApi {
+  const own = propertiesOf(objectOrEmpty(properties.metadata));
+  const metadata = { type: "object", properties: { ...own, name: TEXT, generateName: TEXT } };
+  return { ...properties, apiVersion: TEXT, kind: TEXT, metadata };
+}
+
+/** The type of `self` for a schema. There is none for a value that may be anything. */
+export function ruleTypeOf(schema: OpenApi, isResource: boolean = isEmbedded(schema)): Type | undefined {
+  if (isIntOrString(schema)) return DYN;
+  if (schema.type === "string") return FORMATTED.get(schema.format)?.[0] ?? STRING;
+  const member = schema.type === "array" ? itemSchema(schema) : additionalSchema(schema);
+  if (member) {
+    const type = ruleTypeOf(member);
+    return type && (schema.type === "array" ? listOf(type) : mapTo(type));
+  }
+  if (schema.type !== "object") return SCALARS.get(schema.type);
+  const fields = lazy(() => {
+    const properties = isResource ? withResourceFields(propertiesOf(schema)) : propertiesOf(schema);
+    return new Map(
+      Object.entries(properties).flatMap(([property, own]) => celNames(property).map((name) => [name, own] as const)),
+    );
+  });
+  return objectType({
+    name: "object",
+    field: (name) => ruleTypeOf(objectOrEmpty(fields().get(name))),
+    fieldNames: () => fields().keys(),
+  });
+}
+
+/** Turns values into what rules see. Each list and object is converted once, however many rules read it. */
+export class CelView {
+  private readonly converted = new Map<Json, Value>();
+
+  of(value: Json, schema: OpenApi | undefined): Value {
+    if (!schema || value === null) return value;
+    if (typeof value === "string")
+      return (schema.type === "string" && FORMATTED.get(schema.format)?.[1](value)) || value;
+    if (typeof value !== "object") return schema.type === "number" ? double(Number(value)) : value;
+    return getOrCreate(this.converted, value, () =>
+      isObject(value) ? this.object(value, schema) : this.list(value, schema),
+    );
+  }
+
+  private object(source: OpenApi, schema: OpenApi): Value {
+    const object: Record<string, Value> = {};
+    for (const [key, member] of Object.entries(source)) {
+      const value = this.of(member, memberSchema(schema, key));
+      for (const name of getOwn(propertiesOf(schema), key) ? celNames(key) : [key]) setOwn(object, name, value);
+    }
+    return object;
+  }
+
+  private list(source: readonly Json[], schema: OpenApi): Value {
+    const items = source.map((item) => this.of(item, itemSchema(schema)));
+    const keys = listKeys(schema)?.flatMap(celNames);
+    if (!keys) return items;
+    const list = new UnorderedList();
+    for (const item of items) list.push(item);
+    if (keys.length > 0) list.keyOf = (item) => identityOf(keys.map((key) => (isStringMap(item) && item[key]) ?? null));
+    return list;
+  }
+}

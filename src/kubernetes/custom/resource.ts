@@ -1,0 +1,112 @@
+import type { Budget } from "../../cel/budget.ts";
+import { childAt, type FieldPath, valueAt } from "../../formats/field-path.ts";
+import { isObject, type Json, type JsonObject, objectOrEmpty } from "../../formats/json.ts";
+import {
+  completePrefix,
+  isDns1035Label,
+  isDnsLabel,
+  isDnsSubdomain,
+  isLabelValue,
+  isQualifiedName,
+} from "../../formats/names.ts";
+import type { Release } from "../../formats/release.ts";
+import { quote } from "../../formats/wording.ts";
+import { metadataOf } from "../identity.ts";
+import type { Problem } from "../problem.ts";
+import { itemKey } from "../site.ts";
+import type { CustomVersion } from "./definition.ts";
+import { SchemaNode } from "./node.ts";
+import { isEmbedded, listKeys } from "./open-api.ts";
+import { ruleProblems } from "./rules.ts";
+import { validateNode } from "./validate.ts";
+
+function* nameProblems(object: JsonObject): Generator<Problem> {
+  const { name = "", generateName } = metadataOf(object);
+  const fix = "Use at most 253 lowercase letters, digits, dashes and dots, starting and ending with a letter or digit.";
+  if (typeof name === "string" && !isDnsSubdomain(name)) {
+    const message = name ? `${quote(name)} is not a DNS name.` : "name is required.";
+    yield { code: "name", path: ["metadata", "name"], message, fix };
+  } else if (typeof generateName === "string" && !isDnsSubdomain(completePrefix(generateName))) {
+    const message = `${quote(generateName)} is not the start of a DNS name.`;
+    yield { code: "name", path: ["metadata", "generateName"], message, fix };
+  }
+}
+
+function* scaleProblems(object: JsonObject, { replicasPath }: CustomVersion): Generator<Problem> {
+  const path = replicasPath?.split(".").slice(1);
+  const replicas = path && valueAt(object, path);
+  if (!path || replicas === undefined) return;
+  if (Number.isInteger(replicas) && Number(replicas) >= 0 && Number(replicas) < 2 ** 31) return;
+  yield { code: "replicas", path, message: `${quote(replicas)} is not a number of replicas.`, fix: "Use 0 or more." };
+}
+
+function* embeddedProblems(object: JsonObject, at: FieldPath): Generator<Problem> {
+  const { name, namespace, labels, annotations } = metadataOf(object);
+  const tests: [FieldPath, Json | undefined, (text: string) => boolean][] = [
+    [["apiVersion"], object.apiVersion ?? "", (text) => text !== "" && text.split("/").length <= 2],
+    [["kind"], object.kind ?? "", (text) => isDns1035Label(text.toLowerCase())],
+    [["metadata", "name"], name, (text) => !/^\.\.?$|[/%]/.test(text)],
+    [["metadata", "namespace"], namespace, isDnsLabel],
+  ];
+  for (const [key, value] of Object.entries(objectOrEmpty(labels))) {
+    tests.push([["metadata", "labels", key], value, (text) => isQualifiedName(key) && isLabelValue(text)]);
+  }
+  for (const [key, value] of Object.entries(objectOrEmpty(annotations))) {
+    tests.push([["metadata", "annotations", key], value, () => isQualifiedName(key.toLowerCase())]);
+  }
+  for (const [path, value, test] of tests) {
+    if (value === undefined || (typeof value === "string" && test(value))) continue;
+    const message = `The object in this field has no valid ${path.slice(-2).join(" ").replace("metadata ", "")}.`;
+    yield { code: "embedded-object", path: [...at, ...path], message, fix: "Write it as in a manifest of its own." };
+  }
+}
+
+function* duplicates(items: readonly Json[], keys: readonly string[], at: FieldPath): Generator<Problem> {
+  const seen = new Set<string>();
+  for (const [index, item] of items.entries()) {
+    if (seen.size < seen.add(itemKey(item, keys)).size) continue;
+    const what = keys.map((key) => `${key} ${quote(childAt(item, key) ?? null)}`).join(" and ") || quote(item);
+    const message = `An earlier item already has ${what}.`;
+    yield { code: "duplicate", path: [...at, index], message, fix: "Change or remove one of the two." };
+  }
+}
+
+/** What the extensions of Kubernetes ask beyond OpenAPI. */
+function extensionProblems(node: SchemaNode, problems: Problem[] = []): Problem[] {
+  const { value, schema } = node;
+  const keys = Array.isArray(value) && value.length > 1 && listKeys(schema);
+  if (keys) for (const problem of duplicates(value, keys, node.path)) problems.push(problem);
+  if (node.parent && isObject(value) && isEmbedded(schema)) problems.push(...embeddedProblems(value, node.path));
+  for (const child of node.children()) if (typeof child.value === "object") extensionProblems(child, problems);
+  return problems;
+}
+
+/** With one of these a rule could misread the value, or run for too long, so the server runs none. */
+const BLOCKING = ["wrong-type", "required", "enum", "too-long"];
+
+/** Checks a value against all that its schema asks. */
+export function valueProblems(node: SchemaNode, release: Release, budget: Budget): Problem[] {
+  const problems = validateNode(node, release);
+  const isBlocked = problems.some(({ code, warning }) => !warning && BLOCKING.includes(code));
+  const extended = extensionProblems(node);
+  // An object that already holds a duplicate may keep it, and gain more.
+  const hadDuplicates =
+    extended.length > 0 &&
+    node.old !== undefined &&
+    extensionProblems(new SchemaNode(node.old, node.schema)).some(({ code }) => code === "duplicate");
+  return [
+    ...problems,
+    ...extended.map((problem) => ({ ...problem, warning: hadDuplicates && problem.code === "duplicate" })),
+    ...(isBlocked ? [] : ruleProblems(node, release, budget)),
+  ];
+}
+
+export function customResourceProblems(
+  { object, oldObject }: { readonly object: JsonObject; readonly oldObject: JsonObject | null },
+  version: CustomVersion,
+  release: Release,
+  budget: Budget,
+): Problem[] {
+  const root = new SchemaNode(object, version.schema, oldObject ?? undefined);
+  return [...nameProblems(object), ...scaleProblems(object, version), ...valueProblems(root, release, budget)];
+}

@@ -54,9 +54,9 @@ spec:
     - name: retired-node-field
       reason: Nothing reads these fields any more.
       action: warn
-      each: [NodeSpec.externalID, NodeSpec.configSource]
+      each: [NodeSpec.externalID, NodeSpec.configSource.configMap]
       require: "false"
-      message: ${key} has no effect.
+      message: This field has no effect.
       fix: Remove it.
 
     - name: lease
@@ -71,6 +71,7 @@ spec:
       each: APIService
       checks:
         - fields:
+            metadata.generateName: { forbidden: true }
             spec.group: { format: dns-subdomain }
             spec.version: { required: true, format: dns-1035-label }
             spec.groupPriorityMinimum: { required: true, min: 1, max: 20000 }

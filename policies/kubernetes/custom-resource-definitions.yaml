@@ -8,6 +8,7 @@ spec:
       each: CustomResourceDefinition
       checks:
         - fields:
+            metadata.generateName: { forbidden: true }
             spec.group: { required: true, format: dns-subdomain, pattern: "[.]", immutable: true }
             spec.scope: { required: true, enum: [Namespaced, Cluster], immutable: true }
             spec.names.plural, spec.names.kind: { required: true, immutable: true }

@@ -48,7 +48,7 @@ spec:
             config[].opaque: { required: true }
         - each: ["constraints[].matchAttribute", "constraints[].distinctAttribute"]
           require: >-
-            cel.bind(parts, self.split('/'), parts.size() == 2 && parts[0].hasFormat('driver-name') &&
+            cel.bind(parts, self.split('/'), parts.size() > 2 || parts.size() == 2 && parts[0].hasFormat('driver-name') &&
               parts[1].hasFormat('identifier') && parts[1].size() <= 32)
           message: ${quote(self)} is not the full name of an attribute.
           fix: Write a domain and an identifier, as in gpu.example.com/model.

@@ -63,7 +63,6 @@ spec:
         - PodSpec.overhead
         - VolumeResourceRequirements.requests
         - VolumeResourceRequirements.limits
-        - PersistentVolumeSpec.capacity
       checks:
         - each: [memory, ephemeral-storage, storage]
           fields:

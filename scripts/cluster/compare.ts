@@ -9,6 +9,8 @@ const CLUSTER_STATE = new RegExp(
     "is not configured on this cluster|not configured for dual-stack",
     "failed to allocate|provided port is|not in the valid range",
     "already exists",
+    // A claim can grow once it is bound, which takes a controller.
+    String.raw`for bound claims[^]*"storage"`,
     "admin access to devices",
     "is already marked as default",
     // The server's own schemas and levels have a fixed spec.

@@ -20,7 +20,8 @@ export function sitesIn(site: Site): Site[] {
 }
 
 /** The server routes by these, or owns them, so changing one asks another question. */
-const FIXED = /^(apiVersion|kind|status|metadata\.(resourceVersion|managedFields|uid|selfLink|deletion\w+))\b/;
+const FIXED =
+  /^(apiVersion|kind|status|metadata\.(resourceVersion|uid|selfLink|\w+Timestamp|deletion\w+))\b|managedFields/;
 
 /** A place that holds a value, or a new one beside or below it. */
 function choosePlace(root: Site, random: Random, values: Values): Site {
@@ -28,7 +29,8 @@ function choosePlace(root: Site, random: Random, values: Values): Site {
   const { schema, value } = site;
   if (!schema || schema.form === "scalar" || typeof value !== "object" || (site.parent && random.oneIn(4))) return site;
   if (schema.form === "list") return site.child(Object.keys(value ?? []).length);
-  return site.child(schema.form === "map" ? values.keyFor(site) : (random.pick([...schema.fields().keys()]) ?? "a"));
+  if (schema.form === "map") return site.child(values.keyFor(site));
+  return schema.fields().size > 0 ? site.child(random.pick([...schema.fields().keys()])) : site;
 }
 
 function chooseValue(site: Site, random: Random, values: Values): Json {

@@ -68,14 +68,19 @@ function learnFrom({ causes }: Answer, root: Site): void {
 async function ask({ object, changes }: Mutant, previous?: JsonObject): Promise<void> {
   const kind = catalog.kindOf(object);
   const answer = await (previous ? oracle.apply(object) : oracle.create(object));
-  const difference = disagreement(answer, judge(object, previous), oracle.release === RELEASES.verified);
+  const result = judge(object, previous);
+  // An update is only warned about what it changes, and older servers warn about less.
+  const difference = disagreement(answer, result, !previous && oracle.release === RELEASES.verified);
   asked[answer.allowed ? "accepted" : "refused"]++;
   learnFrom(answer, new Site(object, kind.struct));
-  if (!difference && answer.allowed && !previous) getOrCreate(pools, typeIdOf(kind), () => []).push(object);
+  const isGated = result.findings.some(({ rule }) => rule.endsWith("/feature-gate"));
+  if (!difference && answer.allowed && !previous && !isGated) getOrCreate(pools, typeIdOf(kind), () => []).push(object);
   const signature = difference?.replace(/"[^"]*"|\[[^\]]*\]|\d+|(\w+\.)+(?=\w+\.\w+:)/g, "").slice(0, 140);
   if (!difference || !signature || reported.has(signature)) return;
   reported.add(signature);
-  console.log(`${previous ? "update" : "create"} ${kind.kind}: ${truncate(difference, 400)}`);
+  console.log(
+    `${previous ? "update" : "create"} ${kind.kind}: ${truncate(difference.replace(/\{.*\}|\s+/gs, " "), 400)}`,
+  );
   for (const change of changes) console.log(`  ${truncate(change, 300)}`);
 }
 

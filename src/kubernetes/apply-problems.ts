@@ -34,7 +34,7 @@ function overflowsAnnotations(source: JsonObject): boolean {
   return texts.reduce<number>((sum, text) => sum + byteLength(String(text)), 0) >= MOST_ANNOTATION_BYTES;
 }
 
-/** Server-side apply finds each item of a keyed list by its key, so it refuses a key that is missing or repeated. */
+/** Server-side apply finds each item of a keyed list by its key, so it refuses a key that is repeated. */
 function collectUnmergeable(site: Site, problems: Problem[]): void {
   const { value, schema } = site;
   if (typeof value !== "object" || value === null || !schema || schema.form === "scalar") return;
@@ -43,12 +43,9 @@ function collectUnmergeable(site: Site, problems: Problem[]): void {
   for (const step of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     const child = site.child(step);
     collectUnmergeable(child, problems);
-    if (!keys) continue;
-    const isKeyless =
-      keys.length > 0 && keys.every((key) => key === "protocol" || child.child(key).value === undefined);
-    if (!isKeyless && seen.size < seen.add(applyKey(child.value ?? null, keys)).size) continue;
+    if (!keys || seen.size < seen.add(applyKey(child.value ?? null, keys)).size) continue;
     const key = enumerate(keys, "and") || "value";
-    const message = `Server-side apply tells these items apart by their ${key}, which this one ${isKeyless ? "lacks" : "repeats"}.`;
+    const message = `Server-side apply tells these items apart by their ${key}, which this one repeats.`;
     problems.push({ code: "apply-key", path: child.path, message, fix: `Give each item its own ${key}.` });
   }
 }

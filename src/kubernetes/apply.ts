@@ -1,15 +1,25 @@
 import { childAt } from "../formats/field-path.ts";
-import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty, setOwn } from "../formats/json.ts";
+import {
+  canonicalJson,
+  getOwn,
+  isObject,
+  type Json,
+  type JsonObject,
+  listOrEmpty,
+  objectOrEmpty,
+  setOwn,
+} from "../formats/json.ts";
 import { type ListSchema, type Schema, schemaBelow } from "./schema.ts";
-import { itemKey } from "./site.ts";
 
-/** Ports are keyed by their protocol too, which manifests mostly leave to its default. */
+/** A key that is left out counts as its default, which is empty but for the protocol of a port. */
 export function applyKey(item: Json, keys: readonly string[]): string {
-  return itemKey(
-    keys.includes("protocol") && isObject(item) ? { ...item, protocol: item.protocol ?? "TCP" } : item,
-    keys,
+  return canonicalJson(
+    keys.length === 0 ? item : keys.map((key) => childAt(item, key) || (key === "protocol" ? "TCP" : null)),
   );
 }
+
+const sizeOf = (value: Json | undefined): number | undefined =>
+  isObject(value) ? Object.keys(value).length : undefined;
 
 function mergeList(live: Json[], previous: Json[], applied: Json[], { item, keys = [] }: ListSchema): Json[] {
   const byKey = (items: Json[]): Map<string, Json> => new Map(items.map((member) => [applyKey(member, keys), member]));
@@ -52,7 +62,11 @@ export function serverSideApply(
     if (!Object.hasOwn(previous, key) || Object.hasOwn(applied, key)) setOwn(merged, key, value);
   }
   for (const [key, value] of Object.entries(applied)) {
-    setOwn(merged, key, mergeValue(getOwn(live, key), childAt(previous, key), value, schemaBelow(schema, key)));
+    const [before, below] = [childAt(previous, key), schemaBelow(schema, key)];
+    const member = mergeValue(getOwn(live, key), before, value, below);
+    // A struct that loses its last field goes with it.
+    if (below?.form === "struct" && !below.atomic && sizeOf(before) && sizeOf(member) === 0) delete merged[key];
+    else setOwn(merged, key, member);
   }
   return merged;
 }

@@ -32,7 +32,9 @@ interface Finish {
 /** Validation tells these from absent ones, though the server would not write them out. */
 const REFUSED_WHEN_EMPTY = new Set([
   knownType("autoscaling/v2/HPAScalingRules").fields().get("policies"),
-  knownType("apiextensions.k8s.io/v1/JSONSchemaProps").fields().get("dependencies"),
+  ...["dependencies", "allOf", "anyOf", "oneOf", "enum"].map((name) =>
+    knownType("apiextensions.k8s.io/v1/JSONSchemaProps").fields().get(name),
+  ),
 ]);
 
 const finishes = new WeakMap<Struct, Finish>();
@@ -182,7 +184,7 @@ class Decoder {
       message,
       fix: "Turn the gate on, or remove the field.",
     });
-    if (this.options.dropGated && !gate.leavesNoGap) delete object[name];
+    if (this.options.dropGated && !gate.isValidated) delete object[name];
   }
 }
 

@@ -7,8 +7,8 @@ export interface FeatureGate {
   readonly onSince: Release;
   /** For a gate that drops the field only from some of the values of its type. */
   readonly reaches?: (path: FieldPath, release: Release) => boolean;
-  /** The server drops what holds the field, or drops it late, so that its absence is no error. */
-  readonly leavesNoGap: boolean;
+  /** Validation sees the field even with the gate off, or sees nothing of what holds it. */
+  readonly isValidated?: boolean;
 }
 
 const NOT_YET = Infinity;
@@ -59,11 +59,15 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
   ],
 ];
 
+const VALIDATED = ["distinctAttribute", "image", "sleep", "tolerations"];
+
 const gatedFields = new Map<string, [field: string, gate: FeatureGate][]>();
 for (const [name, onSince, fields] of GATES) {
-  const leavesNoGap = ["DRADeviceTaints", "ImageVolume", "PodLifecycleSleepAction"].includes(name);
   for (const [type = "", field = ""] of fields.split(" ").map((place) => place.split("."))) {
-    gatedFields.set(type, [...(gatedFields.get(type) ?? []), [field, { name, onSince, leavesNoGap }]]);
+    gatedFields.set(type, [
+      ...(gatedFields.get(type) ?? []),
+      [field, { name, onSince, isValidated: VALIDATED.includes(field) }],
+    ]);
   }
 }
 // Earlier releases refuse the restart policy of a main container, and an init container may always have one.
@@ -72,7 +76,6 @@ gatedFields.get("Container")?.push([
   {
     name: "ContainerRestartRules",
     onSince: 35,
-    leavesNoGap: false,
     reaches: (path, release) => release === 34 && path.at(-2) === "containers",
   },
 ]);

@@ -83,7 +83,8 @@ export function prepareUpdate(object: JsonObject, old: JsonObject, kind: Kind): 
   const { uid, creationTimestamp, generation, deletionTimestamp } = metadataOf(old);
   const metadata = ensure(object, "metadata");
   for (const [key, value] of Object.entries({ uid, creationTimestamp, generation, deletionTimestamp })) {
-    if (value !== undefined) metadata[key] = value;
+    if (value === undefined) delete metadata[key];
+    else metadata[key] = value;
   }
   if (kind.guardsStatus && old.status !== undefined) object.status = old.status;
   else if (kind.guardsStatus) delete object.status;

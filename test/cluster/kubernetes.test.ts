@@ -10,15 +10,9 @@ import { resultOf } from "../support/judge.ts";
 const oracle = await Oracle.start();
 afterAll(oracle.stop);
 
-/** Nothing here binds a claim, and a claim only grows once it is bound. */
-const NEEDS_CONTROLLER = ["a claim that grows"];
-
 const cases = new Bundle(await readSources(["policies/kubernetes/tests"]), []).tests
   .flatMap(loadCases)
-  .filter(
-    ({ name, release, skipped }) =>
-      release === oracle.release && skipped.length === 0 && !NEEDS_CONTROLLER.includes(name),
-  );
+  .filter(({ release, skipped }) => release === oracle.release && skipped.length === 0);
 
 test("the server is of the release that the cases were written for", () => {
   expect(cases.length).toBeGreaterThan(300);

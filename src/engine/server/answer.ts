@@ -74,7 +74,8 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   for (const problem of received.problems) report(problem);
   for (const problem of applyProblems(manifest.object, kind, previous !== undefined)) report(problem);
 
-  const isGated = received.problems.some(({ code }) => code === "feature-gate");
+  // The old object may hold a gated field that the new one does not.
+  const isGated = previous !== undefined || received.problems.some(({ code }) => code === "feature-gate");
   const validated = isGated
     ? receive(manifest.object, previous, kind, { ...context.reception, dropGated: true })
     : received;

@@ -16,6 +16,7 @@ type Report = (path: FieldPath, message: string, fix: string) => void;
 
 /** What says how a value is stored, as opposed to what narrows it. */
 const SHAPING_KEYWORD = /^(type|title|description|default|nullable|additionalProperties|x-kubernetes-.*)$/;
+const DOCUMENTATION = ["example", "externalDocs"];
 const INT_OR_STRING = [{ type: "integer" }, { type: "string" }];
 
 /** The schemas under allOf, anyOf, oneOf and not. */
@@ -28,7 +29,8 @@ function junctorsOf(schema: OpenApi): [FieldPath, OpenApi][] {
 
 /** The two ways to spell out an int-or-string are the only types that a junctor may hold. */
 function withoutIntOrString(schema: OpenApi): OpenApi {
-  const strip = (part: OpenApi): OpenApi => (jsonEquals(part.anyOf, INT_OR_STRING) ? omit(part, ["anyOf"]) : part);
+  const bare = (part: OpenApi): OpenApi[] => objectsIn(part.anyOf).map((each) => omit(each, DOCUMENTATION));
+  const strip = (part: OpenApi): OpenApi => (jsonEquals(bare(part), INT_OR_STRING) ? omit(part, ["anyOf"]) : part);
   const [first, ...rest] = listOrEmpty(schema.allOf);
   return isObject(first) ? { ...strip(schema), allOf: [strip(first), ...rest] } : strip(schema);
 }
@@ -119,7 +121,7 @@ function checkRoot(schema: OpenApi, at: FieldPath, report: Report): void {
   if (schema.nullable === true) report([...at, "nullable"], "A resource cannot be null.", "Remove nullable.");
   const metadata = objectOrEmpty(propertiesOf(schema).metadata);
   const extras = [
-    ...Object.keys(omit(metadata, ["type", "properties", "example", "externalDocs"])),
+    ...Object.keys(omit(metadata, ["type", "properties", ...DOCUMENTATION])),
     ...Object.keys(omit(propertiesOf(metadata), ["name", "generateName"])),
   ];
   if (extras.length > 0) {

@@ -52,9 +52,9 @@ spec:
             spec.providerID: { immutable: true }
 
     - name: retired-node-field
-      reason: Nothing reads these fields any more.
+      reason: Nothing reads this field any more.
       action: warn
-      each: [NodeSpec.externalID, NodeSpec.configSource.configMap]
+      each: NodeSpec.externalID
       require: "false"
       message: This field has no effect.
       fix: Remove it.

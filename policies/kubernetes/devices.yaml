@@ -43,10 +43,14 @@ spec:
             requests[].firstAvailable: { maxSize: 8, unique: name }
             requests[].name, requests[].firstAvailable[].name: { required: true, format: dns-label }
             constraints, config: { maxSize: 32 }
-            constraints[]: { exactlyOne: [matchAttribute, distinctAttribute] }
+            constraints[]: { atLeastOne: [matchAttribute, distinctAttribute] }
             constraints[].requests, config[].requests: { maxSize: 32, unique: true }
             config[].opaque: { required: true }
+        - kubernetes: ">=1.36"
+          fields:
+            constraints[]: { atMostOne: [matchAttribute, distinctAttribute] }
         - each: ["constraints[].matchAttribute", "constraints[].distinctAttribute"]
+          when: key == 'matchAttribute' || !has(enclosing.DeviceConstraint.matchAttribute)
           require: >-
             cel.bind(parts, self.split('/'), parts.size() > 2 || parts.size() == 2 && parts[0].hasFormat('driver-name') &&
               parts[1].hasFormat('identifier') && parts[1].size() <= 32)

@@ -55,16 +55,26 @@ spec:
         - VolumeAttributesClass
       # The name of a claim template is that of a volume.
       when: object.kind != 'StatefulSet'
-      fields:
-        metadata.name: { required: true, format: dns-subdomain }
-        metadata.generateName: { format: dns-subdomain-prefix }
+      checks:
+        - fields:
+            metadata.name: { format: dns-subdomain }
+        # The server names a LimitRange that has no name.
+        - when: object.kind != 'LimitRange'
+          fields:
+            metadata.name: { required: true }
+        - when: oldObject == null
+          fields:
+            metadata.generateName: { format: dns-subdomain-prefix }
 
     - name: short-name
       reason: These names are one label of a DNS name.
       each: [Namespace, StatefulSet]
-      fields:
-        metadata.name: { required: true, format: dns-label }
-        metadata.generateName: { format: dns-label-prefix }
+      checks:
+        - fields:
+            metadata.name: { required: true, format: dns-label }
+        - when: oldObject == null
+          fields:
+            metadata.generateName: { format: dns-label-prefix }
 
     - name: free-name
       reason: These kinds take any name that can be a part of a URL.

@@ -63,12 +63,13 @@ spec:
           require: oldSelf.?nodeSelector.orValue({}).all(name, value, self.?nodeSelector[?name] == optional.of(value))
           at: nodeSelector
         - when: variables.gates.size() > 0 && variables.oldTerms.size() > 0
+          require: variables.terms.size() == variables.oldTerms.size()
+          at: affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+        - each: affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[]
+          when: variables.gates.size() > 0 && variables.terms.size() == variables.oldTerms.size()
           require: >-
-            variables.terms.size() == variables.oldTerms.size() &&
-            variables.oldTerms.all(index, old, cel.bind(new, dyn(variables.terms[index]),
-              (dyn(old).size() > 0 || new.size() == 0) &&
-              dyn(old).all(field, kept, kept.all(at, requirement, new[?field][?at] == optional.of(requirement)))))
-          at: affinity.nodeAffinity
+            (dyn(oldSelf).size() > 0 || dyn(self).size() == 0) &&
+            dyn(oldSelf).all(field, kept, kept.all(at, requirement, dyn(self)[?field][?at] == optional.of(requirement)))
       message: This can only be added to, and only while the Pod has a scheduling gate.
       fix: Keep the old value, or delete the Pod and create it again.
 

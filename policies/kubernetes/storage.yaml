@@ -216,6 +216,11 @@ spec:
           require: "!('' in self) && self.transformList(name, text, name.byteSize() + text.byteSize()).sum() <= 262144"
           message: The parameters have an empty key, or are larger than 256 KiB in all.
           fix: Remove the parameter at fault.
+        - each: parameters
+          when: oldObject != null
+          require: self.size() > 0
+          message: The server stores an empty parameters as none, and so takes applying it again for a change.
+          fix: Remove parameters.
 
     - name: volume-attributes-class
       reason: The class is a set of parameters for one driver.

@@ -10,7 +10,7 @@ const CLUSTER_STATE = new RegExp(
     "failed to allocate|provided port is|not in the valid range",
     "already exists",
     // A claim can grow once it is bound, which takes a controller.
-    String.raw`for bound claims[^]*"storage"`,
+    'for bound claims[^]*"storage"',
     "admin access to devices",
     "is already marked as default",
     // The server's own schemas and levels have a fixed spec.

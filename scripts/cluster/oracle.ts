@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../src/formats/json.ts";
 import { parseRelease, type Release } from "../../src/formats/release.ts";
-import { nameOf, namespaceOf } from "../../src/kubernetes/identity.ts";
+import { metadataOf, nameOf, namespaceOf } from "../../src/kubernetes/identity.ts";
 import { Catalog } from "../../src/kubernetes/kinds.ts";
 import { Cluster, type Reply } from "./cluster.ts";
 import { collectionPath } from "./resource-path.ts";
@@ -23,6 +23,7 @@ const STATEFUL_PLUGINS = [
   "ValidatingAdmissionWebhook",
 ];
 
+const DRY_RUN = "?dryRun=All&fieldValidation=Strict";
 const APPLY = { "content-type": "application/apply-patch+yaml" };
 const MERGE = { "content-type": "application/merge-patch+json" };
 
@@ -65,12 +66,19 @@ export class Oracle {
 
   /** As `kubectl create --dry-run=server --validate=strict`. */
   create(object: JsonObject): Promise<Answer> {
-    const query = "?dryRun=All&fieldValidation=Strict";
-    return this.cluster.send("POST", this.collectionOf(object) + query, object).then(toAnswer, panicked);
+    return this.cluster.send("POST", this.collectionOf(object) + DRY_RUN, object).then(toAnswer, panicked);
+  }
+
+  /** A built-in kind is applied. A custom resource is replaced, which differs in that an emptied list stays. */
+  async update(object: JsonObject): Promise<Answer> {
+    if (new Catalog(this.definitions).kindOf(object).origin !== "custom") return this.apply(object, true);
+    const { resourceVersion = null } = metadataOf((await this.cluster.send("GET", this.pathOf(object))).body);
+    const replacement = { ...object, metadata: { ...metadataOf(object), resourceVersion } };
+    return this.cluster.send("PUT", this.pathOf(object) + DRY_RUN, replacement).then(toAnswer, panicked);
   }
 
   /** As `kubectl apply --server-side`. */
-  apply(object: JsonObject, dryRun = true): Promise<Answer> {
+  private apply(object: JsonObject, dryRun: boolean): Promise<Answer> {
     const query = `?fieldManager=oracle&force=true&fieldValidation=Strict${dryRun ? "&dryRun=All" : ""}`;
     return this.cluster.send("PATCH", this.pathOf(object) + query, object, APPLY).then(toAnswer, panicked);
   }

@@ -1,6 +1,6 @@
 import { withValue } from "../../src/engine/testing/cases.ts";
 import { formatPath } from "../../src/formats/field-path.ts";
-import { type Json, type JsonObject, objectOrEmpty } from "../../src/formats/json.ts";
+import { canonicalJson, type Json, type JsonObject, objectOrEmpty } from "../../src/formats/json.ts";
 import { quote } from "../../src/formats/wording.ts";
 import type { Struct } from "../../src/kubernetes/schema.ts";
 import { Site } from "../../src/kubernetes/site.ts";
@@ -48,6 +48,7 @@ export function mutate(source: JsonObject, struct: Struct, random: Random, value
     const path = formatPath(site.path);
     if (FIXED.test(path)) continue;
     const value = chooseValue(site, random, values);
+    if (canonicalJson(value).includes('"managedFields"')) continue;
     object = objectOrEmpty(withValue(object, site.path, value));
     changes.push(`${path} = ${typeof value === "object" ? JSON.stringify(value) : quote(value)}`);
   }

@@ -9,7 +9,7 @@ import { getOrCreate } from "../../src/formats/lazy.ts";
 import { formatRelease } from "../../src/formats/release.ts";
 import { truncate } from "../../src/formats/wording.ts";
 import { RELEASES } from "../../src/kubernetes/built-in-types.ts";
-import { nameOf, namespaceOf, typeIdOf } from "../../src/kubernetes/identity.ts";
+import { metadataOf, nameOf, namespaceOf, typeIdOf } from "../../src/kubernetes/identity.ts";
 import { Catalog } from "../../src/kubernetes/kinds.ts";
 import { Site } from "../../src/kubernetes/site.ts";
 import { Source } from "../../src/manifest/source.ts";
@@ -67,7 +67,7 @@ function learnFrom({ causes }: Answer, root: Site): void {
 
 async function ask({ object, changes }: Mutant, previous?: JsonObject): Promise<void> {
   const kind = catalog.kindOf(object);
-  const answer = await (previous ? oracle.apply(object) : oracle.create(object));
+  const answer = await (previous ? oracle.update(object) : oracle.create(object));
   const result = judge(object, previous);
   // An update is only warned about what it changes, and older servers warn about less.
   const difference = disagreement(answer, result, !previous && oracle.release === RELEASES.verified);
@@ -91,6 +91,9 @@ for (const { object } of cases) {
   await ask({ object, changes: [] });
 }
 
+const identityOf = (object: JsonObject): string =>
+  canonicalJson([nameOf(object), namespaceOf(object), metadataOf(object).generateName ?? null]);
+
 // A kind gets rounds in step with the variety of its cases.
 const lots = [...pools.values()].flatMap((pool) => Array<JsonObject[]>(Math.ceil(Math.sqrt(pool.length))).fill(pool));
 for (let round = 0; round < Number(options.rounds); round++) {
@@ -99,9 +102,7 @@ for (let round = 0; round < Number(options.rounds); round++) {
     mutate(base, catalog.kindOf(base).struct, random, values),
   );
   if (nameOf(base) && random.oneIn(3)) {
-    const updates = mutants.filter(
-      ({ object }) => nameOf(object) === nameOf(base) && namespaceOf(object) === namespaceOf(base),
-    );
+    const updates = mutants.filter(({ object }) => identityOf(object) === identityOf(base));
     await oracle.whileStored(base, async () => {
       for (const mutant of updates) await ask(mutant, base);
     });

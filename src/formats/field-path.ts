@@ -53,3 +53,7 @@ export function valueAt(root: Json | undefined, path: FieldPath): Json | undefin
   for (const step of path) value = childAt(value, step);
   return value;
 }
+
+export function startsWith(path: FieldPath, prefix: FieldPath): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}

@@ -76,14 +76,14 @@ function service(object: JsonObject): void {
 }
 
 /** The older of a claim's two source fields drops what it cannot name. Each then fills the other. */
-export function settleDataSource(spec: JsonObject): void {
+export function settleDataSource(spec: JsonObject, old: JsonObject = {}): void {
   const { apiGroup, kind } = objectOrEmpty(spec.dataSource);
   const isSupported = apiGroup
     ? apiGroup === "snapshot.storage.k8s.io" && kind === "VolumeSnapshot"
     : kind === "PersistentVolumeClaim";
   if (!spec.dataSourceRef && !isSupported) delete spec.dataSource;
   // The CrossNamespaceVolumeDataSource gate is off by default.
-  if (objectOrEmpty(spec.dataSourceRef).namespace) delete spec.dataSourceRef;
+  if (objectOrEmpty(spec.dataSourceRef).namespace && !old.dataSourceRef) delete spec.dataSourceRef;
   fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource });
 }
 

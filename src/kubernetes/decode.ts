@@ -13,13 +13,15 @@ import type { Field, ListSchema, MapSchema, ScalarSchema, Schema, Struct } from 
 
 export interface DecodeOptions {
   readonly release: Release;
-  /** Drops the fields whose feature gate is off by default, as the server does before it validates. */
-  readonly dropGated?: boolean;
+  /** Gives what the server validates: without the fields whose gate is off, and with the empty values that count. */
+  readonly forValidation?: boolean;
 }
 
 export interface Decoded {
   readonly object: JsonObject;
   readonly problems: Problem[];
+  /** `forValidation` would give another object. */
+  readonly differsForValidation?: boolean;
 }
 
 /** What decoding a struct needs beyond its fields. */
@@ -30,12 +32,16 @@ interface Finish {
 }
 
 /** Validation tells these from absent ones, though the server would not write them out. */
-const REFUSED_WHEN_EMPTY = new Set([
-  knownType("autoscaling/v2/HPAScalingRules").fields().get("policies"),
-  ...["dependencies", "allOf", "anyOf", "oneOf", "enum"].map((name) =>
-    knownType("apiextensions.k8s.io/v1/JSONSchemaProps").fields().get(name),
-  ),
-]);
+const REFUSED_WHEN_EMPTY = new Set(
+  Object.entries({
+    "apiextensions.k8s.io/v1/JSONSchemaProps": ["dependencies", "allOf", "anyOf", "oneOf", "enum"],
+    "autoscaling/v2/HPAScalingRules": ["policies"],
+    "core/v1/PodSpec": ["overhead"],
+    "core/v1/ResourceRequirements": ["claims"],
+    "meta/v1/ObjectMeta": ["finalizers", "managedFields", "ownerReferences"],
+    "storage.k8s.io/v1/StorageClass": ["parameters"],
+  }).flatMap(([id, names]) => names.map((name) => knownType(id).fields().get(name))),
+);
 
 const finishes = new WeakMap<Struct, Finish>();
 
@@ -55,6 +61,7 @@ function isEmpty(value: Json, schema: Schema): boolean {
 
 class Decoder {
   readonly problems: Problem[] = [];
+  differsForValidation = false;
   private readonly options: DecodeOptions;
   /** The nearest release that has schemas. */
   private readonly schemaRelease: Release;
@@ -91,10 +98,15 @@ class Decoder {
 
   private field(object: JsonObject, name: string, value: Json, field: Field): void {
     if (!inRange(this.schemaRelease, field)) this.notServed(name, field);
-    if (value === null) return;
+    // Where a CRD takes a schema or a list of them, the server passes over anything else.
+    if (value === null || (field.alternative === "list" && typeof value !== "object")) return;
     const isAlternative = field.alternative === "list" ? Array.isArray(value) : field.alternative === typeof value;
     const decoded = isAlternative ? value : this.value(value, field.schema);
-    if (field.empty || !isEmpty(decoded, field.schema) || REFUSED_WHEN_EMPTY.has(field)) object[name] = decoded;
+    if (field.empty || !isEmpty(decoded, field.schema)) object[name] = decoded;
+    else if (REFUSED_WHEN_EMPTY.has(field)) {
+      this.differsForValidation = true;
+      if (this.options.forValidation) object[name] = decoded;
+    }
   }
 
   /** A value that cannot be decoded stays as it is, so that no rule takes it for absent. */
@@ -183,13 +195,16 @@ class Decoder {
       warning: true,
       message,
       fix: "Turn the gate on, or remove the field.",
+      unvalidated: gate.dropsHolder ? [...this.path] : undefined,
     });
-    if (this.options.dropGated && !gate.isValidated) delete object[name];
+    this.differsForValidation = true;
+    if (this.options.forValidation && !gate.isValidated) delete object[name];
   }
 }
 
 /** Copies an object as the server decodes it: types checked, empty values dropped, defaults filled in. */
 export function decode(source: JsonObject, struct: Struct, options: DecodeOptions): Decoded {
   const decoder = new Decoder(options);
-  return { object: decoder.struct(source, struct), problems: decoder.problems };
+  const object = decoder.struct(source, struct);
+  return { object, problems: decoder.problems, differsForValidation: decoder.differsForValidation };
 }

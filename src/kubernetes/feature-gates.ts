@@ -7,8 +7,10 @@ export interface FeatureGate {
   readonly onSince: Release;
   /** For a gate that drops the field only from some of the values of its type. */
   readonly reaches?: (path: FieldPath, release: Release) => boolean;
-  /** Validation sees the field even with the gate off, or sees nothing of what holds it. */
+  /** Validation sees the field even with the gate off. */
   readonly isValidated?: boolean;
+  /** What holds the field is dropped with it. */
+  readonly dropsHolder?: boolean;
 }
 
 const NOT_YET = Infinity;
@@ -66,7 +68,7 @@ for (const [name, onSince, fields] of GATES) {
   for (const [type = "", field = ""] of fields.split(" ").map((place) => place.split("."))) {
     gatedFields.set(type, [
       ...(gatedFields.get(type) ?? []),
-      [field, { name, onSince, isValidated: VALIDATED.includes(field) }],
+      [field, { name, onSince, isValidated: VALIDATED.includes(field), dropsHolder: field === "image" }],
     ]);
   }
 }

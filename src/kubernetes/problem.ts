@@ -14,6 +14,8 @@ export interface Problem {
   readonly atKey?: boolean;
   /** For a value of the wrong type: what was wanted. */
   readonly expected?: string;
+  /** A part that the server drops before it validates. */
+  readonly unvalidated?: FieldPath | undefined;
 }
 
 export function describeType(value: Json): string {

@@ -1,4 +1,4 @@
-import type { FieldPath } from "../formats/field-path.ts";
+import { type FieldPath, startsWith } from "../formats/field-path.ts";
 import { isObject, type Json, type JsonObject, stringOrEmpty } from "../formats/json.ts";
 import { nearest, quote } from "../formats/wording.ts";
 import { type Document, readDocuments, type Unreadable } from "./document.ts";
@@ -31,8 +31,7 @@ export class Manifest {
   get losses(): Loss[] {
     const isFirst = this.prefix.every((step) => step === "items" || step === 0);
     return this.document.losses.flatMap((loss) => {
-      const isInside = this.prefix.every((step, index) => loss.path[index] === step);
-      if (isInside) return [{ ...loss, path: loss.path.slice(this.prefix.length) }];
+      if (startsWith(loss.path, this.prefix)) return [{ ...loss, path: loss.path.slice(this.prefix.length) }];
       return isFirst && typeof loss.path[1] !== "number" ? [{ ...loss, path: [] }] : [];
     });
   }

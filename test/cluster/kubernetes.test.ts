@@ -22,7 +22,7 @@ test.each(cases)("a real server agrees: $name", async ({ object, previous, peers
   const given = [...peers, ...facts];
   for (const fact of given) expect(await oracle.install(fact)).toBe(true);
   const answer = previous
-    ? await oracle.whileStored(previous, () => oracle.apply(object))
+    ? await oracle.whileStored(previous, () => oracle.update(object))
     : await oracle.create(object);
   const options = { previous, facts: given, modules: "kubernetes", kubernetes: formatRelease(oracle.release) };
   expect(disagreement(answer, resultOf(object, options), true)).toBeUndefined();

@@ -62,11 +62,30 @@ test.each([
     { ".": { atMostOne: ["nodeName", "hostname"] } },
     {},
     { "spec.hostname": "a", "spec.nodeName": "a" },
-    "hostname cannot be set together with nodeName.",
+    "nodeName and hostname cannot be set together.",
   ],
 ])("%j", (fields, good, bad, message) => {
   expect(messages(fields, good)).toEqual([]);
   expect(messages(fields, bad)).toEqual([message]);
+});
+
+test("immutableExcept lets only the listed paths change", () => {
+  const fields = { ".": { immutableExcept: ["containers[].image"] } };
+  expect(messages(fields, { "spec.containers[0].image": "nginx:1.28" }, pod)).toEqual([]);
+  expect(messages(fields, { "spec.containers[0].tty": true }, pod)).toEqual([
+    "containers[0].tty cannot change once the object exists.",
+  ]);
+});
+
+test("uniqueBy reports the later of two items", () => {
+  const policy = moduleWith([
+    { name: "rule", each: "PodSpec", checks: [{ each: "containers[]", uniqueBy: "self.name.lowerAscii()" }] },
+  ]);
+  const paths = (name) =>
+    resultOf(change(pod, { "spec.containers[1].name": name }), { modules: "", policy }).findings.map(
+      ({ path }) => path,
+    );
+  expect([paths("db"), paths("WEB")]).toEqual([[], ["spec.containers[1]"]]);
 });
 
 test("immutable compares as the server does", () => {

@@ -136,3 +136,6 @@ spec:
       set:
         spec.versions[0].selectableFields: [{ jsonPath: .spec.parts }]
       expect: [selectable-field]
+    - name: items that is neither a schema nor a list is passed over
+      set:
+        spec.versions[0].schema.openAPIV3Schema.items: text

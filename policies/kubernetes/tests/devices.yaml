@@ -108,3 +108,7 @@ spec:
       set:
         spec.nodeName: null
       expect: [resource-slice]
+    - name: with its gate off, distinctAttribute is not read beside matchAttribute
+      set:
+        spec.devices.constraints: [{ matchAttribute: example.com/model, distinctAttribute: "--" }]
+      expect: [feature-gate]

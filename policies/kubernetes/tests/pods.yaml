@@ -84,3 +84,6 @@ spec:
       set:
         metadata.annotations: { scheduler.alpha.kubernetes.io/critical-pod: "" }
       expect: [retired-pod-annotation]
+    - name: an empty overhead
+      set: { spec.overhead: {} }
+      expect: [pod-overhead]

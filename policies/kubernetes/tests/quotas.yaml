@@ -42,3 +42,4 @@ spec:
         spec.limits[0].default.cpu: 4
         spec.limits[0].defaultRequest.cpu: 1
       expect: [limit-range-order]
+    - { name: a LimitRange needs no name, object: limits, set: { metadata.name: null } }

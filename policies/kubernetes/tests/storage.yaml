@@ -151,3 +151,7 @@ spec:
       set:
         spec.source: {}
       expect: [volume-attachment]
+    - name: empty parameters, applied again
+      object: class
+      was: { parameters: {} }
+      expect: [class-parameters]

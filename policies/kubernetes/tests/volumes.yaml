@@ -129,3 +129,7 @@ spec:
       set:
         spec.volumes: [{ name: a, projected: { sources: [{}] } }]
       expect: [empty-projection]
+    - name: with its gate off, an image volume is dropped whole
+      set:
+        spec.volumes[9]: { name: Model, image: {}, emptyDir: {} }
+      expect: [feature-gate]

@@ -168,3 +168,7 @@ spec:
       set:
         spec.maxUnavailable: 1
       expect: [disruption-budget]
+    - name: generateName is not read on an update
+      object: statefulSet
+      was: {}
+      set: { metadata.generateName: A }

@@ -1,4 +1,4 @@
-import { formatPath, valueAt } from "../../formats/field-path.ts";
+import { formatPath, startsWith, valueAt } from "../../formats/field-path.ts";
 import type { JsonObject } from "../../formats/json.ts";
 import { applyProblems } from "../../kubernetes/apply-problems.ts";
 import { availabilityProblem } from "../../kubernetes/availability.ts";
@@ -75,17 +75,19 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   for (const problem of applyProblems(manifest.object, kind, previous !== undefined)) report(problem);
 
   // The old object may hold a gated field that the new one does not.
-  const isGated = previous !== undefined || received.problems.some(({ code }) => code === "feature-gate");
-  const validated = isGated
-    ? receive(manifest.object, previous, kind, { ...context.reception, dropGated: true })
+  const differs = previous !== undefined || received.differsForValidation;
+  const validated = differs
+    ? receive(manifest.object, previous, kind, { ...context.reception, forValidation: true })
     : received;
   for (const problem of derivedProblems(validated, kind, context)) report(problem);
 
   // A value that could not be decoded is reported once, and what a rule then makes of it is noise.
   const malformed = received.problems.filter(({ warning }) => !warning).map(({ path }) => formatPath(path));
+  const dropped = received.problems.flatMap(({ unvalidated }) => (unvalidated ? [unvalidated] : []));
   const isNoise = ({ error, path }: Violation): boolean =>
-    malformed.length > 0 && (error === true || malformed.includes(formatPath(path)));
-  const violations = runRules(rules, isGated ? manifestSubject(validated, kind) : subject, context);
+    (malformed.length > 0 && (error === true || malformed.includes(formatPath(path)))) ||
+    dropped.some((part) => startsWith(path, part));
+  const violations = runRules(rules, differs ? manifestSubject(validated, kind) : subject, context);
   for (const violation of violations.items) if (!isNoise(violation)) found.add(violation);
   for (const entry of violations.skipped) found.skip(entry);
 }

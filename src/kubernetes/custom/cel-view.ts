@@ -1,5 +1,4 @@
 import { UnorderedList } from "../../cel/comparison.ts";
-import { fail } from "../../cel/errors.ts";
 import { duration, timestamp } from "../../cel/library/time.ts";
 import { isIdentifier } from "../../cel/parser.ts";
 import { BOOL, DOUBLE, DYN, INT, listOf, mapTo, named, objectType, STRING, type Type } from "../../cel/types.ts";
@@ -35,8 +34,12 @@ function celNames(property: string): string[] {
 
 const TIMESTAMP = named("google.protobuf.Timestamp");
 
+/** A string that does not have its format is reported as such, and must not fail the rules that do not read it. */
 function parsed<T>(parse: (text: string) => T | undefined, box: (value: T) => Value): (text: string) => Value {
-  return (text) => box(parse(text) ?? fail("a string does not have the format of its field"));
+  return (text) => {
+    const value = parse(text);
+    return value === undefined ? text : box(value);
+  };
 }
 
 /** The string formats that a rule sees as another type. */

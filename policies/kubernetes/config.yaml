@@ -106,3 +106,12 @@ spec:
         '["kubernetes.io/enforce-mountable-secrets"]': { forbidden: true }
       message: The annotation kubernetes.io/enforce-mountable-secrets is deprecated.
       fix: Keep the Secrets in separate namespaces.
+
+    - name: service-account-secrets
+      reason: Server-side apply tells these items apart by their name.
+      each: ServiceAccount.secrets[]
+      operations: [UPDATE]
+      require: has(self.name)
+      at: name
+      message: The reference has no name.
+      fix: Name the Secret, or remove the item.

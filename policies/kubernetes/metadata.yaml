@@ -223,7 +223,7 @@ spec:
     - name: selector-operator
       reason: Label selectors have four operators.
       each: LabelSelectorRequirement
-      when: object.kind != 'HorizontalPodAutoscaler'
+      when: object.kind != 'HorizontalPodAutoscaler' && (release >= 27 || enclosing.TopologySpreadConstraint == null)
       require: self.operator in ['In', 'NotIn', 'Exists', 'DoesNotExist']
       at: operator
       message: ${quote(self.operator)} is not a label selector operator.

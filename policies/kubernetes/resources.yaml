@@ -58,13 +58,14 @@ spec:
       reason: A lowercase m means thousandths, and is nearly always a slip.
       action: warn
       each:
-        - ResourceRequirements.requests
-        - ResourceRequirements.limits
+        - Container.resources.requests
+        - Container.resources.limits
         - PodSpec.overhead
         - VolumeResourceRequirements.requests
         - VolumeResourceRequirements.limits
       checks:
         - each: [memory, ephemeral-storage, storage]
+          when: (key == 'storage') == (enclosing.VolumeResourceRequirements != null)
           fields:
             .: { format: whole-quantity }
       message: ${self} is not a whole number of bytes.

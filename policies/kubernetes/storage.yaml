@@ -280,3 +280,10 @@ spec:
         spec.source.inlineVolumeSpec.volumeMode: { enum: [Filesystem] }
         spec.source.inlineVolumeSpec.capacity, spec.source.inlineVolumeSpec.claimRef: { forbidden: true }
         spec.source.inlineVolumeSpec.nodeAffinity, spec.source.inlineVolumeSpec.storageClassName: { forbidden: true }
+
+    - name: csi-driver-update
+      reason: Older kubelets read these settings once.
+      each: CSIDriverSpec
+      kubernetes: <1.30
+      fields:
+        podInfoOnMount, fsGroupPolicy: { immutable: true }

@@ -137,7 +137,7 @@ spec:
       checks:
         - fields:
             serviceName, podManagementPolicy, volumeClaimTemplates: { immutable: true }
-        - kubernetes: <1.31
+        - kubernetes: <1.34
           fields:
             revisionHistoryLimit: { immutable: true }
       fix: Keep the old value, or delete the StatefulSet with --cascade=orphan and create it again.
@@ -157,6 +157,7 @@ spec:
             data: { required: true, immutable: true }
             revision: { min: 0 }
         - each: data
+          kubernetes: ">=1.34"
           require: type(self) == map
           message: data must be a mapping.
           fix: Write the snapshot as a mapping.

@@ -27,30 +27,35 @@ spec:
       }
   rules:
     - name: host-namespaces
+      reason: A Pod in the node's namespaces sees its processes, its memory segments or its traffic.
       each: [PodSpec.hostNetwork, PodSpec.hostPID, PodSpec.hostIPC]
       require: "!self"
       message: ${key} shares a namespace of the node with the Pod.
       fix: Remove ${key}.
 
     - name: host-process
+      reason: A HostProcess container runs as a process of the Windows node.
       each: WindowsSecurityContextOptions.hostProcess
       require: "!self"
       message: A HostProcess container has full access to its Windows node.
       fix: Remove hostProcess.
 
     - name: privileged
+      reason: A privileged container has every capability and every device of the node.
       each: SecurityContext.privileged
       require: "!self"
       message: Container ${quote(enclosing.Container.name)} is privileged, which gives it full access to the node.
       fix: Remove privileged, and add only the capabilities that the container needs.
 
     - name: capabilities
+      reason: Capabilities beyond the runtime's default set let a process break out of its container.
       each: Capabilities.add[]
       require: self in variables.capabilities
       message: Container ${quote(enclosing.Container.name)} adds the capability ${quote(self)}.
       fix: Add only ${variables.capabilities.join(', ')}.
 
     - name: volumes
+      reason: Through the node's files a Pod can read other Pods' secrets, and take the node over.
       each: Volume
       require: "!has(self.hostPath)"
       at: hostPath
@@ -58,12 +63,14 @@ spec:
       fix: Use an emptyDir, a ConfigMap or a PersistentVolumeClaim.
 
     - name: host-ports
+      reason: A host port bypasses Services and network policies.
       each: ContainerPort.hostPort
       require: self == 0
       message: Container ${quote(enclosing.Container.name)} takes port ${self} of the node.
       fix: Remove hostPort, and reach the Pod through a Service.
 
     - name: probe-hosts
+      reason: The kubelet makes the call from the node, where no network policy holds.
       each: [HTTPGetAction.host, TCPSocketAction.host]
       kubernetes: ">=1.34"
       require: self == ''
@@ -71,12 +78,14 @@ spec:
       fix: Remove host, so that the call goes to the Pod.
 
     - name: apparmor
+      reason: AppArmor limits what a process can do to files and to the kernel.
       each: AppArmorProfile.type
       require: self in ['RuntimeDefault', 'Localhost']
       message: The AppArmor profile is ${quote(self)}.
       fix: Use RuntimeDefault or Localhost.
 
     - name: apparmor-annotation
+      reason: The annotation chooses an AppArmor profile, as the field does.
       each: ["Pod.metadata.annotations[]", "PodTemplateSpec.metadata.annotations[]"]
       when: key.startsWith('container.apparmor.security.beta.kubernetes.io/')
       require: self in ['', 'runtime/default'] || self.startsWith('localhost/')
@@ -84,6 +93,7 @@ spec:
       fix: Use runtime/default or localhost/NAME.
 
     - name: selinux
+      reason: Another SELinux user, role or type lifts the confinement of containers.
       each: SELinuxOptions
       checks:
         - each: type
@@ -98,6 +108,7 @@ spec:
           fix: Remove ${key}.
 
     - name: proc-mount
+      reason: The masked parts of /proc tell about the node, and some of them change it.
       each: SecurityContext.procMount
       when: release < 35 || enclosing.PodSpec.?hostUsers.orValue(true)
       require: self == 'Default'
@@ -105,6 +116,7 @@ spec:
       fix: Remove procMount.
 
     - name: seccomp
+      reason: Without a seccomp filter a container can make any system call, and so reach more bugs of the kernel.
       each: SeccompProfile.type
       kubernetes: ">=1.19"
       require: self in ['RuntimeDefault', 'Localhost']
@@ -112,6 +124,7 @@ spec:
       fix: Use RuntimeDefault or Localhost.
 
     - name: seccomp-annotation
+      reason: Before 1.19 an annotation chooses the seccomp profile.
       each: [Pod, PodTemplateSpec]
       kubernetes: "<1.19"
       variables:
@@ -129,6 +142,7 @@ spec:
           fix: Use runtime/default or localhost/NAME.
 
     - name: sysctls
+      reason: An unsafe sysctl reaches the other Pods of the node.
       each: Sysctl.name
       require: self in variables.sysctls && release >= variables.sysctls[self]
       message: The sysctl ${quote(self)} is not one of those that Kubernetes 1.${release} counts as safe.

@@ -10,6 +10,7 @@ spec:
        'secret']
   rules:
     - name: volumes
+      reason: Other volume types attach storage without the access control of a claim.
       each: Volume
       variables:
         type: self.filter(field, field != 'name')[?0].orValue('unknown')
@@ -18,6 +19,7 @@ spec:
       fix: Use ${variables.volumeTypes.join(', ')}.
 
     - name: privilege-escalation
+      reason: A setuid program in the image would give any process root.
       each: Container
       kubernetes: ">=1.8"
       when: &onLinux release < 25 || enclosing.PodSpec.?os.name.orValue('') != 'windows'
@@ -27,6 +29,7 @@ spec:
       fix: "Set securityContext.allowPrivilegeEscalation: false."
 
     - name: run-as-non-root
+      reason: Root in a container is root on the node once it breaks out.
       each: PodSpec
       when: &withNodeUsers release < 35 || enclosing.PodSpec.?hostUsers.orValue(true)
       checks:
@@ -45,6 +48,7 @@ spec:
           fix: "Set securityContext.runAsNonRoot: true on the Pod or the container."
 
     - name: run-as-user
+      reason: Root in a container is root on the node once it breaks out.
       each: [PodSecurityContext.runAsUser, SecurityContext.runAsUser]
       kubernetes: ">=1.23"
       when: *withNodeUsers
@@ -53,6 +57,7 @@ spec:
       fix: Use another user, such as 65532.
 
     - name: seccomp
+      reason: Without a seccomp filter a container can make any system call, and so reach more bugs of the kernel.
       each: SeccompProfile.type
       kubernetes: ">=1.19"
       when: *onLinux
@@ -61,6 +66,7 @@ spec:
       fix: Use RuntimeDefault or Localhost.
 
     - name: seccomp-required
+      reason: A container gets no seccomp filter unless it asks for one.
       each: Container
       kubernetes: ">=1.19"
       when: *onLinux
@@ -70,6 +76,7 @@ spec:
       fix: "Set securityContext.seccompProfile.type: RuntimeDefault on the Pod or the container."
 
     - name: capabilities
+      reason: Few programs need any capability, and each widens what an intruder can do.
       each: Container
       when: *onLinux
       checks:
@@ -90,6 +97,7 @@ spec:
           fix: "Set securityContext.capabilities.drop: [ALL]."
 
     - name: proc-mount
+      reason: The masked parts of /proc tell about the node, and some of them change it.
       each: SecurityContext.procMount
       require: self == 'Default'
       message: Container ${quote(enclosing.Container.name)} unmasks /proc.

@@ -6,9 +6,9 @@ const CLUSTER_STATE = new RegExp(
   [
     "no PriorityClass with name",
     "RuntimeClass .* not found",
-    "is not configured on this cluster|not configured for dual-stack",
+    "not configured on this cluster|not configured for dual-stack|as indicated by `ipFamilies",
     "failed to allocate|provided port is|not in the valid range",
-    "already exists",
+    "already exists|failed to lookup namespace",
     // A claim can grow once it is bound, which takes a controller.
     'for bound claims[^]*"storage"',
     "admin access to devices",
@@ -22,7 +22,7 @@ const CLUSTER_STATE = new RegExp(
 const OUR_OWN = /\/(feature-gate|apply-needs-name|apply-too-large|opt-in-api)$/;
 
 /** How a verdict differs from the server's answer, if it does. */
-export function disagreement(answer: Answer, { findings }: Result, checksExtraWarnings: boolean): string | undefined {
+export function disagreement(answer: Answer, { findings }: Result, comparesWarnings: boolean): string | undefined {
   const denials = findings.filter(({ action }) => action === "deny");
   const warnings = findings.filter(({ action, rule }) => action === "warn" && !OUR_OWN.test(rule));
   const describe = ({ rule, path, message }: Result["findings"][number]): string => `${rule} at ${path}: ${message}`;
@@ -35,8 +35,7 @@ export function disagreement(answer: Answer, { findings }: Result, checksExtraWa
       : `missed: ${answer.message}`;
   }
   if (denials[0]) return `wrongly denied by ${describe(denials[0])}`;
+  if (!comparesWarnings) return undefined;
   if (answer.message && findings.length === 0) return `missed the warning: ${answer.message}`;
-  return checksExtraWarnings && warnings[0] && !answer.message
-    ? `wrongly warned by ${describe(warnings[0])}`
-    : undefined;
+  return warnings[0] && !answer.message ? `wrongly warned by ${describe(warnings[0])}` : undefined;
 }

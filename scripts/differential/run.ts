@@ -35,15 +35,15 @@ const { values: options } = parseArgs({
 });
 
 const cases = new Bundle(await readSources(["policies/kubernetes/tests"]), []).tests.flatMap(loadCases);
-const definitions = [...new Set(cases.flatMap(({ facts }) => facts))].filter(
-  ({ kind }) => kind === "CustomResourceDefinition",
-);
+const oracle = await Oracle.start(options.server);
+const definitions: JsonObject[] = [];
+for (const fact of new Set(cases.flatMap(({ facts }) => facts))) {
+  if (fact.kind === "CustomResourceDefinition" && (await oracle.install(fact))) definitions.push(fact);
+}
 const catalog = new Catalog(definitions);
 const random = new Random(Number(options.seed));
 const values = new Values(random);
-const oracle = await Oracle.start(options.server);
 const selection = select({ modules: "kubernetes", kubernetes: formatRelease(oracle.release) }, {});
-for (const definition of definitions) await oracle.install(definition);
 
 function judge(object: JsonObject, previous: JsonObject | undefined): Result {
   const sources = (objects: JsonObject[]): Source[] => objects.map((each) => new Source("mutant", canonicalJson(each)));
@@ -69,7 +69,9 @@ async function ask({ object, changes }: Mutant, previous?: JsonObject): Promise<
   const kind = catalog.kindOf(object);
   const answer = await (previous ? oracle.update(object) : oracle.create(object));
   const result = judge(object, previous);
-  // An update is only warned about what it changes, and older servers warn about less.
+  // Before 1.34 the server stores a StatefulSet whose Pods or claims it then refuses, and we deny it all the same.
+  if (kind.kind === "StatefulSet" && oracle.release < 34 && answer.allowed && result.verdict === "deny") return;
+  // An update is only warned about what it changes, and warnings follow the newest server that was measured.
   const difference = disagreement(answer, result, !previous && oracle.release === RELEASES.verified);
   asked[answer.allowed ? "accepted" : "refused"]++;
   learnFrom(answer, new Site(object, kind.struct));

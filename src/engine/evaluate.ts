@@ -8,7 +8,7 @@ import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { readAll } from "../policy/bundle.ts";
 import type { Selection } from "../policy/selection.ts";
-import { Context } from "./context.ts";
+import { type Circumstances, Context } from "./context.ts";
 import { Judge } from "./judge.ts";
 import { ObjectIndex } from "./object-index.ts";
 import { unreadableResult } from "./result.ts";
@@ -24,6 +24,7 @@ export interface Evaluation {
   readonly now: Date;
   /** Lifts the limits on the number of objects and findings, which protect a shared service. */
   readonly unlimited?: boolean;
+  readonly onRule?: Circumstances["onRule"];
 }
 
 function readItems({ manifests, unlimited }: Evaluation): (Manifest | Unreadable)[] {
@@ -84,6 +85,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
     selection,
     namespace,
     now,
+    onRule: evaluation.onRule,
     facts: readAll(facts).map(({ object }) => object),
     peers: items.flatMap((item) => (item instanceof Manifest ? [item.object] : [])),
     size: [...manifests, ...facts, ...previous].reduce((total, { text }) => total + text.length, 0),

@@ -1,10 +1,12 @@
 import { isObject } from "../formats/json.ts";
+import { getOrCreate } from "../formats/lazy.ts";
 import { groupKindOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import { receive } from "../kubernetes/receive.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import { runAdmissionPolicies } from "./admission/run.ts";
 import type { Context } from "./context.ts";
+import { withEmbeddedTypes } from "./modules/embedded.ts";
 import { soften } from "./modules/leniency.ts";
 import { RuleSet } from "./modules/rule-set.ts";
 import { runRules } from "./modules/run.ts";
@@ -22,6 +24,7 @@ export class Judge {
   private readonly previous: ObjectIndex;
   private readonly policyRules: RuleSet;
   private readonly serverRules: RuleSet;
+  private readonly firstCopies = new Map<string, Manifest>();
 
   constructor(context: Context, previous: ObjectIndex = new ObjectIndex([])) {
     const { modules, release } = context.selection;
@@ -55,7 +58,7 @@ export class Judge {
       const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
       found.skip({ rule: SERVER_MODULE, reason: "malformed", message });
     }
-    this.applyPolicies(subject, found);
+    this.applyPolicies({ ...subject, earlierCopy: this.earlierCopyOf(manifest, subject) }, found);
     return toResult(found, subject, manifest);
   }
 
@@ -71,11 +74,19 @@ export class Judge {
     return toResult(found, subject, inner);
   }
 
+  private earlierCopyOf(manifest: Manifest, { kind, namespace }: Subject): string | undefined {
+    const name = nameOf(manifest.object);
+    const first = getOrCreate(this.firstCopies, `${groupKindOf(kind)} ${namespace} ${name}`, () => manifest);
+    return name === "" || first === manifest ? undefined : `${first.source.name}:${first.locate([]).line}`;
+  }
+
   private applyPolicies(subject: Subject, found: Observations): void {
     const { context, policyRules } = this;
-    const violations = runRules(policyRules, subject, context);
+    const { embeddings, release, strict } = context.selection;
+    const typed = withEmbeddedTypes(subject, embeddings, release);
+    const violations = runRules(policyRules, typed, context);
     const rerun = (other: Subject): typeof violations.items => runRules(policyRules, other, context).items;
-    for (const violation of soften(violations, subject, context.selection.strict, rerun)) found.add(violation);
+    for (const violation of soften(violations, typed, strict, rerun)) found.add(violation);
     for (const entry of violations.skipped) found.skip(entry);
     runAdmissionPolicies(subject, context, found);
   }

@@ -14,6 +14,8 @@ export interface Observation {
   readonly error?: true;
   /** The key is at fault, not its value. */
   readonly atKey?: boolean | undefined;
+  /** Where in the string at the path. */
+  readonly offset?: number | undefined;
   /** For a finding about the text itself. */
   readonly span?: Span;
 }

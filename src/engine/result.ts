@@ -13,13 +13,13 @@ function pathInFile({ path }: Observation, { object, isLive }: Subject, manifest
 }
 
 function toFinding(observation: Observation, subject: Subject, manifest: Manifest | undefined): Finding {
-  const { rule, action, message, fix, error, span, atKey } = observation;
+  const { rule, action, message, fix, error, span, atKey, offset } = observation;
   const path = pathInFile(observation, subject, manifest);
   const finding = { rule, action, path: formatPath(path), message, fix, error };
   if (!manifest) return finding;
   const { line, column, endColumn } = span
     ? manifest.source.position(span)
-    : manifest.locate(path, atKey ? "key" : "value");
+    : (offset !== undefined && manifest.locateInString(path, offset)) || manifest.locate(path, atKey ? "key" : "value");
   return { rule, action, path: finding.path, message, fix, error, file: manifest.source.name, line, column, endColumn };
 }
 

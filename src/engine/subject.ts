@@ -25,6 +25,8 @@ export interface Subject {
   readonly oldObject: JsonObject | null;
   /** An API server sent it, so its resource and scope are no guess. */
   readonly isLive: boolean;
+  /** Where the request defines the same object before this one. */
+  readonly earlierCopy?: string | undefined;
   /** The `request` of expressions. */
   request(): JsonObject;
 }

@@ -48,6 +48,7 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
   ["PodCertificateRequest", NOT_YET, "VolumeProjection.podCertificate"],
   ["PodLevelResources", 34, "PodSpec.resources"],
   ["PodLifecycleSleepAction", 30, "LifecycleHandler.sleep"],
+  ["PreferSameTrafficDistribution", 34, "EndpointHints.forNodes"],
   ["ProcMountType", 33, "SecurityContext.procMount"],
   ["RecursiveReadOnlyMounts", 31, "VolumeMount.recursiveReadOnly"],
   ["SELinuxChangePolicy", 33, "PodSecurityContext.seLinuxChangePolicy"],
@@ -61,7 +62,7 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
   ],
 ];
 
-const VALIDATED = ["distinctAttribute", "image", "sleep", "tolerations"];
+const VALIDATED = ["distinctAttribute", "image", "tolerations"];
 
 const gatedFields = new Map<string, [field: string, gate: FeatureGate][]>();
 for (const [name, onSince, fields] of GATES) {

@@ -1,13 +1,18 @@
-import { type FieldPath, startsWith } from "../formats/field-path.ts";
+import { type FieldPath, startsWith, valueAt } from "../formats/field-path.ts";
 import { isObject, type Json, type JsonObject, stringOrEmpty } from "../formats/json.ts";
 import { nearest, quote } from "../formats/wording.ts";
 import { type Document, readDocuments, type Unreadable } from "./document.ts";
+import { readEmbedded } from "./embedded.ts";
 import type { Loss } from "./remark.ts";
 import type { Position, Source, Span } from "./source.ts";
 
 export interface KubernetesObject extends JsonObject {
   apiVersion: string;
   kind: string;
+}
+
+function pointedAt({ key, value, inline, exact }: ReturnType<Document["placeOf"]>, part: "key" | "value"): Span {
+  return inline && exact && part === "value" ? value : (key ?? value);
 }
 
 /** An object together with the place where it is written. */
@@ -43,8 +48,30 @@ export class Manifest {
 
   /** Points at a short value, or else at its key. A missing field is placed at its nearest parent. */
   locate(path: FieldPath, part: "key" | "value" = "value"): Position {
-    const { key, value, inline, exact } = this.document.placeOf([...this.prefix, ...path]);
-    return this.source.position(inline && exact && part === "value" ? value : (key ?? value));
+    const place = this.document.placeOf([...this.prefix, ...path]);
+    return (!place.exact && this.locateEmbedded(path, part)) || this.source.position(pointedAt(place, part));
+  }
+
+  /** YAML folds lines and resolves escapes, so the word at an offset is found in the file by counting its occurrences. */
+  locateInString(path: FieldPath, offset: number): Position | undefined {
+    const [text, span] = [valueAt(this.object, path), this.valueSpan(path)];
+    if (typeof text !== "string" || !span) return undefined;
+    const [, opening = "", word] = /^("(?=\w))?(\w+|\S)/.exec(text.slice(offset)) ?? [];
+    if (!word) return undefined;
+    const occurrence = text.slice(0, offset + opening.length).split(word).length;
+    const pieces = this.source.text.slice(span.start, span.end).split(word);
+    if (occurrence >= pieces.length) return undefined;
+    const start = span.start + pieces.slice(0, occurrence).join(word).length;
+    return this.source.position({ start, end: start + word.length });
+  }
+
+  /** A path goes on below a string when a rule has parsed it. */
+  private locateEmbedded(path: FieldPath, part: "key" | "value"): Position | undefined {
+    const length = path.findIndex((_, index) => typeof valueAt(this.object, path.slice(0, index)) === "string");
+    if (length < 0) return undefined;
+    const outer = path.slice(0, length);
+    const place = readEmbedded(stringOrEmpty(valueAt(this.object, outer))).document?.placeOf(path.slice(length));
+    return place && this.locateInString(outer, pointedAt(place, part).start);
   }
 
   /** The text of a value as the user typed it, such as `on` for true. */

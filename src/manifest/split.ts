@@ -23,7 +23,7 @@ function closingOffset(text: string, start: number): number {
   return text.length;
 }
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { type FieldPath, formatPath, valueAt } from "../formats/field-path.ts";
+import { type FieldPath, formatPath } from "../formats/field-path.ts";
 import { InputError } from "../formats/limits.ts";
 import { didYouMean, enumerate, quote } from "../formats/wording.ts";
 import type { Manifest } from "../manifest/manifest.ts";
@@ -32,21 +32,8 @@ export class PolicyError extends InputError {
   }
 }
 
-/** YAML folds lines and resolves escapes, so the word at an offset is found in the file by counting its occurrences. */
-function positionInString(manifest: Manifest, path: FieldPath, offset: number): Position | undefined {
-  const [text, span] = [valueAt(manifest.object, path), manifest.valueSpan(path)];
-  if (typeof text !== "string" || !span) return undefined;
-  const word = /^(\w+|\S)/.exec(text.slice(offset))?.[0];
-  if (!word) return undefined;
-  const occurrence = text.slice(0, offset).split(word).length;
-  const pieces = manifest.source.text.slice(span.start, span.end).split(word);
-  if (occurrence >= pieces.length) return undefined;
-  const start = span.start + pieces.slice(0, occurrence).join(word).length;
-  return manifest.source.position({ start, end: start + word.length });
-}
-
 export function policyError(manifest: Manifest, { message, path, offset }: Flaw): PolicyError {
-  const inString = offset === undefined ? undefined : positionInString(manifest, path, offset);
+  const inString = offset === undefined ? undefined : manifest.locateInString(path, offset);
   return new PolicyError(message, manifest.source, inString ?? manifest.locate(path));
 }
 

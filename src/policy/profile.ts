@@ -43,7 +43,12 @@ export interface Profile {
 }
 
 /** Only facts about what is refused or breaks. Opinions are opt-in. */
-export const DEFAULT_PROFILE: Profile = { name: "default", modules: [{ use: "kubernetes" }] };
+export const DEFAULT_PROFILE: Profile = {
+  name: "default",
+  modules: ["kubernetes", "affinity", "crd-models", "node-maintenance", "runnable", "scheduler-config"].map((use) => ({
+    use,
+  })),
+};
 
 export function loadProfile(manifest: Manifest): Profile {
   const { metadata, spec } = within(manifest, () => parseWith(profileFormat, manifest.object));

@@ -9,6 +9,7 @@ import type { AdmissionPolicy } from "./admission/policy.ts";
 import { BUILT_IN_MODULES } from "./built-in.ts";
 import type { Bundle } from "./bundle.ts";
 import { Flaw, within } from "./errors.ts";
+import type { Embedding } from "./module/embedding.ts";
 import type { PolicyModule } from "./module/module.ts";
 import { resolveParams } from "./module/params.ts";
 import { DEFAULT_PROFILE, type ModuleUse, type Profile, type Strictness } from "./profile.ts";
@@ -35,6 +36,7 @@ export interface Selection {
   readonly release: Release;
   readonly modules: readonly SelectedModule[];
   readonly admissionPolicies: readonly AdmissionPolicy[];
+  readonly embeddings: readonly Embedding[];
   readonly support: readonly JsonObject[];
   readonly strict: Strictness;
 }
@@ -113,6 +115,12 @@ function overriding(profile: Profile, names: string): Pick<Profile, "modules"> {
   };
 }
 
+/** The built-in declarations hold whichever modules are chosen, so that no well-known kind escapes the pod rules. */
+export function embeddingsFor(chosen: readonly SelectedModule[]): Embedding[] {
+  const builtIn = BUILT_IN_MODULES.filter(({ name }) => name === "workload-kinds");
+  return [...new Set([...builtIn, ...chosen.map(({ module }) => module)])].flatMap((module) => module.embeddings());
+}
+
 /** Throws an `InputError` when the choice names something that does not exist. */
 export function select(choice: Choice, bundles: Bundles): Selection {
   const { configured, inline } = bundles;
@@ -133,6 +141,7 @@ export function select(choice: Choice, bundles: Bundles): Selection {
   return {
     release,
     modules: modules.filter(({ module }, index) => modules.findIndex((other) => other.module === module) === index),
+    embeddings: embeddingsFor(modules),
     admissionPolicies: applied.flatMap((bundle) => bundle.admissionPolicies(release)),
     support: applied.flatMap((bundle) => bundle.support),
     strict: profile.strict ?? {},

@@ -69,3 +69,11 @@ spec:
       set:
         metadata.annotations: { kubernetes.io/enforce-mountable-secrets: "true" }
       expect: [mountable-secrets]
+    - name: a ServiceAccount that is applied again
+      object: &account { apiVersion: v1, kind: ServiceAccount, metadata: { name: app }, secrets: [{ name: token }] }
+      was: {}
+    - name: a Secret with no name, applied to a ServiceAccount
+      object: *account
+      was: {}
+      set: { secrets: [{ namespace: shop }] }
+      expect: [service-account-secrets]

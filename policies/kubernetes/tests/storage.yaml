@@ -155,3 +155,10 @@ spec:
       object: class
       was: { parameters: {} }
       expect: [class-parameters]
+    - name: podInfoOnMount cannot change on 1.29
+      kubernetes: "1.29"
+      object: &driver { apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: { name: disk }, spec: {} }
+      was: {}
+      set: { spec.podInfoOnMount: true }
+      expect: [csi-driver-update]
+    - { name: a driver that is applied again on 1.29, kubernetes: "1.29", object: *driver, was: {} }

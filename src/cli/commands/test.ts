@@ -7,6 +7,8 @@ import { printable } from "../../report/plain.ts";
 import { readSources } from "../files.ts";
 import { EXIT, paletteFor } from "../terminal.ts";
 
+const GAPS = { any: "no case reaches it", failing: "no case fails it", passing: "no case passes it" };
+
 async function test(paths: string[]): Promise<void> {
   const bundle = new Bundle(await readSources(paths), BUILT_IN_MODULES);
   if (bundle.tests.length === 0) throw new InputError(`There are no PolicyTests in ${paths.join(", ")}.`);
@@ -18,7 +20,9 @@ async function test(paths: string[]): Promise<void> {
     console.log(`${bold(red("FAIL"))} ${printable(`${test.module}: ${test.name} (${place})`)}`);
     for (const difference of differences) console.log(`  ${printable(difference)}`);
   }
-  for (const rule of untestedRules(bundle, outcomes, BUILT_IN_MODULES)) console.log(`${yellow("untested")} ${rule}`);
+  for (const { rule, lacks } of untestedRules(bundle, outcomes, BUILT_IN_MODULES)) {
+    console.log(`${yellow("untested")} ${rule}: ${GAPS[lacks]}`);
+  }
   console.log(`${outcomes.length - failures.length} passed, ${failures.length} failed`);
   process.exitCode = failures.length > 0 ? EXIT.failed : EXIT.passed;
 }

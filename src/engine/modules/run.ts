@@ -1,11 +1,14 @@
 import { Site } from "../../kubernetes/site.ts";
 import type { Unknowable } from "../../policy/expression.ts";
+import type { Facts } from "../../policy/module/facts.ts";
+import type { FactSpec } from "../../policy/module/format.ts";
 import type { Rule, RuleListener } from "../../policy/module/rule.ts";
 import { Scope } from "../../policy/module/scope.ts";
 import { type Action, milder, type RequestView } from "../../policy/request.ts";
 import type { Context } from "../context.ts";
 import { type Observation, Observations } from "../observations.ts";
 import type { Subject } from "../subject.ts";
+import { FactView } from "./fact-view.ts";
 import type { RuleSet } from "./rule-set.ts";
 
 export interface Violation extends Observation {
@@ -24,8 +27,8 @@ class Recorder implements RuleListener {
     return this;
   }
 
-  breach({ site, message, fix, atKey }: Parameters<RuleListener["breach"]>[0]): void {
-    this.found.add({ rule: this.rule, action: this.action, site, path: site.path, message, fix, atKey });
+  breach({ site, message, fix, atKey, offset }: Parameters<RuleListener["breach"]>[0]): void {
+    this.found.add({ rule: this.rule, action: this.action, site, path: site.path, message, fix, atKey, offset });
   }
 
   failure({ site }: Scope, cause: string): void {
@@ -45,17 +48,21 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context): Ob
   const walker = rules.walkerFor(subject);
   if (walker.isEmpty) return recorder.found;
 
-  const { object, oldObject, namespace, request } = subject;
+  const { object, oldObject, namespace, request, earlierCopy = "" } = subject;
+  const facts = (spec: FactSpec): Facts => new FactView(spec, subject, context);
   const namespaceObject: RequestView["namespaceObject"] = () =>
     namespace === "" ? null : context.namespaceIn([context.trusted], namespace);
   const view = { object, oldObject, request, namespaceObject };
   const root = new Site(object ?? oldObject, subject.kind.struct);
   const { release } = context.selection;
   context.metered((budget) => {
-    const scopes = rules.modules.map(({ params }) => new Scope({ view, params, release, budget }, root));
+    const scopes = rules.modules.map(
+      ({ params }) => new Scope({ view, params, release, budget, earlierCopy, facts }, root),
+    );
     walker.walk(root, ({ rule, moduleIndex }, site) => {
       const scope = scopes[moduleIndex] as Scope;
-      rule.run(scope.at(site), recorder.listenTo(rule, rules.modules[moduleIndex]?.action));
+      context.onRule?.(rule.id, subject);
+      rule.run(scope, site, recorder.listenTo(rule, rules.modules[moduleIndex]?.action));
     });
   });
   return recorder.found;

@@ -12,6 +12,7 @@ import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
 import type { Context } from "../context.ts";
+import { withEmbeddedTypes } from "../modules/embedded.ts";
 import type { RuleSet } from "../modules/rule-set.ts";
 import { runRules, type Violation } from "../modules/run.ts";
 import type { Observations } from "../observations.ts";
@@ -46,6 +47,23 @@ function derivedProblems(received: Received, kind: Kind, context: Context): Prob
   return groupKindOf(kind) === DEFINITION_KIND
     ? context.metered((budget) => definitionProblems(received.object, release, budget))
     : expressionProblems(received.object, kind.group, release);
+}
+
+/** The server stores any pod template in a custom resource, and refuses the Pods later. */
+function embeddedViolations(subject: Subject, rules: RuleSet, context: Context): Violation[] {
+  const { embeddings, release } = context.selection;
+  const typed = withEmbeddedTypes(
+    subject,
+    embeddings.filter(({ verbatim }) => verbatim),
+    release,
+  );
+  if (typed === subject) return [];
+  // A template with no containers is a stand-in for one that another object holds.
+  const isAboutPod = ({ path, error }: Violation): boolean =>
+    !error && path[0] !== "metadata" && path.at(-1) !== "containers";
+  return runRules(rules, { ...typed, operation: "CREATE", oldObject: null }, context)
+    .items.filter(isAboutPod)
+    .map((violation) => ({ ...violation, action: milder(violation.action, "warn") }));
 }
 
 /** Everything that the `kubernetes` module finds: what kubectl loses, what decoding refuses, and its own rules. */
@@ -90,4 +108,5 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   const violations = runRules(rules, differs ? manifestSubject(validated, kind) : subject, context);
   for (const violation of violations.items) if (!isNoise(violation)) found.add(violation);
   for (const entry of violations.skipped) found.skip(entry);
+  for (const violation of embeddedViolations(subject, rules, context)) found.add(violation);
 }

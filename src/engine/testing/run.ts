@@ -1,11 +1,12 @@
 import { canonicalJson, type JsonObject } from "../../formats/json.ts";
 import { didYouMean, quote } from "../../formats/wording.ts";
+import { nameOf } from "../../kubernetes/identity.ts";
 import { Source } from "../../manifest/source.ts";
 import type { Bundle } from "../../policy/bundle.ts";
 import { Flaw, within } from "../../policy/errors.ts";
 import { resolveParams } from "../../policy/module/params.ts";
-import type { Selection } from "../../policy/selection.ts";
-import { evaluate } from "../evaluate.ts";
+import { embeddingsFor, type Selection } from "../../policy/selection.ts";
+import { type Evaluation, evaluate } from "../evaluate.ts";
 import type { Finding, Result } from "../verdict.ts";
 import { loadCases, type TestCase } from "./cases.ts";
 import type { Expectation } from "./format.ts";
@@ -14,6 +15,9 @@ export interface TestOutcome {
   readonly test: TestCase;
   /** Empty when the case passes. */
   readonly differences: readonly string[];
+  readonly findings: readonly Finding[];
+  /** The rules that had something to run on, and found nothing. */
+  readonly passed: readonly string[];
 }
 
 function selectionFor({ module: name, release, params, path }: TestCase, bundle: Bundle): Selection {
@@ -31,20 +35,28 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     module,
     params: resolveParams(module.content, params, [...path, "params"]),
   }));
-  return { release, modules: selected, admissionPolicies, support: bundle.support, strict: {} };
+  return {
+    release,
+    modules: selected,
+    embeddings: embeddingsFor(selected),
+    admissionPolicies,
+    support: bundle.support,
+    strict: {},
+  };
 }
 
-function judge(test: TestCase, bundle: Bundle, now: Date): Result {
+function judge(test: TestCase, bundle: Bundle, now: Date, onRule: Evaluation["onRule"]): Result {
   const sources = (objects: readonly JsonObject[]): Source[] =>
     objects.map((object) => new Source(test.name, canonicalJson(object)));
   const { results } = evaluate({
-    manifests: sources([test.object, ...test.peers]),
+    manifests: sources([...test.peers, test.object]),
     facts: sources(test.facts),
     previous: sources(test.previous ? [test.previous] : []),
     selection: within(test.document, () => selectionFor(test, bundle)),
     now,
+    onRule,
   });
-  return results[0] as Result;
+  return results.at(-1) as Result;
 }
 
 const ownName = (rule: string): string => rule.slice(rule.indexOf("/") + 1);
@@ -83,17 +95,28 @@ function differencesOf(test: TestCase, { findings, skipped }: Result): string[] 
 
 /** Runs the PolicyTests of a bundle. A case passes when its object gets the findings that it lists and no others. */
 export function runTests(bundle: Bundle, now: Date): TestOutcome[] {
-  return bundle.tests
-    .flatMap(loadCases)
-    .map((test) => ({ test, differences: differencesOf(test, judge(test, bundle, now)) }));
+  return bundle.tests.flatMap(loadCases).map((test) => {
+    const reached = new Set<string>();
+    const result = judge(test, bundle, now, (id, { name, kind }) => {
+      if (name === nameOf(test.object) && kind.kind === test.object.kind) reached.add(id);
+    });
+    for (const { rule } of [...result.findings, ...result.skipped]) reached.delete(rule);
+    return { test, differences: differencesOf(test, result), findings: result.findings, passed: [...reached] };
+  });
 }
 
-/** The rules that no case expects a finding from. An inherited rule counts as tested with its own module. */
-export function untestedRules(bundle: Bundle, outcomes: readonly TestOutcome[], bases: Bundle["modules"]): string[] {
-  const tested = new Set(outcomes.flatMap(({ test }) => test.expected.map(({ rule }) => `${test.module}/${rule}`)));
+export interface Gap {
+  readonly rule: string;
+  readonly lacks: "any" | "failing" | "passing";
+}
+
+/** The rules without both a case that they catch and one that they pass. An inherited rule is its own module's. */
+export function untestedRules(bundle: Bundle, outcomes: readonly TestOutcome[], bases: Bundle["modules"]): Gap[] {
+  const failing = new Set(outcomes.flatMap(({ test }) => test.expected.map(({ rule }) => `${test.module}/${rule}`)));
+  const passing = new Set(outcomes.flatMap(({ passed }) => passed));
   const seen = new Set(bases.flatMap(({ content }) => content.rules));
-  return bundle.modules.flatMap((module) => {
-    const own = module.rules().filter(({ spec }) => !seen.has(spec) && seen.add(spec));
-    return own.map(({ id }) => id).filter((id) => !tested.has(id));
-  });
+  return bundle.modules
+    .flatMap((module) => module.rules().filter(({ spec }) => !seen.has(spec) && seen.add(spec)))
+    .filter(({ id }) => !failing.has(id) || !passing.has(id))
+    .map(({ id }) => ({ rule: id, lacks: failing.has(id) ? "passing" : passing.has(id) ? "failing" : "any" }));
 }

@@ -6,7 +6,9 @@ export interface Breach {
   readonly site: Site;
   readonly message: string;
   readonly fix: string;
-  readonly atKey?: boolean;
+  readonly atKey?: boolean | undefined;
+  /** Where in the string at the site. */
+  readonly offset?: number;
 }
 
 export type Report = (breach: Breach) => void;

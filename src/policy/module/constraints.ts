@@ -4,10 +4,13 @@ import { Quantity } from "../../formats/quantity.ts";
 import { compilePattern } from "../../formats/regex.ts";
 import { byteLength } from "../../formats/text.ts";
 import { count, didYouMean, enumerate, quote } from "../../formats/wording.ts";
+import type { OpenApi } from "../../kubernetes/custom/open-api.ts";
 import type { Site } from "../../kubernetes/site.ts";
+import { readEmbedded } from "../../manifest/embedded.ts";
 import { labelOf, type Report } from "./breach.ts";
 import type { ConstraintSpec } from "./format.ts";
 import { checkUnchanged } from "./immutability.ts";
+import { conform } from "./params.ts";
 import { STRING_FORMATS } from "./string-formats/index.ts";
 import type { StringFormat } from "./string-formats/string-format.ts";
 import { parsePattern } from "./target.ts";
@@ -128,6 +131,19 @@ function choice(names: readonly string[], least: number, most: number): ValueTes
   };
 }
 
+const parses: ValueTest = (value, site, report) => {
+  const problem = typeof value === "string" && readEmbedded(value).problem;
+  if (problem) report({ site, offset: problem.span.start, message: problem.message, fix: problem.fix });
+};
+
+function conforming(schema: OpenApi): ValueTest {
+  return (value, site, report) => {
+    for (const { path, message, fix, atKey } of conform(value, schema).problems) {
+      report({ site: site.descend(path), message, fix, atKey });
+    }
+  };
+}
+
 function valueTests(spec: ConstraintSpec): ValueTest[] {
   const { pattern } = spec;
   const format = STRING_FORMATS.get(spec.format ?? "");
@@ -144,6 +160,8 @@ function valueTests(spec: ConstraintSpec): ValueTest[] {
         fix: `Make it match ${pattern}`,
         test: (text) => compilePattern(pattern).test(text),
       }),
+    spec.parses && parses,
+    spec.schema && conforming(spec.schema),
     spec.unique !== undefined && unique(spec.unique === true ? [] : [spec.unique].flat()),
     spec.exactlyOne && choice(spec.exactlyOne, 1, 1),
     spec.atMostOne && choice(spec.atMostOne, 0, 1),

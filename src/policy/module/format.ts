@@ -15,6 +15,8 @@ const oneOrMore = z.union([text, names], "give a string or a list of strings");
 const size = z.int().min(0);
 const variables = z.record(z.string(), text);
 
+const openApi = z.record(z.string(), jsonFormat);
+
 const constraint = z
   .strictObject({
     required: z.literal(true),
@@ -29,6 +31,8 @@ const constraint = z
     format: text,
     keyFormat: text,
     pattern: text,
+    parses: z.literal(true),
+    schema: openApi,
     unique: z.union([z.literal(true), text, names], "give true, a field or a list of fields"),
     exactlyOne: names,
     atMostOne: names,
@@ -57,14 +61,25 @@ const rule = check.omit({ uniqueBy: true }).extend({
   action: z.enum(ACTIONS).optional(),
   operations: z.array(z.enum(OPERATIONS)).min(1).optional(),
   subresources: names.optional(),
+  parse: z.union([z.literal(true), z.strictObject({ matching: text })], "give true, or matching").optional(),
   variables: variables.optional(),
   checks: z.array(check).min(1).optional(),
 });
 
+const fact = z.strictObject({
+  kind: oneOrMore,
+  namespace: nameFormat.optional(),
+  includeRequest: z.boolean().optional(),
+});
+
+const embedding = z.strictObject({ kind: text, at: text, type: text.optional(), verbatim: z.boolean().optional() });
+
 const moduleSpec = z.strictObject({
   description: z.string().optional(),
   extends: text.optional(),
-  params: z.record(z.string(), z.record(z.string(), jsonFormat)).optional(),
+  params: z.record(z.string(), openApi).optional(),
+  facts: z.record(z.string(), fact).optional(),
+  embeds: z.array(embedding).optional(),
   variables: variables.optional(),
   rules: z.array(rule).optional(),
 });
@@ -88,6 +103,8 @@ export const rulesFormat = z.strictObject({
 });
 
 export type ConstraintSpec = z.infer<typeof constraint>;
+export type FactSpec = z.infer<typeof fact>;
+export type EmbeddingSpec = z.infer<typeof embedding>;
 export type CheckSpec = z.infer<typeof check>;
 export type RuleSpec = z.infer<typeof rule>;
 

@@ -4,16 +4,18 @@ import { buildLibrary, type Declaration, type Library, type LiteralCheck } from 
 import { display } from "../../cel/library/printf.ts";
 import { amount } from "../../cel/library/quantities.ts";
 import { serverFunctions } from "../../cel/library/server.ts";
-import { bytes, type List, type Value } from "../../cel/values.ts";
+import { bytes, type List, Optional, type Value } from "../../cel/values.ts";
 import { decodeBase64 } from "../../formats/base64.ts";
-import type { JsonObject } from "../../formats/json.ts";
+import { parseImageReference } from "../../formats/image-reference.ts";
+import { canonicalJson, type JsonObject } from "../../formats/json.ts";
 import { lazy } from "../../formats/lazy.ts";
 import { Quantity } from "../../formats/quantity.ts";
 import { byteLength } from "../../formats/text.ts";
 import { didYouMean, quote, truncate } from "../../formats/wording.ts";
 import { containersOf } from "../../kubernetes/defaults/defaulter.ts";
 import { combinedAmount } from "../../kubernetes/defaults/resources.ts";
-import { selects } from "../../kubernetes/selector.ts";
+import { conflictingKeys, selects } from "../../kubernetes/selector.ts";
+import { factFunctions } from "./facts.ts";
 import { STRING_FORMATS } from "./string-formats/index.ts";
 
 export function unknownFormat(name: string): string | undefined {
@@ -56,6 +58,17 @@ function total(list: "requests" | "limits"): (podSpec: JsonObject, resource: str
   };
 }
 
+function parsedImage(text: string): Value {
+  spendOnText(text.length);
+  const reference = parseImageReference(text);
+  return Optional.of(reference && { ...reference, tag: reference.tag ?? "", digest: reference.digest ?? "" });
+}
+
+function conflicts(selector: JsonObject): string[] {
+  spend(canonicalJson(selector).length);
+  return conflictingKeys(selector);
+}
+
 const extensions: readonly Declaration[] = [
   "cel.bind",
   ["quote(dyn): string", (value: Value) => (typeof value === "string" ? quote(value) : truncate(display(value), 80))],
@@ -63,10 +76,14 @@ const extensions: readonly Declaration[] = [
   ["<string>.hasFormat(string): bool", hasFormat, KNOWN_FORMAT],
   ["<string>.byteSize(): int", byteSize],
   ["<map<string, dyn>>.selects(map<string, string>): bool", matchesSelector],
+  ["<map<string, dyn>>.conflictingKeys(): list<string>", conflicts],
+  ["parseImage(string): optional<map<string, string>>", parsedImage],
   ["base64.decode(string): bytes", decoded],
   ["<map<string, dyn>>.totalRequest(string): kubernetes.Quantity", total("requests")],
   ["<map<string, dyn>>.totalLimit(string): kubernetes.Quantity", total("limits")],
 ];
 
 /** What a module's expressions can call: all that any API server has, and a few more. */
-export const moduleLibrary: () => Library = lazy(() => buildLibrary([...serverFunctions(), ...extensions]));
+export const moduleLibrary: () => Library = lazy(() =>
+  buildLibrary([...serverFunctions(), ...extensions, ...factFunctions]),
+);

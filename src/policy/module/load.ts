@@ -3,11 +3,15 @@ import { didYouMean, quote } from "../../formats/wording.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, within } from "../errors.ts";
+import { parseEmbedding } from "./embedding.ts";
+import { WORKLOAD } from "./facts.ts";
 import { type ModuleContent, moduleFormat, type RuleSpec, rulesFormat } from "./format.ts";
 import { PolicyModule } from "./module.ts";
 import { paramsType, resolveParams } from "./params.ts";
-import type { Declared } from "./scope.ts";
-import { verifyRule, verifyVariables } from "./verify.ts";
+import { listed } from "./rule.ts";
+import { type Declared, declareFacts } from "./scope.ts";
+import { groupKindFor } from "./target.ts";
+import { verifyName, verifyRule, verifyVariables } from "./verify.ts";
 
 function baseOf(name: string | undefined, bases: readonly PolicyModule[]): ModuleContent | undefined {
   const base = bases.find((module) => module.name === name);
@@ -36,10 +40,17 @@ function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
     description: spec.description ?? "",
     params: { ...base?.params, ...spec.params },
     variables: { ...base?.variables, ...spec.variables },
+    facts: { ...base?.facts, ...spec.facts },
+    embeds: [...(base?.embeds ?? []), ...(spec.embeds ?? [])],
   };
+  for (const [index, embedding] of (spec.embeds ?? []).entries()) parseEmbedding(embedding, ["spec", "embeds", index]);
+  for (const [name, { kind }] of Object.entries(content.facts)) {
+    verifyName(name, ["spec", "facts"]);
+    for (const each of kind === WORKLOAD ? [] : listed(kind)) groupKindFor(each, ["spec", "facts", name, "kind"]);
+  }
   resolveParams(content, {}, ["spec", "params"]);
   const params = paramsType(content);
-  const context = { declared: new Map(), types: { params }, self: undefined };
+  const context = { declared: declareFacts(content.facts), types: { params }, self: undefined };
   const declared = verifyVariables(content.variables, ["spec", "variables"], context);
   return { content, params, declared, inherited: base?.rules ?? [], ownRules: spec.rules ?? [] };
 }

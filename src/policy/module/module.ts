@@ -1,7 +1,8 @@
 import { lazy } from "../../formats/lazy.ts";
+import { type Embedding, parseEmbedding } from "./embedding.ts";
 import type { ModuleContent } from "./format.ts";
 import { Rule } from "./rule.ts";
-import { declareVariables } from "./scope.ts";
+import { declareFacts, declareVariables } from "./scope.ts";
 
 /** The module that answers as the API server would. The engine gives it checks that no rule could express. */
 export const SERVER_MODULE = "kubernetes";
@@ -13,14 +14,16 @@ export class PolicyModule {
   readonly digest: string;
   readonly content: ModuleContent;
   readonly rules: () => readonly Rule[];
+  readonly embeddings: () => readonly Embedding[];
 
   constructor(content: ModuleContent, digest: string) {
     this.name = content.name;
     this.version = content.version;
     this.digest = digest;
     this.content = content;
+    this.embeddings = lazy(() => (content.embeds ?? []).map((spec) => parseEmbedding(spec, [])));
     this.rules = lazy(() => {
-      const variables = declareVariables(content.variables, 0, new Map());
+      const variables = declareVariables(content.variables, 0, declareFacts(content.facts));
       return content.rules.map((rule) => new Rule(content.name, rule, variables));
     });
   }

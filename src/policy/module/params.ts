@@ -1,6 +1,6 @@
 import { BOOL, DYN, INT, listOf, mapTo, recordType, STRING, type Type } from "../../cel/types.ts";
 import type { FieldPath } from "../../formats/field-path.ts";
-import { type JsonObject, objectOrEmpty } from "../../formats/json.ts";
+import { type Json, type JsonObject, objectOrEmpty } from "../../formats/json.ts";
 import { didYouMean, quote } from "../../formats/wording.ts";
 import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decodeValue } from "../../kubernetes/custom/decode.ts";
@@ -13,6 +13,7 @@ import {
   propertiesOf,
 } from "../../kubernetes/custom/open-api.ts";
 import { validateNode } from "../../kubernetes/custom/validate.ts";
+import type { Problem } from "../../kubernetes/problem.ts";
 import { Flaw } from "../errors.ts";
 import type { ModuleContent } from "./format.ts";
 
@@ -31,6 +32,12 @@ export function paramsType({ params = {} }: Pick<ModuleContent, "params">): Type
   return typeOf("params", { properties: params });
 }
 
+/** A value with the defaults of a schema, and all in it that does not fit. */
+export function conform(given: Json, schema: OpenApi): { value: Json; problems: Problem[] } {
+  const { value, problems } = decodeValue(given, schema, RELEASES.newest);
+  return { value, problems: [...problems, ...validateNode(new SchemaNode(value, schema), RELEASES.newest)] };
+}
+
 /** Checks a module's parameters against their schemas, and fills in the defaults. */
 export function resolveParams(
   { name, params = {} }: Pick<ModuleContent, "name" | "params">,
@@ -44,9 +51,8 @@ export function resolveParams(
       unknown,
     ]);
   }
-  const schema = { type: "object", properties: params };
-  const { value, problems } = decodeValue(given, schema, RELEASES.newest);
-  const [problem] = [...problems, ...validateNode(new SchemaNode(value, schema), RELEASES.newest)];
+  const { value, problems } = conform(given, { type: "object", properties: params });
+  const [problem] = problems;
   if (problem) throw new Flaw(`Parameter ${problem.path[0]} of ${name}: ${problem.message}`, [...at, ...problem.path]);
   return objectOrEmpty(value);
 }

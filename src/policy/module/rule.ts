@@ -4,8 +4,11 @@ import { failureOf, Program } from "../../cel/program.ts";
 import { identityOf } from "../../cel/values.ts";
 import { type FieldPath, type PathPattern, parsePath } from "../../formats/field-path.ts";
 import { lazy } from "../../formats/lazy.ts";
+import { compilePattern } from "../../formats/regex.ts";
 import { inRange, parseReleaseRange, type Release, type ReleaseRange } from "../../formats/release.ts";
 import { truncate } from "../../formats/wording.ts";
+import { Site } from "../../kubernetes/site.ts";
+import { readEmbedded } from "../../manifest/embedded.ts";
 import { Unknowable } from "../expression.ts";
 import type { Action, Operation } from "../request.ts";
 import type { Breach } from "./breach.ts";
@@ -120,6 +123,14 @@ class Check {
   }
 }
 
+/** The place of a string, holding the document in it. Any other value stays as it is. */
+function parsed(site: Site, parse: NonNullable<RuleSpec["parse"]>): Site | undefined {
+  if (typeof site.value !== "string") return site;
+  if (parse !== true && !compilePattern(parse.matching).test(site.value)) return undefined;
+  const { document } = readEmbedded(site.value);
+  return document && new Site(document.value, undefined, site.parent, site.step);
+}
+
 /** A rule of a module that has been verified. */
 export class Rule {
   /** `module/rule` */
@@ -148,7 +159,10 @@ export class Rule {
     return operations.includes(operation) && inRange(release, releasesOf(this.spec.kubernetes));
   }
 
-  run(scope: Scope, listener: RuleListener): void {
+  run(moduleScope: Scope, found: Site, listener: RuleListener): void {
+    const site = this.spec.parse ? parsed(found, this.spec.parse) : found;
+    if (!site) return;
+    const scope = moduleScope.at(site);
     guarded(scope, listener, () => {
       if (this.when && !asBool(scope.evaluate(this.when()))) return;
       for (const check of this.checks()) if (inRange(scope.run.release, check.releases)) check.run(scope, listener);

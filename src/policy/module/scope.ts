@@ -1,7 +1,7 @@
 import type { Budget } from "../../cel/budget.ts";
 import type { Environment, Variable } from "../../cel/environment.ts";
 import { Program } from "../../cel/program.ts";
-import { DYN, INT, type Type } from "../../cel/types.ts";
+import { DYN, INT, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
 import type { JsonObject } from "../../formats/json.ts";
 import { getOrCreate, lazy } from "../../formats/lazy.ts";
@@ -10,6 +10,8 @@ import { knownType, typeIdsByName } from "../../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../../kubernetes/cel-types.ts";
 import type { Site } from "../../kubernetes/site.ts";
 import { type RequestView, requestVariables } from "../request.ts";
+import { type Facts, factVariables } from "./facts.ts";
+import type { FactSpec } from "./format.ts";
 import { moduleLibrary } from "./library.ts";
 import { targetNamesOf } from "./target.ts";
 
@@ -19,6 +21,9 @@ export interface Run {
   readonly params: JsonObject;
   readonly release: Release;
   readonly budget: Budget;
+  /** Where the request defines the same object before this one, or nothing. */
+  readonly earlierCopy: string;
+  facts(spec: FactSpec): Facts;
 }
 
 /** Where an expression runs. Scopes nest: the module's, a rule's, a check's. */
@@ -87,6 +92,7 @@ export function scopeEnvironment(
     ["key", { type: DYN, read: ({ site }) => site.step }],
     ["params", { type: params, read: ({ run }) => run.params }],
     ["release", { type: INT, read: ({ run }) => run.release }],
+    ["earlierCopy", { type: STRING, read: ({ run }) => run.earlierCopy }],
     ...requestVariables<Scope>(object),
   ]);
   const variables = {
@@ -97,6 +103,10 @@ export function scopeEnvironment(
     keys: () => [...fixed.keys(), ...declared.keys(), ...[...typeIdsByName().keys()].map((name) => ENCLOSING + name)],
   };
   return { variables, library: moduleLibrary(), nullIsAbsent: true };
+}
+
+export function declareFacts(specs: Readonly<Record<string, FactSpec>> | undefined): Declared {
+  return factVariables<Scope>(specs, ({ run }, spec) => run.facts(spec));
 }
 
 /** Adds the `variables` of a module (depth 0) or a rule (depth 1). Each can use those before it. */

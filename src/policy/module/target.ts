@@ -1,6 +1,6 @@
 import { EVERY, type FieldPath, type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
 import { didYouMean, enumerate, quote } from "../../formats/wording.ts";
-import { builtInGroups, knownType, typeIdsByName } from "../../kubernetes/built-in-types.ts";
+import { builtInGroups, knownType, SCHEMAS, typeIdsByName } from "../../kubernetes/built-in-types.ts";
 import { type Schema, type Struct, schemaBelow } from "../../kubernetes/schema.ts";
 import { Flaw } from "../errors.ts";
 
@@ -62,6 +62,15 @@ export function typesOf(target: Target, at: FieldPath): Struct[] {
     throw new Flaw(`Several API groups have a ${name}. Write ${enumerate(qualified, "or")}.`, at);
   }
   return matching;
+}
+
+/** Reads the name of a kind into the form `apps/Deployment` or `core/Node`. */
+export function groupKindFor(text: string, at: FieldPath): string {
+  const target = parseTarget(text, at);
+  const [struct] = typesOf(target, at);
+  const isKind = struct ? Object.hasOwn(SCHEMAS.kinds, struct.id) : target.group !== undefined;
+  if (isKind && target.path.length === 0) return `${struct?.group ?? target.group}/${target.name}`;
+  throw new Flaw(`${quote(text)} is not a kind such as Node or example.com/Widget.`, at);
 }
 
 /** The schema at the end of a path, refusing a step that the schema does not have. */

@@ -33,6 +33,11 @@ function verifyExpression(source: string, at: FieldPath, context: Context, expec
   return compiling(at, () => new Program(source, environmentOf(context)).check(expected), start);
 }
 
+export function verifyName(name: string, at: FieldPath): void {
+  if (!isIdentifier(name))
+    throw new Flaw(`${quote(name)} cannot name a variable. Use letters, digits and _.`, [...at, name]);
+}
+
 /** Returns the variables with the types of their expressions, for those that follow. */
 export function verifyVariables(
   sources: Readonly<Record<string, string>> | undefined,
@@ -41,8 +46,7 @@ export function verifyVariables(
 ): Declared {
   const declared = new Map(context.declared);
   for (const [name, source] of Object.entries(sources ?? {})) {
-    if (!isIdentifier(name))
-      throw new Flaw(`${quote(name)} cannot name a variable. Use letters, digits and _.`, [...at, name]);
+    verifyName(name, at);
     const type = verifyExpression(source, [...at, name], { ...context, declared });
     declared.set(`variables.${name}`, { type, read: () => null });
   }
@@ -148,6 +152,8 @@ function verifyOnAny(structs: readonly (Struct | undefined)[], verify: (struct: 
 export function verifyRule(rule: RuleSpec, at: FieldPath, declared: Declared, params: Type): void {
   if (!rule.checks && ownCheck(rule).length === 0) throw new Flaw("A rule needs require, fields or checks.", at);
   verifyReleases(rule, at);
+  const problem = typeof rule.parse === "object" && patternProblem(rule.parse.matching);
+  if (problem) throw new Flaw(problem, [...at, "parse", "matching"]);
   const eachAt = [...at, "each"];
   for (const text of listed(rule.each)) {
     const target = parseTarget(text, eachAt);
@@ -157,7 +163,8 @@ export function verifyRule(rule: RuleSpec, at: FieldPath, declared: Declared, pa
       const isWholeObject =
         struct && Object.hasOwn(SCHEMAS.kinds, struct.id) && struct.name !== "PersistentVolumeClaim";
       const types = { params, object: isWholeObject ? celTypeOf(struct) : undefined };
-      verifyRuleOn(rule, at, { declared, types, self: followPattern(struct, target.path, eachAt) });
+      const self = followPattern(struct, target.path, eachAt);
+      verifyRuleOn(rule, at, { declared, types, self: rule.parse ? undefined : self });
     });
   }
 }

@@ -1,6 +1,6 @@
 import { decodeBase64 } from "../../../formats/base64.ts";
 import { isSchedule } from "../../../formats/cron.ts";
-import { isObject } from "../../../formats/json.ts";
+import { isObject, MAX_INT64 } from "../../../formats/json.ts";
 import { isDerSequence, pemBlocks } from "../../../formats/pem.ts";
 import { Quantity } from "../../../formats/quantity.ts";
 import { parseSemanticVersion } from "../../../formats/semantic-version.ts";
@@ -25,6 +25,11 @@ function holdsPem(label: RegExp): (base64: string) => boolean {
 
 export const contentFormats: Formats = {
   percent: format("a percentage", /^\d+%$/, "Write a whole percentage such as 25%, or a number without quotes."),
+  "natural-number": format(
+    "a whole number of at most 63 bits",
+    (text) => /^\d{1,63}$/.test(text) && BigInt(text) <= MAX_INT64,
+    "Write digits only, with no sign, point or unit.",
+  ),
   "whole-quantity": format(
     "a whole amount",
     (text) => Quantity.parse(text)?.roundUp(-3).isWhole() ?? false,

@@ -1,0 +1,175 @@
+apiVersion: kubeverdict/v1
+kind: PolicyTests
+metadata: { module: runnable }
+spec:
+  objects:
+    pod:
+      apiVersion: v1
+      kind: Pod
+      metadata: { name: web }
+      spec: { containers: [{ name: web, image: "nginx:1.27" }] }
+    deployment:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: web }
+      spec:
+        selector: { matchLabels: { app: web } }
+        template:
+          metadata: { labels: { app: web } }
+          spec: { containers: [{ name: web, image: "nginx:1.27" }] }
+    cronJob:
+      apiVersion: batch/v1
+      kind: CronJob
+      metadata: { name: report }
+      spec: { schedule: "0 0 29 2 *" }
+    service:
+      apiVersion: v1
+      kind: Service
+      metadata: { name: web }
+      spec: { type: NodePort, ports: [{ port: 80, nodePort: 30080 }] }
+  cases:
+    - name: limits with units
+      set:
+        spec.containers[0].resources.limits: { memory: 512Mi, ephemeral-storage: 1Gi }
+    - name: a memory limit in thousandths
+      set:
+        spec.containers[0].resources.limits.memory: 512m
+      expect: [tiny-memory-limit]
+    - name: a memory limit in bytes
+      set:
+        spec.containers[0].resources.limits.memory: 512
+      expect: [tiny-memory-limit]
+    - name: a large limit in thousandths
+      set:
+        spec.containers[0].resources.limits.memory: 1288490188800m
+    - name: a memory limit of zero is none
+      set:
+        spec.containers[0].resources.limits.memory: 0
+    - name: a storage limit in thousandths
+      set:
+        spec.containers[0].resources.limits.ephemeral-storage: 500m
+      expect: [tiny-storage-limit]
+    - name: user 0 under the Pod's runAsNonRoot
+      set:
+        spec.securityContext.runAsNonRoot: true
+        spec.containers[0].securityContext.runAsUser: 0
+      expect: [root-forbidden]
+    - name: a container that lifts runAsNonRoot
+      set:
+        spec.securityContext: { runAsNonRoot: true, runAsUser: 0 }
+        spec.containers[0].securityContext.runAsNonRoot: false
+    - name: probes on a declared port
+      set:
+        spec.containers[0].ports: [{ name: http, containerPort: 80 }]
+        spec.containers[0].readinessProbe.httpGet.port: http
+        spec.containers[0].livenessProbe.tcpSocket.port: http
+    - name: a readiness probe on a missing port
+      set:
+        spec.containers[0].ports: [{ name: http, containerPort: 80 }]
+        spec.containers[0].readinessProbe.httpGet.port: htttp
+      expect: [{ rule: probe-port, message: Did you mean "http"? }]
+    - name: a liveness probe on a missing port
+      set:
+        spec.containers[0].livenessProbe.tcpSocket.port: http
+      expect: [liveness-port]
+    - name: a StatefulSet name of 52 characters
+      object: deployment
+      set:
+        kind: StatefulSet
+        metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+    - name: a StatefulSet name of 53 characters
+      object: deployment
+      set:
+        kind: StatefulSet
+        metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+      expect: [stateful-set-name-risk]
+    - name: a StatefulSet name of 56 characters
+      object: deployment
+      set:
+        kind: StatefulSet
+        metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+      expect: [stateful-set-name]
+    - name: a padded image in a template
+      object: deployment
+      set:
+        spec.template.spec.containers[0].image: "nginx "
+      expect: [refused-pods]
+    - name: a blank image that OpenShift fills in
+      object: deployment
+      set:
+        apiVersion: apps.openshift.io/v1
+        kind: DeploymentConfig
+        spec.template.spec.containers[0].image: " "
+    - name: gates and a node
+      object: deployment
+      set:
+        spec.template.spec.nodeName: a
+        spec.template.spec.schedulingGates: [{ name: hold }]
+      expect: [refused-pods]
+    - name: an overhead with no class
+      object: deployment
+      set:
+        spec.template.spec.overhead.cpu: 1
+      expect: [refused-pods]
+    - name: one port twice on the node's network
+      object: deployment
+      set:
+        spec.template.spec.hostNetwork: true
+        spec.template.spec.containers[0].ports: [{ containerPort: 80 }, { containerPort: 80 }]
+      expect: [refused-pods]
+    - name: a priority in a template
+      object: deployment
+      set:
+        spec.template.spec.priority: 5
+      expect: [template-priority]
+    - name: a repository in capitals
+      set:
+        spec.containers[0].image: Nginx
+      expect: [image-name]
+    - name: a command in words
+      set:
+        spec.containers[0].command: [sh, -c, echo hello]
+    - name: a command in one word
+      set:
+        spec.containers[0].command: [sh -c date]
+      expect: [command-in-one-word]
+    - name: a variable after the one it uses
+      set:
+        spec.containers[0].env: [{ name: HOST, value: db }, { name: URL, value: "$(HOST):$(PORT)" }]
+    - name: a variable before the one it uses
+      set:
+        spec.containers[0].env: [{ name: URL, value: "$(HOST):5432" }, { name: HOST, value: db }]
+      expect: [variable-order]
+    - name: an octal mode
+      set:
+        spec.volumes: [{ name: keys, secret: { secretName: keys, defaultMode: 0400 } }]
+    - name: a decimal mode
+      set:
+        spec.volumes: [{ name: keys, secret: { secretName: keys, defaultMode: 400 } }]
+      expect: [{ rule: decimal-file-mode, message: 620 in octal }]
+    - name: a capability
+      set:
+        spec.containers[0].securityContext.capabilities.add: [NET_ADMIN]
+    - name: a capability with its prefix
+      set:
+        spec.containers[0].securityContext.capabilities.add: [CAP_NET_ADMIN]
+      expect: [capability-prefix]
+    - name: a leap day
+      object: cronJob
+    - name: the 30th of February
+      object: cronJob
+      set:
+        spec.schedule: "0 0 30 2 *"
+      expect: [date-never-comes]
+    - name: a node port in range
+      object: service
+    - name: a node port out of range
+      object: service
+      set:
+        spec.ports[0].nodePort: 8080
+      expect: [node-port-range]
+    - name: a node port in a cluster's own range
+      object: service
+      params: { nodePorts: { from: 8000 } }
+      set:
+        spec.ports[0].nodePort: 8080

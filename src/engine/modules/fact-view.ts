@@ -1,0 +1,178 @@
+import { type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
+import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty } from "../../formats/json.ts";
+import { groupKindOf, labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
+import { selects } from "../../kubernetes/selector.ts";
+import { Site } from "../../kubernetes/site.ts";
+import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
+import { type Facts, WORKLOAD } from "../../policy/module/facts.ts";
+import type { FactSpec } from "../../policy/module/format.ts";
+import { listed } from "../../policy/module/rule.ts";
+import { groupKindFor } from "../../policy/module/target.ts";
+import type { Context } from "../context.ts";
+import type { Index } from "../object-index.ts";
+import type { Subject } from "../subject.ts";
+import { withDefaults } from "./embedded.ts";
+
+/** Comparing a name with all those of a large namespace, for each of its objects, would take too long. */
+const MOST_NAMES_IN_NAMESPACE = 200;
+const NO_LABEL = "";
+
+/** A kind to search, and where its objects hold what is looked for. */
+interface Origin {
+  readonly kind: string;
+  readonly template?: PathPattern;
+}
+
+function valuesAt(object: JsonObject, path: PathPattern): Json[] {
+  const values: Json[] = [];
+  new Site(object, undefined).expand(path, ({ value }) => value !== undefined && values.push(value));
+  return values;
+}
+
+const pairsOf = (labels: Json | undefined): string[] =>
+  Object.entries(objectOrEmpty(labels)).map(([key, value]) => `${key}=${value}`);
+
+/** A Service's selector is a plain map of labels. */
+function selectorOf(object: JsonObject): JsonObject | undefined {
+  const { selector, podSelector } = objectOrEmpty(object.spec);
+  if (!selector && !podSelector) return undefined;
+  return object.kind === "Service" ? { matchLabels: selector ?? {} } : objectOrEmpty(selector ?? podSelector);
+}
+
+function originsOf({ kind }: FactSpec, context: Context): Origin[] {
+  if (kind !== WORKLOAD) return listed(kind).map((name) => ({ kind: groupKindFor(name, []) }));
+  const declared = context.selection.embeddings.filter(({ struct }) => struct.name === "PodTemplateSpec");
+  return [...POD_TEMPLATES, ...declared.map(({ kind, path }) => [kind, path] as const)].map(([kind, template]) => ({
+    kind,
+    template,
+  }));
+}
+
+/** What one entry of a module's `facts` holds for one subject. Its own copy is never among the objects. */
+export class FactView implements Facts {
+  private readonly spec: FactSpec;
+  private readonly subject: Subject;
+  private readonly context: Context;
+  private readonly namespace: string | undefined;
+  private readonly origins: readonly Origin[];
+
+  constructor(spec: FactSpec, subject: Subject, context: Context, namespace = spec.namespace) {
+    this.spec = spec;
+    this.subject = subject;
+    this.context = context;
+    this.namespace = namespace;
+    this.origins = originsOf(spec, context);
+  }
+
+  isKnown(): boolean {
+    return this.origins.some(
+      ({ kind }) =>
+        this.context.knows(kind, this.namespace) || (this.spec.includeRequest && this.context.peers.holds(kind)),
+    );
+  }
+
+  within(namespace: string): Facts {
+    return new FactView(this.spec, this.subject, this.context, this.spec.namespace ?? namespace);
+  }
+
+  list(): JsonObject[] {
+    return this.gather((origin) => this.candidates(origin, "all", () => [""], ""));
+  }
+
+  someNames(): string[] {
+    const most = this.namespace === undefined ? undefined : MOST_NAMES_IN_NAMESPACE;
+    return this.origins.flatMap((origin) =>
+      this.candidates(origin, "all", () => [""], "")
+        .slice(0, most)
+        .map(nameOf),
+    );
+  }
+
+  where(path: string, value: string): JsonObject[] {
+    const pattern = parsePathPattern(path) ?? [];
+    return this.gather((origin) => {
+      const whole = path === "metadata.name" ? pattern : [...(origin.template ?? []), ...pattern];
+      return this.candidates(origin, `at ${path}`, (object) => valuesAt(object, whole).map(String), value);
+    });
+  }
+
+  selectedBy(selector: JsonObject): JsonObject[] {
+    const wanted = pairsOf(selector.matchLabels);
+    const rarest = (origin: Origin): readonly JsonObject[] => {
+      const path = [...(origin.template ?? []), "metadata", "labels"];
+      const keysOf = (object: JsonObject): string[] => valuesAt(object, path).flatMap(pairsOf);
+      const groups = wanted.map((pair) => this.candidates(origin, "labels", keysOf, pair));
+      return groups.reduce((least, group) => (group.length < least.length ? group : least));
+    };
+    return (wanted.length > 0 ? this.gather(rarest) : this.list()).filter((found) =>
+      selects(selector, labelsOf(found)),
+    );
+  }
+
+  selecting(labels: JsonObject): JsonObject[] {
+    // An object can only select these labels if its own first one is among them.
+    const keysOf = (object: JsonObject): string[] => [pairsOf(selectorOf(object)?.matchLabels)[0] ?? NO_LABEL];
+    return this.gather((origin) =>
+      [NO_LABEL, ...pairsOf(labels)]
+        .flatMap((pair) => this.candidates(origin, "selector", keysOf, pair))
+        .filter((object) => selectorOf(object) && selects(selectorOf(object), labels)),
+    );
+  }
+
+  private candidates(
+    { kind, template }: Origin,
+    name: string,
+    keysOf: Index["keysOf"],
+    key: string,
+  ): readonly JsonObject[] {
+    const { namespace } = this;
+    const standard = this.context.reception.namespace;
+    const index: Index = {
+      name: `${name} ${template?.length} ${namespace === undefined ? "" : standard}`,
+      keysOf: (object) =>
+        Array.from(keysOf(object), (own) =>
+          namespace === undefined ? own : `${namespaceOf(object) || standard} ${own}`,
+        ),
+    };
+    return this.source.lookUp(kind, index, namespace === undefined ? key : `${namespace} ${key}`);
+  }
+
+  private get source(): Context["trusted"] {
+    return this.spec.includeRequest ? this.context.peers : this.context.trusted;
+  }
+
+  private gather(search: (origin: Origin) => readonly JsonObject[]): JsonObject[] {
+    if (!this.isKnown()) throw this.context.lackOf(this.origins, listed(this.spec.kind)[0] ?? "");
+    return this.origins.flatMap((origin) =>
+      search(origin)
+        .filter((object) => this.isAnother(origin.kind, object))
+        .flatMap((object) => this.present(origin, object)),
+    );
+  }
+
+  /** Neither the subject's own copy, nor a copy that a later one replaces. */
+  private isAnother(kind: string, object: JsonObject): boolean {
+    const { subject, context } = this;
+    const standard = context.reception.namespace;
+    const [name, namespace] = [nameOf(object), namespaceOf(object) || standard];
+    const isOwn =
+      kind === groupKindOf(subject.kind) && name === subject.name && namespace === (subject.namespace || standard);
+    return !isOwn && (name === "" || this.source.find(kind, name, namespace, standard) === object);
+  }
+
+  private present({ kind, template }: Origin, object: JsonObject): JsonObject[] {
+    const { selection } = this.context;
+    const stored = selection.embeddings
+      .filter((embedding) => embedding.kind === kind)
+      .reduce((current, embedding) => withDefaults(current, embedding, selection.release), this.context.stored(object));
+    if (!template) return [stored];
+    const identity = { name: nameOf(stored), namespace: namespaceOf(stored) };
+    return valuesAt(stored, template)
+      .map(objectOrEmpty)
+      .map((pod) => ({
+        kind: stringOrEmpty(stored.kind),
+        metadata: { ...metadataOf(pod), ...identity },
+        spec: pod.spec ?? {},
+      }));
+  }
+}

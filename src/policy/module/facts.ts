@@ -1,0 +1,77 @@
+import { spend } from "../../cel/budget.ts";
+import type { Variable } from "../../cel/environment.ts";
+import type { Declaration, LiteralCheck } from "../../cel/library/declare.ts";
+import { named } from "../../cel/types.ts";
+import { Opaque, type OpaqueType, Optional, type Value } from "../../cel/values.ts";
+import { parsePathPattern } from "../../formats/field-path.ts";
+import type { JsonObject } from "../../formats/json.ts";
+import { didYouMean, quote } from "../../formats/wording.ts";
+import type { FactSpec } from "./format.ts";
+
+/** Stands for every kind that makes Pods. Each object is seen as the Pod that it would make. */
+export const WORKLOAD = "Workload";
+
+/** The objects that one entry of a module's `facts` names. All but the first two throw `Unknowable` without facts. */
+export interface Facts {
+  isKnown(): boolean;
+  within(namespace: string): Facts;
+  list(): JsonObject[];
+  where(path: string, value: string): JsonObject[];
+  selectedBy(selector: JsonObject): JsonObject[];
+  selecting(labels: JsonObject): JsonObject[];
+  /** Enough names to suggest one from. */
+  someNames(): string[];
+}
+
+const FACTS: OpaqueType<Facts> = { name: "Facts", identity: () => "" };
+
+export function factVariables<Scope>(
+  specs: Readonly<Record<string, FactSpec>> | undefined,
+  read: (scope: Scope, spec: FactSpec) => Facts,
+): Map<string, Variable<Scope>> {
+  return new Map(
+    Object.entries(specs ?? {}).map(([name, spec]) => [
+      `facts.${name}`,
+      { type: named(FACTS.name), read: (scope) => new Opaque(FACTS, read(scope, spec)) },
+    ]),
+  );
+}
+
+const FIELD_PATH: LiteralCheck = {
+  argument: 1,
+  problem: (path) => (parsePathPattern(path) ? undefined : `${quote(path)} is not a field path.`),
+};
+
+function charged<Item extends Value>(items: Item[]): Item[] {
+  spend(items.length + 5);
+  return items;
+}
+
+type Receiver = Opaque<Facts>;
+
+export const factFunctions: readonly Declaration[] = [
+  ["<Facts>.isKnown(): bool", ({ value }: Receiver) => value.isKnown()],
+  ["<Facts>.within(string): Facts", ({ value }: Receiver, name: string) => new Opaque(FACTS, value.within(name))],
+  ["<Facts>.list(): list<dyn>", ({ value }: Receiver) => charged(value.list())],
+  [
+    "<Facts>.get(string): optional<dyn>",
+    ({ value }: Receiver, name: string) => Optional.of(charged(value.where("metadata.name", name)).at(-1)),
+  ],
+  [
+    "<Facts>.where(string, string): list<dyn>",
+    ({ value }: Receiver, path: string, wanted: string) => charged(value.where(path, wanted)),
+    FIELD_PATH,
+  ],
+  [
+    "<Facts>.selectedBy(map<string, dyn>): list<dyn>",
+    ({ value }: Receiver, selector: JsonObject) => charged(value.selectedBy(selector)),
+  ],
+  [
+    "<Facts>.selecting(map<string, string>): list<dyn>",
+    ({ value }: Receiver, labels: JsonObject) => charged(value.selecting(labels)),
+  ],
+  [
+    "<Facts>.suggest(string): string",
+    ({ value }: Receiver, name: string) => didYouMean(name, charged(value.someNames())),
+  ],
+];

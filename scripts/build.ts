@@ -3,12 +3,24 @@ import { type BuildOptions, build } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
 import { Bundle } from "../src/policy/bundle.ts";
 
+function generate(name: string, content: unknown): void {
+  mkdirSync("src/generated", { recursive: true });
+  writeFileSync(`src/generated/${name}.json`, JSON.stringify(content, withoutBigInts));
+}
+
+const withoutBigInts = (_: string, value: unknown): unknown => (typeof value === "bigint" ? Number(value) : value);
+
 /** Verifies the built-in modules now, so that no start-up has to. */
 async function generateModules(): Promise<void> {
-  const sources = (await readSources(["policies"])).filter(({ name }) => !/tests(\.yaml$|[\\/])/.test(name));
-  const modules = new Bundle(sources, []).modules.map(({ content, digest }) => ({ content, digest }));
-  mkdirSync("src/generated", { recursive: true });
-  writeFileSync("src/generated/modules.json", JSON.stringify(modules));
+  const bundle = new Bundle(await readSources(["policies"]), []);
+  generate(
+    "modules",
+    bundle.modules.map(({ content, digest }) => ({ content, digest })),
+  );
+  // The engine imports the file above, and runs the tests whose cases are the examples of the reference.
+  const { runTests } = await import("../src/engine/testing/run.ts");
+  const { describeModules } = await import("../src/engine/testing/reference.ts");
+  generate("reference", describeModules(bundle.modules, runTests(bundle, new Date())));
 }
 
 const common: BuildOptions = {

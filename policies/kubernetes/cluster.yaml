@@ -54,8 +54,9 @@ spec:
     - name: retired-node-field
       reason: Nothing reads this field any more.
       action: warn
-      each: NodeSpec.externalID
-      require: "false"
+      each: NodeSpec
+      require: "!has(self.externalID)"
+      at: externalID
       message: This field has no effect.
       fix: Remove it.
 

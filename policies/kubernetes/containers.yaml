@@ -139,8 +139,9 @@ spec:
 
     - name: ephemeral-containers
       reason: They are added to a running Pod through a subresource.
-      each: PodSpec.ephemeralContainers
-      require: variables.isPod && oldSelf != null
+      each: PodSpec
+      require: "!has(self.ephemeralContainers) || variables.isPod && oldSelf.?ephemeralContainers.hasValue()"
+      at: ephemeralContainers
       message: Ephemeral containers cannot be set in a manifest.
       fix: Remove them, and use kubectl debug.
 

@@ -28,8 +28,10 @@ spec:
   rules:
     - name: host-namespaces
       reason: A Pod in the node's namespaces sees its processes, its memory segments or its traffic.
-      each: [PodSpec.hostNetwork, PodSpec.hostPID, PodSpec.hostIPC]
-      require: "!self"
+      each: PodSpec
+      checks:
+        - each: [hostNetwork, hostPID, hostIPC]
+          require: "!self"
       message: ${key} shares a namespace of the node with the Pod.
       fix: Remove ${key}.
 
@@ -64,17 +66,19 @@ spec:
 
     - name: host-ports
       reason: A host port bypasses Services and network policies.
-      each: ContainerPort.hostPort
-      require: self == 0
-      message: Container ${quote(enclosing.Container.name)} takes port ${self} of the node.
+      each: ContainerPort
+      require: self.?hostPort.orValue(0) == 0
+      at: hostPort
+      message: Container ${quote(enclosing.Container.name)} takes port ${self.hostPort} of the node.
       fix: Remove hostPort, and reach the Pod through a Service.
 
     - name: probe-hosts
       reason: The kubelet makes the call from the node, where no network policy holds.
-      each: [HTTPGetAction.host, TCPSocketAction.host]
+      each: [HTTPGetAction, TCPSocketAction]
       kubernetes: ">=1.34"
-      require: self == ''
-      message: A probe or hook with a host makes the kubelet call ${quote(self)} from the node.
+      require: self.?host.orValue('') == ''
+      at: host
+      message: A probe or hook with a host makes the kubelet call ${quote(self.host)} from the node.
       fix: Remove host, so that the call goes to the Pod.
 
     - name: apparmor

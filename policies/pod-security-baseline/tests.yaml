@@ -93,3 +93,18 @@ spec:
       set: &sysctl
         spec.securityContext.sysctls: [{ name: net.ipv4.tcp_rmem, value: "1" }]
     - { name: that sysctl in 1.31, kubernetes: "1.31", set: *sysctl, expect: [sysctls] }
+    - name: the safe value of each field
+      set:
+        spec.hostPID: false
+        spec.volumes: [{ name: cache, emptyDir: {} }]
+        spec.containers[0].ports: [{ containerPort: 80 }]
+        spec.containers[0].readinessProbe.tcpSocket.port: 80
+        spec.containers[0].securityContext.privileged: false
+        spec.containers[0].securityContext.windowsOptions.hostProcess: false
+        spec.containers[0].securityContext.capabilities.add: [CHOWN]
+        spec.containers[0].securityContext.appArmorProfile.type: RuntimeDefault
+        spec.containers[0].securityContext.seccompProfile.type: RuntimeDefault
+    - name: the runtime's seccomp profile as an annotation
+      kubernetes: "1.18"
+      set:
+        metadata.annotations["seccomp.security.alpha.kubernetes.io/pod"]: runtime/default

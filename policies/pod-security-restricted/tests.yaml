@@ -61,3 +61,7 @@ spec:
         spec.hostUsers: false
         spec.containers[0].securityContext.procMount: Unmasked
       expect: [proc-mount]
+    - name: an emptyDir, and /proc as it is
+      set:
+        spec.volumes: [{ name: cache, emptyDir: {} }]
+        spec.containers[0].securityContext.procMount: Default

@@ -4,6 +4,7 @@ import { formatRelease, type Release } from "../formats/release.ts";
 import { didYouMean, enumerate, quote } from "../formats/wording.ts";
 import { arrivals, retirements } from "./api-history.ts";
 import { RELEASES, SCHEMAS } from "./built-in-types.ts";
+import type { DerivedCode } from "./codes.ts";
 import { apiVersionOf, type GroupVersionKind, typeIdOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
 import type { Problem } from "./problem.ts";
@@ -37,7 +38,7 @@ function versionsOf(kind: string, release: Release): string[] {
   return (standard.length > 0 ? standard : served).map(apiVersionOf);
 }
 
-function problem(code: string, message: string, fix: string, warning = false): Problem {
+function problem(code: DerivedCode, message: string, fix: string, warning = false): Problem {
   return { code, path: [code === "unknown-kind" ? "kind" : "apiVersion"], message, fix, warning };
 }
 

@@ -1,11 +1,12 @@
 import type { FieldPath } from "../formats/field-path.ts";
 import { isInteger, isObject, type Json } from "../formats/json.ts";
 import { didYouMean, nearest, quote } from "../formats/wording.ts";
+import type { DerivedCode } from "./codes.ts";
 
 /** Something that the server would refuse, or warn about, in an object. */
 export interface Problem {
   /** Becomes the rule's name in the finding. */
-  readonly code: string;
+  readonly code: DerivedCode;
   readonly path: FieldPath;
   readonly message: string;
   readonly fix: string;

@@ -4,13 +4,14 @@ import { Quantity } from "../formats/quantity.ts";
 import { trimSpace } from "../formats/text.ts";
 import { formatTimestamp, parseTimestamp } from "../formats/timestamp.ts";
 import { quote } from "../formats/wording.ts";
+import type { DerivedCode } from "./codes.ts";
 import type { ScalarName } from "./schema.ts";
 
 /** Why the server cannot decode a value: its type, or its content. */
 export class Undecodable {
   readonly reason:
     | { readonly expected: string }
-    | { readonly code: string; readonly message: string; readonly fix: string };
+    | { readonly code: DerivedCode; readonly message: string; readonly fix: string };
 
   constructor(reason: Undecodable["reason"]) {
     this.reason = reason;

@@ -10,7 +10,7 @@ test.each(outcomes)("$test.module: $test.name", ({ differences }) => {
   expect(differences).toEqual([]);
 });
 
-test("every rule has a case that it catches", () => {
+test("every rule has a case that fails it and one that passes it", () => {
   expect(untestedRules(bundle, outcomes, [])).toEqual([]);
 });
 

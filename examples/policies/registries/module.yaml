@@ -7,6 +7,7 @@ spec:
     allowed: { type: array, items: { type: string }, default: [registry.k8s.io/] }
   rules:
     - name: trusted-registry
+      reason: Only images in our own registries have been scanned.
       each: Container
       require: params.allowed.exists(prefix, self.image.startsWith(prefix))
       at: image

@@ -112,3 +112,4 @@ spec:
       set:
         spec.devices.constraints: [{ matchAttribute: example.com/model, distinctAttribute: "--" }]
       expect: [feature-gate]
+    - { name: a claim that is applied again, was: {} }

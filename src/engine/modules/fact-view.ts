@@ -16,6 +16,7 @@ import { withDefaults } from "./embedded.ts";
 /** Comparing a name with all those of a large namespace, for each of its objects, would take too long. */
 const MOST_NAMES_IN_NAMESPACE = 200;
 const NO_LABEL = "";
+const NOWHERE = "/";
 
 /** A kind to search, and where its objects hold what is looked for. */
 interface Origin {
@@ -72,7 +73,9 @@ export class FactView implements Facts {
   }
 
   within(namespace: string): Facts {
-    return new FactView(this.spec, this.subject, this.context, this.spec.namespace ?? namespace);
+    // Nothing outside the declared namespace is there, though the facts may hold it.
+    const isOutside = (this.namespace ?? namespace) !== namespace;
+    return new FactView(this.spec, this.subject, this.context, isOutside ? NOWHERE : namespace);
   }
 
   list(): JsonObject[] {

@@ -14,6 +14,8 @@ export interface TestCase {
   readonly document: Manifest;
   readonly path: FieldPath;
   readonly object: JsonObject;
+  /** The paths that the case sets. */
+  readonly changed: readonly string[];
   readonly previous: JsonObject | undefined;
   /** Sent in the same request as the object. */
   readonly peers: readonly JsonObject[];
@@ -58,6 +60,7 @@ function build(
     name: spec.name,
     path,
     object: changed(previous ?? base, spec.set ?? {}, [...path, "set"]),
+    changed: Object.keys(spec.set ?? {}),
     previous,
     peers: (spec.with ?? []).map(resolve),
     facts: (spec.facts ?? []).map(resolve),

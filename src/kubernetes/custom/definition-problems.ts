@@ -61,7 +61,7 @@ class SchemaChecker {
   }
 
   private checkDefault(value: Json, schema: OpenApi, { path, isIdentity }: Place): void {
-    const [code, at] = ["schema-default", [...path, "default"]];
+    const [code, at] = ["schema-default", [...path, "default"]] as const;
     if (isIdentity) {
       this.problems.push({
         code,

@@ -80,7 +80,7 @@ class RuleRunner {
       self: () => this.view.of(node.value, node.schema),
       oldSelf: () => (rule.optionalOldSelf === true ? Optional.of(old()) : (old() ?? null)),
     };
-    const [code, fix] = ["validation-rule", `Make this hold: ${truncate(source.replace(/\s+/g, " "), 300)}`];
+    const [code, fix] = ["validation-rule", `Make this hold: ${truncate(source.replace(/\s+/g, " "), 300)}`] as const;
     try {
       const program = programOf(source);
       const isTransition = program.references.has("oldSelf");

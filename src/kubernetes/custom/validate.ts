@@ -12,12 +12,13 @@ import { compilePattern, patternProblem } from "../../formats/regex.ts";
 import type { Release } from "../../formats/release.ts";
 import { codePointLength } from "../../formats/text.ts";
 import { count, didYouMean, enumerate, quote, truncate } from "../../formats/wording.ts";
+import type { DerivedCode } from "../codes.ts";
 import { type Problem, wrongType } from "../problem.ts";
 import { formatTest } from "./formats.ts";
 import type { SchemaNode } from "./node.ts";
 import { isIntOrString, memberSchema, type OpenApi, stringsIn } from "./open-api.ts";
 
-type Report = (code: string, message: string, fix: string, key?: string) => void;
+type Report = (code: DerivedCode, message: string, fix: string, key?: string) => void;
 
 const isNumber = (value: Json | undefined): value is number | bigint =>
   typeof value === "number" || typeof value === "bigint";

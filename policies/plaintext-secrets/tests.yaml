@@ -1,0 +1,57 @@
+apiVersion: kubeverdict/v1
+kind: PolicyTests
+metadata: { module: plaintext-secrets }
+spec:
+  objects:
+    pod:
+      apiVersion: v1
+      kind: Pod
+      metadata: { name: web }
+      spec:
+        containers:
+          - name: web
+            args: [--password=$(DB_PASSWORD)]
+            env: [{ name: DB_PASSWORD, valueFrom: { secretKeyRef: { name: db, key: password } } }]
+    settings:
+      { apiVersion: v1, kind: ConfigMap, metadata: { name: settings }, data: { url: "postgres://shop@db/shop" } }
+    secret: { apiVersion: v1, kind: Secret, metadata: { name: db }, stringData: { password: example } }
+  cases:
+    - name: a password from a Secret
+    - name: a password in a variable
+      set:
+        spec.containers[0].env[0]: { name: DB_PASSWORD, value: example }
+      expect: [environment-value]
+    - name: the path of a token
+      set:
+        spec.containers[0].env[0]: { name: VAULT_TOKEN, value: /run/token }
+    - name: a password in a flag
+      set:
+        spec.containers[0].args[0]: --password=example
+      expect: [argument]
+    - name: plain settings
+      object: settings
+    - name: a password in a ConfigMap
+      object: settings
+      set:
+        data.password: example
+      expect: [config-map-key]
+    - name: an access key
+      object: settings
+      set:
+        data.user: AKIAEXAMPLEEXAMPLE00
+      expect: [known-credential]
+    - name: a password in a URL
+      object: settings
+      set:
+        data.url: "postgres://shop:example@db/shop"
+      expect: [password-in-url]
+    - name: a variable in a URL
+      set:
+        spec.containers[0].env[1]: { name: DB, value: "postgres://shop:$(DB_PASSWORD)@db/shop" }
+    - name: a plain Secret
+      object: secret
+    - name: a token that never expires
+      object: secret
+      set:
+        type: kubernetes.io/service-account-token
+      expect: [long-lived-token]

@@ -183,3 +183,13 @@ spec:
           at: message
           message: A rule of several lines needs a message.
           fix: Add a message.
+
+    - name: crd-ca-bundle
+      reason: The server would stop serving the kind when it cannot trust the conversion webhook.
+      each: CustomResourceConversion.webhook.clientConfig.caBundle
+      kubernetes: ">=1.31"
+      operations: [UPDATE]
+      when: oldSelf == null || oldSelf.hasFormat('base64-certificate')
+      fields:
+        .: { format: base64-certificate }
+      fix: Remove a placeholder such as Cg==, and let the certificate's controller set the field.

@@ -51,6 +51,10 @@ spec:
             hints.forZones, hints.forNodes: { maxSize: 8, unique: name }
             hints.forZones[].name: { format: label-value }
             hints.forNodes[].name: { required: true, format: dns-subdomain }
+        - each: endpoints[].hints.forZones
+          require: self.filter(zone, zone.name == '').size() < 2
+          message: Two zones have no name.
+          fix: Name them.
         - each: endpoints[].addresses[]
           when: object.addressType in ['IPv4', 'IPv6']
           fields:

@@ -184,7 +184,16 @@ spec:
             !(object.apiVersion == 'v1' && object.kind == 'Event')
           require: self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']
           message: The finalizer ${quote(self)} has no domain.
-          fix: Put a domain before it, as in example.com/cleanup.
+          fix: &domain Put a domain before it, as in example.com/cleanup.
+
+    - name: finalizer-domain
+      reason: Two controllers that choose one bare name would clear each other's finalizer.
+      action: warn
+      each: Object.metadata.finalizers[]
+      when: request.kind.group.contains('.') && !request.kind.group.endsWith('.k8s.io') && oldSelf == null
+      require: self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']
+      message: The finalizer ${quote(self)} has no domain.
+      fix: *domain
 
     - name: template-metadata
       reason: The controller that makes objects from the template sets the rest.

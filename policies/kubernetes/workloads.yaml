@@ -137,7 +137,7 @@ spec:
       checks:
         - fields:
             serviceName, podManagementPolicy, volumeClaimTemplates: { immutable: true }
-        - kubernetes: <1.34
+        - kubernetes: <1.33
           fields:
             revisionHistoryLimit: { immutable: true }
       fix: Keep the old value, or delete the StatefulSet with --cascade=orphan and create it again.

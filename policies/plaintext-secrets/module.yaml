@@ -53,7 +53,7 @@ spec:
       each: &texts [ConfigMap.data, EnvVar, Object.metadata.annotations]
       variables: &values # kubectl's annotation repeats the whole object.
         values: >-
-          dyn(self).transformMap(name, text, type(text) == string && name != 'kubectl.kubernetes.io/last-applied-configuration', text)
+          dyn(self).transformMap(name, text, name != 'kubectl.kubernetes.io/last-applied-configuration' && type(text) == string, text)
       require: "!variables.values.exists(name, text, text.matches(variables.credential))"
       message: A private key or an access token is written here.
       fix: Revoke it, and keep the new one in a Secret.

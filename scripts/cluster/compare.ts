@@ -9,8 +9,8 @@ const CLUSTER_STATE = new RegExp(
     "not configured on this cluster|not configured for dual-stack|as indicated by `ipFamilies",
     "failed to allocate|provided port is|not in the valid range",
     "already exists|failed to lookup namespace",
-    // A claim can grow once it is bound, which takes a controller.
-    'for bound claims[^]*"storage"',
+    // A claim can grow or change its class once it is bound, which takes a controller.
+    'for bound claims[^]*("storage"|[+] +"VolumeAttributesClassName")',
     "admin access to devices",
     "is already marked as default",
     // The server's own schemas and levels have a fixed spec.

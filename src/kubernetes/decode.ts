@@ -185,7 +185,8 @@ class Decoder {
   }
 
   private gate(object: JsonObject, name: string, gate: FeatureGate): void {
-    if (this.options.release >= gate.onSince || gate.reaches?.(this.path, this.options.release) === false) return;
+    if (this.options.release >= gate.onSince || gate.reaches?.(this.path, this.options.release, object[name]) === false)
+      return;
     const path: FieldPath = [...this.path, name];
     const message = `Kubernetes ${formatRelease(this.options.release)} drops ${quote(name)} unless the ${gate.name} feature gate is on.`;
     this.report({

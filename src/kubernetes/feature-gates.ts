@@ -1,4 +1,5 @@
 import type { FieldPath } from "../formats/field-path.ts";
+import type { Json } from "../formats/json.ts";
 import type { Release } from "../formats/release.ts";
 
 export interface FeatureGate {
@@ -6,7 +7,7 @@ export interface FeatureGate {
   /** The first release that has it on by default. */
   readonly onSince: Release;
   /** For a gate that drops the field only from some of the values of its type. */
-  readonly reaches?: (path: FieldPath, release: Release) => boolean;
+  readonly reaches?: (path: FieldPath, release: Release, value: Json | undefined) => boolean;
   /** Validation sees the field even with the gate off. */
   readonly isValidated?: boolean;
   /** What holds the field is dropped with it. */
@@ -79,7 +80,7 @@ gatedFields.get("Container")?.push([
   {
     name: "ContainerRestartRules",
     onSince: 35,
-    reaches: (path, release) => release === 34 && path.at(-2) === "containers",
+    reaches: (path, release, value) => release === 34 && (path.at(-2) === "containers" || value !== "Always"),
   },
 ]);
 

@@ -113,3 +113,7 @@ spec:
       set:
         spec.containers[0].resizePolicy: [{ resourceName: storage, restartPolicy: NotRequired }]
       expect: [resize-policy]
+    - name: on 1.34 an init container loses any restart policy but Always
+      set:
+        spec.initContainers: [{ name: setup, image: a, restartPolicy: Never }]
+      expect: [feature-gate]

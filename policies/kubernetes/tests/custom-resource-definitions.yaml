@@ -139,3 +139,12 @@ spec:
     - name: items that is neither a schema nor a list is passed over
       set:
         spec.versions[0].schema.openAPIV3Schema.items: text
+    - name: a placeholder for the CA, added later
+      was: &converted
+        spec.conversion.strategy: Webhook
+        spec.conversion.webhook: { conversionReviewVersions: [v1], clientConfig: { url: "https://127.0.0.1:1" } }
+      set:
+        spec.conversion.webhook.clientConfig.caBundle: Cg==
+      expect: [crd-ca-bundle]
+    - name: a placeholder that was there already
+      was: { <<: *converted, spec.conversion.webhook.clientConfig.caBundle: Cg== }

@@ -161,3 +161,8 @@ spec:
       facts: [crd]
       set:
         spec.tags: [b, a]
+    - { name: a finalizer with a domain, facts: [crd], set: { metadata.finalizers: [example.com/cleanup] } }
+    - name: a finalizer with none
+      facts: [crd]
+      set: { metadata.finalizers: [cleanup] }
+      expect: [finalizer-domain]

@@ -35,3 +35,7 @@ spec:
         addressType: FQDN
         endpoints[0].addresses: [db.example.com]
       expect: [fqdn-endpoints]
+    - name: two zones with no name
+      set:
+        endpoints[0].hints.forZones: [{}, {}]
+      expect: [endpoint-slice]

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
 import { Bundle } from "../src/policy/bundle.ts";
@@ -32,17 +32,20 @@ const common: BuildOptions = {
 };
 
 await generateModules();
+rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   build({
     ...common,
     entryPoints: ["src/worker.ts"],
     outfile: "dist/worker.js",
+    external: ["cloudflare:workers"],
     conditions: ["workerd", "worker", "browser"],
   }),
   build({
     ...common,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.js",
+    entryPoints: { cli: "src/cli/main.ts" },
+    outdir: "dist",
+    splitting: true,
     platform: "node",
     // commander is CommonJS, and requires Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },

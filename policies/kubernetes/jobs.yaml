@@ -50,6 +50,11 @@ spec:
           at: selector
           message: With manualSelector, a Job needs a selector that matches the labels of its template.
           fix: Remove manualSelector, and the server makes a selector.
+        - when: oldSelf != null && oldSelf.manualSelector
+          require: self.manualSelector
+          at: manualSelector
+          message: The Job lacks the labels that the server would have made.
+          fix: Keep manualSelector.
         - when: "!self.manualSelector && oldSelf == null"
           require: self.selector.selects(variables.generated)
           at: selector

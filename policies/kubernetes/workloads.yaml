@@ -157,7 +157,7 @@ spec:
             data: { required: true, immutable: true }
             revision: { min: 0 }
         - each: data
-          kubernetes: ">=1.34"
+          kubernetes: ">=1.32"
           require: type(self) == map
           message: data must be a mapping.
           fix: Write the snapshot as a mapping.

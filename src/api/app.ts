@@ -1,43 +1,95 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
+import * as z from "zod";
 import project from "../../package.json" with { type: "json" };
 import { quote } from "../formats/wording.ts";
+import { ANONYMOUS, authorize } from "./authentication.ts";
 import { finishReading } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";
-import type { AppEnvironment } from "./environment.ts";
+import type { AppEnvironment, RequestContext } from "./environment.ts";
 import { Problem, problemResponse } from "./problem.ts";
-import { admitEndpoint } from "./routes/admit.ts";
+import { admitEndpoints } from "./routes/admit.ts";
+import { backupEndpoints } from "./routes/backup.ts";
+import { changesEndpoint } from "./routes/changes.ts";
+import { clusterEndpoints } from "./routes/clusters.ts";
+import { decisionEndpoints } from "./routes/decisions.ts";
 import { evaluateEndpoint } from "./routes/evaluate.ts";
+import { factEndpoints } from "./routes/facts.ts";
 import { healthEndpoint } from "./routes/health.ts";
+import { moduleEndpoints } from "./routes/modules.ts";
+import { profileEndpoints } from "./routes/profiles.ts";
+import { tokenEndpoints } from "./routes/tokens.ts";
+import { REFUSALS } from "./schemas.ts";
 
-const ENDPOINTS: readonly Endpoint[] = [evaluateEndpoint, admitEndpoint, healthEndpoint];
+const description: Endpoint = {
+  method: "get",
+  path: "/openapi.json",
+  operationId: "describe",
+  summary: "Read this document",
+  access: "anyone",
+  responses: { 200: { description: "OpenAPI 3.1" } },
+  handle: () =>
+    Response.json(
+      app.getOpenAPI31Document({
+        openapi: "3.1.0",
+        info: { title: "kubeverdict", version: project.version },
+        security: [{ token: [] }],
+      }),
+    ),
+};
 
-const routerPath = (path: string): string => path.replace(/\{(\w+)\}/g, ":$1");
+/** Every route is one of these, so none can be without a rule of access. */
+const ENDPOINTS: readonly Endpoint[] = [
+  evaluateEndpoint,
+  ...admitEndpoints,
+  ...moduleEndpoints,
+  ...profileEndpoints,
+  ...clusterEndpoints,
+  ...factEndpoints,
+  ...decisionEndpoints,
+  ...tokenEndpoints,
+  changesEndpoint,
+  ...backupEndpoints,
+  healthEndpoint,
+  description,
+];
 
-export const app = new OpenAPIHono<AppEnvironment>();
+const PARAMETER = /\{(\w+)\}/g;
 
-app.use(finishReading);
-
-// Bodies are YAML under any content type, so each handler reads its own and the registry only describes them.
-for (const { guards = [], handle, ...description } of ENDPOINTS) {
-  app.openAPIRegistry.registerPath(description);
-  for (const step of [...guards, handle]) app.on(description.method, routerPath(description.path), step);
+async function refuse(error: Error, { req }: RequestContext): Promise<Response> {
+  await finishReading(req);
+  return problemResponse(error);
 }
 
-for (const path of new Set(ENDPOINTS.map((endpoint) => endpoint.path))) {
-  const allow = ENDPOINTS.flatMap((endpoint) => (endpoint.path === path ? [endpoint.method.toUpperCase()] : [])).join(
-    ", ",
+function refuseRoute(context: RequestContext): Promise<Response> {
+  const { path } = context.req;
+  const matching = ENDPOINTS.filter((endpoint) =>
+    new RegExp(`^${endpoint.path.replace(PARAMETER, "[^/]+")}$`).test(path),
   );
-  app.all(routerPath(path), () => problemResponse(new Problem(405, `${path} takes ${allow}.`, { allow })));
+  const allow = matching.map(({ method }) => method.toUpperCase()).join(", ");
+  if (matching[0]) return refuse(new Problem(405, `${matching[0].path} takes ${allow}.`, { allow }), context);
+  // An API server shows this reply to its users, and its path may hold a token.
+  return refuse(
+    new Problem(404, `There is no route ${quote(path.replace(/kv_\w+/g, "TOKEN"))}. /openapi.json lists them.`),
+    context,
+  );
+}
+
+export const app: OpenAPIHono<AppEnvironment> = new OpenAPIHono<AppEnvironment>();
+
+// Bodies are YAML under any content type, so each handler reads its own and the registry only describes them.
+for (const { access, handle, ...route } of ENDPOINTS) {
+  const names = Array.from(route.path.matchAll(PARAMETER), ([, name]) => [name, z.string()]);
+  app.openAPIRegistry.registerPath({
+    ...(access === "anyone" && { security: [] }),
+    ...route,
+    request: { ...route.request, params: z.object(Object.fromEntries(names)) },
+    responses: { ...(access !== "anyone" && REFUSALS), ...route.responses },
+  });
+  app.on(route.method, route.path.replace(PARAMETER, ":$1"), async (context) =>
+    handle(context, access === "anyone" ? ANONYMOUS : await authorize(access, context)),
+  );
 }
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
-app.doc31("/openapi.json", {
-  openapi: "3.1.0",
-  info: { title: "kubeverdict", version: project.version },
-  security: [{ token: [] }],
-});
-
-app.notFound(({ req }) =>
-  problemResponse(new Problem(404, `There is no route ${quote(req.path)}. /openapi.json lists them.`)),
-);
-app.onError(problemResponse);
+app.notFound(refuseRoute);
+app.onError(refuse);

@@ -1,20 +1,94 @@
-import type { MiddlewareHandler } from "hono";
-import { timingSafeEqual } from "hono/utils/buffer";
-import type { AppEnvironment } from "./environment.ts";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { RecentCache } from "../formats/lazy.ts";
+import { utf8 } from "../formats/text.ts";
+import { enumerate } from "../formats/wording.ts";
+import type { TokenRow } from "../store/registry.ts";
+import type { Scope } from "../store/tables.ts";
+import { directory } from "./directory.ts";
+import type { RequestContext } from "./environment.ts";
 import { Problem } from "./problem.ts";
+import { storageFailure } from "./storage.ts";
+
+export interface Caller {
+  /** For the log of changes. */
+  readonly name: string;
+  readonly scope: Scope | "anonymous";
+  readonly cluster: string | null;
+}
+
+/** Who may use a route. The scopes `admit` and `agent` only ever hold for the cluster in its path. */
+export const ACCESS = {
+  judge: ["anonymous", "evaluate", "publish", "admin"],
+  read: ["evaluate", "publish", "admin"],
+  publish: ["publish", "admin"],
+  admin: ["admin"],
+  admit: ["admit", "agent", "admin"],
+  // Such a URL shows up in error messages.
+  admitByPath: ["admit"],
+  agent: ["agent", "admin"],
+} as const satisfies Record<string, readonly Caller["scope"][]>;
+
+export type Access = keyof typeof ACCESS;
+
+export const ANONYMOUS: Caller = { name: "anonymous", scope: "anonymous", cluster: null };
+const FIRST_ADMIN: Caller = { name: "admin", scope: "admin", cluster: null };
+const LONGEST_TOKEN = 1024;
+
+const hashes = new RecentCache<string>(256);
+
+/** Tokens are only compared by their hashes, which tells nothing of them by its timing. */
+export const hashOf = (token: string): string => hashes.get(token, () => bytesToHex(sha256(utf8(token))));
 
 const unauthorized = (detail: string): Problem => new Problem(401, detail, { "www-authenticate": "Bearer" });
 
-/** Lets in the holder of the admin token and, on a public service, callers with no token. A wrong token never passes. */
-export const authenticate: MiddlewareHandler<AppEnvironment> = async ({ req, env }, next) => {
-  const isPublic = String(env.KUBEVERDICT_PUBLIC) === "true";
+/** The tokens that storage has vouched for in this isolate. */
+const verified = new Set<string>();
+
+async function storedToken(hash: string, access: Access, context: RequestContext): Promise<TokenRow | undefined> {
+  if (await directory.isCurrent(context)) {
+    const token = directory.tokens.get(hash) ?? (await directory.find(context, () => directory.tokens.get(hash)));
+    if (token) verified.add(hash);
+    return token;
+  }
+  // Without storage a revocation cannot be known. Admission goes on all the same, or the cluster would lock up.
+  const token = directory.tokens.get(hash);
+  if (token && verified.has(hash) && (access === "admit" || access === "admitByPath") && token.cluster) return token;
+  throw storageFailure();
+}
+
+async function identify(access: Access, context: RequestContext): Promise<Caller> {
+  const { req, env } = context;
   const adminToken = env.KUBEVERDICT_ADMIN_TOKEN?.trim();
   const header = req.header("authorization");
-  if (isPublic && (header === undefined || !adminToken)) return next();
-  if (!adminToken)
-    throw unauthorized("This service is closed until KUBEVERDICT_ADMIN_TOKEN or KUBEVERDICT_PUBLIC is set.");
-  const token = /^Bearer +(\S.*)$/i.exec(header ?? "")?.[1];
-  if (token === undefined) throw unauthorized("Send a token, as Authorization: Bearer TOKEN.");
-  if (!(await timingSafeEqual(token, adminToken))) throw unauthorized("The token is not valid.");
-  return next();
-};
+  const isOpen = access === "judge" && String(env.KUBEVERDICT_PUBLIC) === "true";
+  if (isOpen && (header === undefined || !adminToken)) return ANONYMOUS;
+  if (!adminToken) throw unauthorized("This route is closed until the service has a KUBEVERDICT_ADMIN_TOKEN.");
+  const given = access === "admitByPath" ? req.param("token") : /^Bearer +(\S.*)$/i.exec(header ?? "")?.[1];
+  if (given === undefined) throw unauthorized("Send a token, as Authorization: Bearer TOKEN.");
+  const hash = given.length > LONGEST_TOKEN && given.length !== adminToken.length ? "" : hashOf(given);
+  if (hash === hashOf(adminToken)) return FIRST_ADMIN;
+  const token = await storedToken(hash, access, context);
+  if (!token) throw unauthorized("The token is not valid.");
+  return { name: `${token.name} (${token.id})`, scope: token.scope, cluster: token.cluster };
+}
+
+/** Throws a `Problem` unless the caller may use the route. A wrong token never passes for none. */
+export async function authorize(access: Access, context: RequestContext): Promise<Caller> {
+  const caller = await identify(access, context);
+  const scopes: readonly string[] = ACCESS[access];
+  if (!scopes.includes(caller.scope)) {
+    const wanted = enumerate(
+      scopes.filter((scope) => scope !== "anonymous"),
+      "or",
+    );
+    throw new Problem(403, `This takes a token of the scope ${wanted}, and this one has ${caller.scope}.`);
+  }
+  if (caller.cluster !== null && caller.cluster !== context.req.param("cluster")) {
+    throw new Problem(403, `This token is for the cluster ${caller.cluster}.`);
+  }
+  return caller;
+}
+
+/** A rule can print what it reads, so whoever can publish one can read the facts anyway. */
+export const mayReadFacts = ({ scope }: Caller): boolean => scope === "admin" || scope === "publish";

@@ -1,20 +1,34 @@
-import type { HonoRequest, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import type { HonoRequest } from "hono";
+import type * as z from "zod";
 import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
 import { enumerate, quote } from "../formats/wording.ts";
+import { readDocuments } from "../manifest/document.ts";
 import { Source } from "../manifest/source.ts";
+import { Flaw, parseWith } from "../policy/errors.ts";
 
 export const PART_NAMES = ["manifest", "policy", "fact", "previous"] as const;
 export type Parts = Record<(typeof PART_NAMES)[number], Source[]>;
 
-export const limitBody: MiddlewareHandler = bodyLimit({
-  maxSize: LIMITS.bodyBytes,
-  onError: () => {
-    throw new LimitError(`The body is larger than ${LIMITS.bodyBytes / 2 ** 20} MiB. Send it in several requests.`);
-  },
-});
-
 const PATIENCE_MILLISECONDS = 1000;
+
+const tooLarge = (): LimitError =>
+  new LimitError(`The body is larger than ${LIMITS.bodyBytes / 2 ** 20} MiB. Send it in several requests.`);
+
+/** The body, which fails as soon as it is past the limit. */
+function limited({ raw }: HonoRequest): Body {
+  const length = raw.headers.get("content-length");
+  if (Number(length) > LIMITS.bodyBytes) throw tooLarge();
+  if (length !== null || !raw.body) return raw;
+  let size = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size > LIMITS.bodyBytes) throw tooLarge();
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(raw.body.pipeThrough(counter), { headers: raw.headers });
+}
 
 async function discard(body: ReadableStream<Uint8Array>): Promise<void> {
   let size = 0;
@@ -25,32 +39,60 @@ async function discard(body: ReadableStream<Uint8Array>): Promise<void> {
 }
 
 /** workerd closes a connection whose body is unread, and a caller that is still sending would never see the refusal. */
-export const finishReading: MiddlewareHandler = async ({ req }, next) => {
-  await next();
-  const { body } = req.raw;
-  if (body && !req.raw.bodyUsed)
-    await Promise.race([discard(body).catch(() => {}), scheduler.wait(PATIENCE_MILLISECONDS)]);
-};
+export async function finishReading({ raw }: HonoRequest): Promise<void> {
+  if (raw.body && !raw.bodyUsed)
+    await Promise.race([discard(raw.body).catch(() => {}), scheduler.wait(PATIENCE_MILLISECONDS)]);
+}
+
+export const readText = (request: HonoRequest): Promise<string> => limited(request).text();
 
 async function readForm(request: HonoRequest): Promise<FormData> {
+  const body = limited(request);
   try {
-    return await request.raw.formData();
+    return await body.formData();
   } catch (error) {
+    if (error instanceof LimitError) throw error;
     throw new InputError(`The body is not valid multipart/form-data: ${(error as Error).message}`);
   }
 }
 
-/** Any body that is not a form is one manifest file, whatever its content type claims. */
+/** Any body that is not a form is one file, whatever its content type claims. */
+async function readNamedFiles(request: HonoRequest, defaultPart: string): Promise<[part: string, source: Source][]> {
+  if (!/^multipart\/form-data\b/i.test(request.header("content-type") ?? "")) {
+    return [[defaultPart, new Source("body", new Uint8Array(await limited(request).arrayBuffer()))]];
+  }
+  const files: [string, Source][] = [];
+  for (const [part, content] of await readForm(request)) {
+    const isText = typeof content === "string";
+    files.push([part, isText ? new Source(part, content) : new Source(content.name || part, await content.bytes())]);
+  }
+  return files;
+}
+
+/** The files of a body, whatever their parts are called. */
+export async function readFiles(request: HonoRequest): Promise<Source[]> {
+  return (await readNamedFiles(request, "")).map(([, source]) => source);
+}
+
 export async function readParts(request: HonoRequest): Promise<Parts> {
   const parts: Parts = { manifest: [], policy: [], fact: [], previous: [] };
-  if (!/^multipart\/form-data\b/i.test(request.header("content-type") ?? "")) {
-    return { ...parts, manifest: [new Source("body", new Uint8Array(await request.arrayBuffer()))] };
-  }
-  for (const [name, content] of await readForm(request)) {
+  for (const [name, source] of await readNamedFiles(request, "manifest")) {
     const part = PART_NAMES.find((known) => known === name);
     if (!part) throw new InputError(`There is no part ${quote(name)}. Use ${enumerate(PART_NAMES, "or")}.`);
-    const isText = typeof content === "string";
-    parts[part].push(isText ? new Source(name, content) : new Source(content.name || name, await content.bytes()));
+    parts[part].push(source);
   }
   return parts;
+}
+
+/** One YAML or JSON document of a given shape. An empty body is an empty mapping. */
+export async function readDocument<T>(request: HonoRequest, format: z.ZodType<T>): Promise<T> {
+  const [document, another] = (await readFiles(request)).flatMap((source) => [...readDocuments(source)]);
+  if (document && "problem" in document)
+    throw new InputError(`The body is not YAML or JSON. ${document.problem.message}`);
+  if (another) throw new InputError("The body must be one document.");
+  try {
+    return parseWith(format, document?.value ?? {});
+  } catch (error) {
+    throw error instanceof Flaw ? new InputError(error.message) : error;
+  }
 }

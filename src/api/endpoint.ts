@@ -1,9 +1,9 @@
 import type { RouteConfig } from "@hono/zod-openapi";
-import type { Handler, MiddlewareHandler } from "hono";
-import type { AppEnvironment } from "./environment.ts";
+import type { Access, Caller } from "./authentication.ts";
+import type { RequestContext } from "./environment.ts";
 
 /** A route together with its description in /openapi.json. */
 export interface Endpoint extends Omit<RouteConfig, "middleware"> {
-  readonly guards?: readonly MiddlewareHandler<AppEnvironment>[];
-  readonly handle: Handler<AppEnvironment>;
+  readonly access: Access | "anyone";
+  handle(context: RequestContext, caller: Caller): Response | Promise<Response>;
 }

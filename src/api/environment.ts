@@ -1,3 +1,4 @@
+import type { Context } from "hono";
 import { RecentCache } from "../formats/lazy.ts";
 import { Source } from "../manifest/source.ts";
 import { BUILT_IN_MODULES } from "../policy/built-in.ts";
@@ -6,6 +7,8 @@ import { PolicyError } from "../policy/errors.ts";
 import { Problem } from "./problem.ts";
 
 export interface Bindings {
+  readonly REGISTRY: DurableObjectNamespace;
+  readonly CLUSTERS: DurableObjectNamespace;
   readonly KUBEVERDICT_ADMIN_TOKEN?: string | null;
   /** `true` lets anonymous callers evaluate. */
   readonly KUBEVERDICT_PUBLIC?: string | boolean | null;
@@ -16,6 +19,8 @@ export interface Bindings {
 export interface AppEnvironment {
   readonly Bindings: Bindings;
 }
+
+export type RequestContext = Context<AppEnvironment>;
 
 const bundles = new RecentCache<Bundle>(1);
 

@@ -4,8 +4,11 @@ import { PolicyError } from "../policy/errors.ts";
 const TITLES = {
   400: "Bad Request",
   401: "Unauthorized",
+  403: "Forbidden",
   404: "Not Found",
   405: "Method Not Allowed",
+  409: "Conflict",
+  412: "Precondition Failed",
   413: "Content Too Large",
   500: "Internal Server Error",
   503: "Service Unavailable",

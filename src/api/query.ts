@@ -1,8 +1,18 @@
 import type { HonoRequest } from "hono";
-import type * as z from "zod";
+import * as z from "zod";
 import { InputError } from "../formats/limits.ts";
 import { didYouMean, quote } from "../formats/wording.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
+
+export const pageSize = (standard: number, most: number): z.ZodType<number> =>
+  z.coerce.number().int().min(1).max(most).default(standard);
+
+export const position: z.ZodType<number> = z.coerce
+  .number()
+  .int()
+  .min(1)
+  .default(Number.MAX_SAFE_INTEGER)
+  .describe("The next of an earlier page.");
 
 /** A misspelt or repeated parameter is refused: passing over it would judge by other rules than the caller chose. */
 export function readQuery<Shape extends z.ZodRawShape>(

@@ -1,3 +1,4 @@
+import type { RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
 import type { Finding, Verdict } from "../engine/verdict.ts";
 import { ACTIONS } from "../policy/request.ts";
@@ -36,6 +37,7 @@ export const verdictSchema = z
     verdict: outcome,
     allowed: z.boolean(),
     kubernetes: z.string(),
+    profile: z.object({ name: z.string(), revision: z.int().optional() }),
     modules: z.array(z.object({ name: z.string(), version: z.string(), digest: z.string() })),
     notes: z.array(z.string()).optional(),
     summary: z.object({ objects: z.int(), denied: z.int(), warned: z.int(), skipped: z.int() }),
@@ -64,6 +66,15 @@ export const jsonReply = (description: string, schema: z.ZodType): DescribedRepl
   content: { "application/json": { schema } },
 });
 
+type Body = Pick<NonNullable<RouteConfig["request"]>, "body">;
+
+export const jsonBody = (schema: z.ZodType): Body => ({
+  body: { required: true, content: { "application/json": { schema } } },
+});
+
+/** YAML or JSON, or a form of such files. */
+export const YAML_BODY: Body = { body: { required: true, content: { "application/yaml": { schema: z.string() } } } };
+
 export const problemReply = (description: string): DescribedReply => ({
   description,
   content: { "application/problem+json": { schema: problemSchema } },
@@ -72,5 +83,7 @@ export const problemReply = (description: string): DescribedReply => ({
 export const REFUSALS: Record<number, DescribedReply> = {
   400: problemReply("The query, a policy or the body is not valid."),
   401: problemReply("The token is missing or not valid."),
+  403: problemReply("The token has another scope, or is for another cluster."),
+  503: problemReply("Storage cannot be reached."),
   413: problemReply("The request is past a limit."),
 };

@@ -59,6 +59,8 @@ function mapsEqual(left: AnyMap, right: AnyMap): boolean {
 }
 
 export function equals(left: Value, right: Value): boolean {
+  // A value that is withheld has no kind, and throws when it is asked for one.
+  if (right instanceof Boxed && kindOf(left) !== right.kind && numericValue(right) === undefined) return false;
   if (typeof left === "string") {
     if (left.length > 100) spendOnText(typeof right === "string" ? Math.min(left.length, right.length) : 0);
     return left === right;

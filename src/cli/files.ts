@@ -1,21 +1,11 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { getSystemErrorMap } from "node:util";
 import { InputError } from "../formats/limits.ts";
 import { Source } from "../manifest/source.ts";
+import { accessing } from "../repository/tree.ts";
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
-
-/** Turns the failure of a file operation into a message that names the file. */
-export function accessing<T>(path: string, operation: () => T): T {
-  try {
-    return operation();
-  } catch (error) {
-    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    throw reason ? new InputError(`Cannot open ${path}: ${reason}.`) : error;
-  }
-}
 
 /** `seen` holds real paths, so that a link back to a parent ends the descent. */
 function filesIn(folder: string, seen: Set<string>): string[] {
@@ -54,3 +44,6 @@ export async function readSources(paths: readonly string[] = []): Promise<Source
   }
   return sources;
 }
+
+/** Several files as one text. */
+export const joinSources = (sources: readonly Source[]): string => sources.map(({ text }) => `---\n${text}\n`).join("");

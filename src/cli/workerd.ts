@@ -8,15 +8,19 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { InputError } from "../formats/limits.ts";
 
-/** Keep this the same as in wrangler.toml. */
+/** Keep these two the same as in wrangler.toml. */
 export const COMPATIBILITY_DATE = "2026-04-26";
+
+export const DURABLE_OBJECTS = { REGISTRY: "Registry", CLUSTERS: "ClusterStore" };
 
 export interface WorkerdOptions {
   /** The text of the bundled Worker. */
   readonly script: string;
   /** `host:port`, where port 0 takes a free one. */
   readonly address: string;
-  readonly tls?: { readonly certificate: string; readonly key: string } | undefined;
+  readonly tls?: { readonly cert: string; readonly key: string } | undefined;
+  /** The folder of the Durable Objects. */
+  readonly data: string;
   /** Passed through the environment, so that no secret is written to disk. */
   readonly variables: Readonly<Record<string, string>>;
   /** Passed as files, since they can be larger than the environment allows. */
@@ -28,11 +32,16 @@ export interface RunningWorker {
   readonly process: ChildProcess;
 }
 
-function configuration({ address, tls, variables, texts }: WorkerdOptions): string {
+function configuration({ address, tls, data, variables, texts }: WorkerdOptions): string {
   const bindings = [
     ...Object.keys(variables).map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
     ...Object.keys(texts).map((name) => `(name = "${name}", text = embed "${name}")`),
+    ...Object.entries(DURABLE_OBJECTS).map(([name, type]) => `(name = "${name}", durableObjectNamespace = "${type}")`),
   ];
+  // A key names the folder of its objects, so none can ever change.
+  const namespaces = Object.values(DURABLE_OBJECTS).map(
+    (type) => `(className = "${type}", uniqueKey = "${type}", enableSql = true)`,
+  );
   const keypair = 'keypair = (privateKey = embed "tls.key", certificateChain = embed "tls.crt")';
   const protocol = tls ? `https = (options = (), tlsOptions = (${keypair}))` : "http = ()";
   return `using Workerd = import "/workerd/workerd.capnp";
@@ -42,7 +51,10 @@ const config :Workerd.Config = (
       modules = [(name = "worker.js", esModule = embed "worker.js")],
       compatibilityDate = "${COMPATIBILITY_DATE}",
       bindings = [${bindings.join(", ")}],
+      durableObjectNamespaces = [${namespaces.join(", ")}],
+      durableObjectStorage = (localDisk = "data"),
     )),
+    (name = "data", disk = (path = ${JSON.stringify(data)}, writable = true)),
     # The service calls nothing.
     (name = "internet", network = (allow = [])),
   ],
@@ -59,6 +71,18 @@ async function listeningPort(child: ChildProcess): Promise<number | undefined> {
   return undefined;
 }
 
+/** A process that is killed cannot stop its child, which would keep the port and the data. This one sees its input close. */
+function stopWithUs(child: ChildProcess): void {
+  const watcher = spawn("sh", ["-c", 'trap "" INT HUP; read -r _; kill "$0"', String(child.pid)], {
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  // Windows has no sh, and ends a process's children itself.
+  watcher.on("error", () => {});
+  child.once("exit", () => watcher.kill("SIGKILL"));
+}
+
+export const workerdVersion = (): string => createRequire(import.meta.url)("workerd").version;
+
 /** Runs a Worker on bare workerd, which costs a thirtieth of `wrangler dev` for each request. */
 export async function startWorker(options: WorkerdOptions): Promise<RunningWorker> {
   const { script, tls, texts, variables, address } = options;
@@ -66,13 +90,14 @@ export async function startWorker(options: WorkerdOptions): Promise<RunningWorke
   // Only its owner can read this folder, and it is gone once workerd has.
   const folder = mkdtempSync(join(tmpdir(), "kubeverdict-"));
   try {
-    const tlsFiles = tls && { "tls.crt": tls.certificate, "tls.key": tls.key };
+    const tlsFiles = tls && { "tls.crt": tls.cert, "tls.key": tls.key };
     const files = { ...texts, ...tlsFiles, "worker.js": script, "config.capnp": configuration(options) };
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
     const child = spawn(binary, ["serve", join(folder, "config.capnp"), "--control-fd=3"], {
       env: variables,
       stdio: ["ignore", "inherit", "pipe", "pipe"],
     });
+    stopWithUs(child);
     const closed = once(child, "close");
     let complaints = "";
     const note = (chunk: Buffer): void => {

@@ -1,13 +1,25 @@
 import { type Json, nestsDeeperThan } from "../formats/json.ts";
 import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
+import { fromJsonText } from "../manifest/json-text.ts";
+import type { Selection } from "../policy/selection.ts";
 import { type Circumstances, Context } from "./context.ts";
 import { Judge } from "./judge.ts";
 import { parseReview, type Review } from "./review.ts";
 import type { Result } from "./verdict.ts";
 
-export interface Decision {
+/** An AdmissionReview that has been read. */
+export interface Submitted {
+  readonly review: Review;
+  readonly size: number;
+  readonly isTooDeep: boolean;
+}
+
+export interface Ruling {
   readonly review: Review;
   readonly result: Result;
+  readonly selection: Selection;
+  /** Newer facts could give another result. */
+  readonly restsOnFacts: boolean;
 }
 
 /** A review wraps its objects in two levels of its own. */
@@ -15,27 +27,34 @@ const DEEPEST_REVIEW = LIMITS.nesting + 2;
 
 function parseJson(text: string): Json {
   try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`The body is not a JSON AdmissionReview: ${(error as Error).message}`);
+    return fromJsonText(text);
+  } catch {
+    // The parser's message would quote the body, which may be a Secret.
+    throw new InputError("The body is not a JSON AdmissionReview.");
   }
 }
 
-function refusal({ message }: LimitError): Result {
-  const findings = [{ rule: "manifest/limit", action: "deny", path: "", message } as const];
-  return { verdict: "deny", findings, exempted: [], skipped: [] };
+export function readReview(text: string): Submitted {
+  const body = parseJson(text);
+  return { review: parseReview(body), size: text.length, isTooDeep: nestsDeeperThan(body, DEEPEST_REVIEW) };
 }
 
-/** Judges the text of an AdmissionReview. One past a limit is denied: an error would let it through a webhook that fails open. */
-export function admit(text: string, circumstances: Omit<Circumstances, "size">): Decision {
-  const body = parseJson(text);
-  const review = parseReview(body);
+function refusal({ message }: LimitError, { request }: Review): Result {
+  const findings = [{ rule: "manifest/limit", action: "deny", path: "", message } as const];
+  const { kind, name, namespace } = request;
+  return { kind: kind.kind, name, namespace, verdict: "deny", findings, exempted: [], skipped: [] };
+}
+
+/** A review past a limit is denied: an error would let it through a webhook that fails open. */
+export function admit({ review, size, isTooDeep }: Submitted, circumstances: Omit<Circumstances, "size">): Ruling {
+  const { selection } = circumstances;
   try {
-    if (nestsDeeperThan(body, DEEPEST_REVIEW))
-      throw new LimitError(`The object nests deeper than ${LIMITS.nesting} levels.`);
-    return { review, result: new Judge(new Context({ ...circumstances, size: text.length })).review(review) };
+    if (isTooDeep) throw new LimitError(`The object nests deeper than ${LIMITS.nesting} levels.`);
+    const context = new Context({ ...circumstances, size });
+    const result = new Judge(context).review(review);
+    return { review, selection, result, restsOnFacts: context.hasReadFacts };
   } catch (error) {
-    if (error instanceof LimitError) return { review, result: refusal(error) };
+    if (error instanceof LimitError) return { review, selection, result: refusal(error, review), restsOnFacts: false };
     throw error;
   }
 }

@@ -3,18 +3,24 @@ import type { JsonObject } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
 import { LIMITS, LimitError } from "../formats/limits.ts";
 import { quote } from "../formats/wording.ts";
-import { groupKindOf } from "../kubernetes/identity.ts";
 import { Catalog, type Kind } from "../kubernetes/kinds.ts";
 import { asStored, type Reception } from "../kubernetes/receive.ts";
 import { Unknowable } from "../policy/expression.ts";
+import { markBlanks } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
+import type { ClusterFacts, Knowledge } from "./cluster-facts.ts";
 import { ObjectIndex } from "./object-index.ts";
 import type { Subject } from "./subject.ts";
 
+export const NAMESPACE_KIND = "core/Namespace";
+
 export interface Circumstances {
   readonly selection: Selection;
-  /** Objects that exist in the cluster. */
+  /** Objects that exist in the cluster, as the request gives them. */
   readonly facts?: readonly JsonObject[];
+  /** Kinds of which it says that there are none. */
+  readonly emptyKinds?: readonly string[];
+  readonly cluster?: ClusterFacts | undefined;
   /** The objects that are being judged. */
   readonly peers?: readonly JsonObject[];
   /** For objects that name none. */
@@ -22,13 +28,21 @@ export interface Circumstances {
   readonly now: Date;
   /** The size of the input in characters, which sets how much work it may cause. */
   readonly size: number;
+  readonly budget?: Budget | undefined;
   /** Hears of each rule that finds something to run on. */
   readonly onRule?: ((id: string, subject: Subject) => void) | undefined;
+}
+
+export function unknownFacts(knowledge: Knowledge, what: string): Unknowable {
+  return knowledge === "stale"
+    ? new Unknowable("stale-facts", `The cluster's facts of the kind ${what} are out of date. Check its agent.`)
+    : new Unknowable("no-facts", `No ${what} was given. Give those of the cluster as facts.`);
 }
 
 /** What all the objects of one request share. */
 export class Context {
   readonly selection: Selection;
+  readonly now: Date;
   readonly reception: Reception;
   readonly catalog: Catalog;
   /** The facts, and the objects that came with the policies. The author of a manifest controls neither. */
@@ -36,53 +50,65 @@ export class Context {
   /** Those, and then the objects that are being judged. */
   readonly peers: ObjectIndex;
   readonly onRule: Circumstances["onRule"];
-  private remainingCost: number;
+  /** Whether any answer so far could change with the facts. */
+  hasReadFacts = false;
+  private readonly cluster: ClusterFacts | undefined;
+  private readonly emptyKinds: readonly string[];
+  private readonly budget: Budget;
   private readonly storedForms = new Map<JsonObject, JsonObject>();
 
-  constructor({ selection, facts = [], peers = [], namespace = "default", now, size, onRule }: Circumstances) {
+  constructor({
+    selection,
+    facts = [],
+    emptyKinds = [],
+    cluster,
+    peers = [],
+    namespace = "default",
+    now,
+    size,
+    budget,
+    onRule,
+  }: Circumstances) {
     const trusted = [...selection.support, ...facts];
     this.selection = selection;
+    this.now = now;
     this.reception = { release: selection.release, namespace, now: `${now.toISOString().slice(0, 19)}Z` };
-    this.catalog = new Catalog([...trusted, ...peers]);
-    this.trusted = new ObjectIndex(trusted);
+    this.catalog = new Catalog([...trusted, ...peers], cluster?.catalog());
+    this.trusted = new ObjectIndex(trusted, cluster?.index());
     this.peers = new ObjectIndex(peers, this.trusted);
     this.onRule = onRule;
-    this.remainingCost = LIMITS.costPerRequest + LIMITS.costPerCharacter * size;
+    this.cluster = cluster;
+    this.emptyKinds = emptyKinds;
+    this.budget = budget ?? { remaining: LIMITS.costPerRequest + LIMITS.costPerCharacter * size };
   }
 
   /** An object as the cluster would hold it, with its defaults. */
   stored(object: JsonObject, kind: Kind = this.catalog.kindOf(object)): JsonObject {
-    return getOrCreate(this.storedForms, object, () => asStored(object, kind, this.reception));
+    return getOrCreate(this.storedForms, object, () => markBlanks(asStored(object, kind, this.reception)));
   }
 
-  /** Whether the facts say which objects of a kind there are. */
-  knows(kind: string, _namespace: string | undefined): boolean {
-    return this.trusted.holds(kind);
+  /** How well the facts say which objects of a kind there are. */
+  knowledgeOf(kind: string, namespace?: string): Knowledge {
+    this.hasReadFacts = true;
+    const stored = this.cluster?.knowledgeOf(kind, namespace, this.now) ?? "none";
+    return stored === "none" && (this.trusted.holds(kind) || this.emptyKinds.includes(kind)) ? "fresh" : stored;
   }
 
-  lackOf(_kinds: readonly { kind: string }[], name: string): Unknowable {
-    return new Unknowable(
-      "no-facts",
-      `No ${name.slice(name.lastIndexOf("/") + 1)} was given. Give those of the cluster as facts.`,
-    );
-  }
-
-  /** Throws `Unknowable` when none of the indexes has the Namespace. */
-  namespaceIn(indexes: readonly ObjectIndex[], name: string): JsonObject {
-    for (const index of indexes) {
-      const found = index.find(groupKindOf({ group: "", kind: "Namespace" }), name);
-      if (found) return this.stored(found);
-    }
+  /** Throws `Unknowable` when the index lacks the Namespace, or its labels may have changed. */
+  namespaceIn(index: ObjectIndex, name: string): JsonObject {
+    if (this.knowledgeOf(NAMESPACE_KIND) === "stale") throw unknownFacts("stale", "Namespace");
+    const found = this.trusted.find(NAMESPACE_KIND, name) ?? index.find(NAMESPACE_KIND, name);
+    if (found) return this.stored(found);
     throw new Unknowable("no-facts", `The Namespace ${quote(name)} is needed. Give it as a fact.`);
   }
 
   /** Runs one policy, or the rules of modules, on one object, and charges the request for it. */
   metered<T>(run: (budget: Budget) => T): T {
-    const allowance = Math.min(LIMITS.costPerObject, this.remainingCost);
+    const allowance = Math.min(LIMITS.costPerObject, this.budget.remaining);
     const budget = { remaining: allowance };
     const outcome = run(budget);
-    this.remainingCost -= allowance - budget.remaining;
-    if (this.remainingCost > 0) return outcome;
+    this.budget.remaining -= allowance - budget.remaining;
+    if (this.budget.remaining > 0) return outcome;
     throw new LimitError("The policies cost too much to run on this input. Simplify them, or send fewer objects.");
   }
 }

@@ -1,27 +1,35 @@
+import type { Budget } from "../cel/budget.ts";
+import { objectOrEmpty } from "../formats/json.ts";
 import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
 import { isDnsLabel } from "../formats/names.ts";
 import { formatRelease, type Release } from "../formats/release.ts";
 import { quote } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
-import type { Unreadable } from "../manifest/document.ts";
+import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
+import { readDocuments, type Unreadable } from "../manifest/document.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
-import { readAll } from "../policy/bundle.ts";
+import { readAll } from "../policy/errors.ts";
 import type { Selection } from "../policy/selection.ts";
+import type { ClusterFacts } from "./cluster-facts.ts";
 import { type Circumstances, Context } from "./context.ts";
 import { Judge } from "./judge.ts";
-import { ObjectIndex } from "./object-index.ts";
+import { Previous } from "./previous.ts";
 import { unreadableResult } from "./result.ts";
 import { isReview, parseReview } from "./review.ts";
-import { type ModuleReference, type Result, summarize, type Verdict } from "./verdict.ts";
+import { type ModuleReference, type Result, type Verdict, withResults } from "./verdict.ts";
 
 export interface Evaluation {
   readonly manifests: readonly Source[];
   readonly facts?: readonly Source[];
+  readonly cluster?: ClusterFacts | undefined;
   readonly previous?: readonly Source[];
   readonly selection: Selection;
   readonly namespace?: string | undefined;
   readonly now: Date;
+  readonly notes?: readonly string[] | undefined;
+  /** In place of the allowance that follows from the size of the input. It is charged for what the request costs. */
+  readonly budget?: Budget | undefined;
   /** Lifts the limits on the number of objects and findings, which protect a shared service. */
   readonly unlimited?: boolean;
   readonly onRule?: Circumstances["onRule"];
@@ -41,32 +49,36 @@ function readItems({ manifests, unlimited }: Evaluation): (Manifest | Unreadable
   return items;
 }
 
+/** A list of a kind, such as a NodeList, can say that there are none. */
+function emptyKindsIn(source: Source): string[] {
+  if (!/items"?:\s*(\[\s*\]|null)/.test(source.text) || !/\wList\b/.test(source.text)) return [];
+  return [...readDocuments(source)].flatMap((document) => {
+    const { group, kind } = groupVersionKind("value" in document ? objectOrEmpty(document.value) : {});
+    return /\wList$/.test(kind) ? [groupKindOf({ group, kind: kind.slice(0, -"List".length) })] : [];
+  });
+}
+
 function moduleReferences({ modules, admissionPolicies }: Selection): ModuleReference[] {
   return [
     ...modules.map(({ module: { name, version, digest } }) => ({ name, version, digest })),
-    ...admissionPolicies.map(({ name, digest }) => ({ name, version: "0.0.0", digest })),
+    ...admissionPolicies
+      .filter(({ name }) => !modules.some(({ module }) => module.policyNames.includes(name)))
+      .map(({ name, digest }) => ({ name, version: "0.0.0", digest })),
   ];
 }
 
-function notesOn(release: Release): string[] | undefined {
+function notesOn(release: Release): string[] {
   const nearest = Math.min(Math.max(release, RELEASES.oldest), RELEASES.newest);
-  if (nearest === release) return undefined;
+  if (nearest === release) return [];
   return [
     `There are no schemas for Kubernetes ${formatRelease(release)}, so those of ${formatRelease(nearest)} were used.`,
   ];
 }
 
-export function toVerdict(results: readonly Result[], selection: Selection): Verdict {
-  const summary = summarize(results);
-  return {
-    verdict: summary.denied > 0 ? "deny" : summary.warned > 0 ? "warn" : "allow",
-    allowed: summary.denied === 0,
-    kubernetes: formatRelease(selection.release),
-    modules: moduleReferences(selection),
-    notes: notesOn(selection.release),
-    summary,
-    results,
-  };
+export function toVerdict(results: readonly Result[], selection: Selection, given: readonly string[] = []): Verdict {
+  const { release, profile } = selection;
+  const policies = { kubernetes: formatRelease(release), profile, modules: moduleReferences(selection) };
+  return withResults(policies, results, [...notesOn(release), ...given]);
 }
 
 /**
@@ -81,16 +93,20 @@ export function evaluate(evaluation: Evaluation): Verdict {
   if (namespace !== undefined && !isDnsLabel(namespace))
     throw new InputError(`${quote(namespace)} cannot be the name of a namespace.`);
   const items = readItems(evaluation);
+  const objects = items.filter((item) => item instanceof Manifest);
   const context = new Context({
     selection,
     namespace,
     now,
+    cluster: evaluation.cluster,
+    budget: evaluation.budget,
     onRule: evaluation.onRule,
     facts: readAll(facts).map(({ object }) => object),
-    peers: items.flatMap((item) => (item instanceof Manifest ? [item.object] : [])),
+    emptyKinds: facts.flatMap(emptyKindsIn),
+    peers: objects.map(({ object }) => object),
     size: [...manifests, ...facts, ...previous].reduce((total, { text }) => total + text.length, 0),
   });
-  const judge = new Judge(context, new ObjectIndex(readAll(previous).map(({ object }) => object)));
+  const judge = new Judge(context, new Previous(readAll(previous), objects, context));
 
   const judgeItem = (item: Manifest | Unreadable): Result => {
     if (!(item instanceof Manifest)) return unreadableResult(item);
@@ -105,5 +121,5 @@ export function evaluate(evaluation: Evaluation): Verdict {
       `The input has more than ${LIMITS.findingsPerRequest} findings. Send fewer objects at a time.`,
     );
   });
-  return toVerdict(results, selection);
+  return toVerdict(results, selection, evaluation.notes);
 }

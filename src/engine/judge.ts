@@ -1,17 +1,18 @@
 import { isObject } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
-import { groupKindOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import { groupKindOf, nameOf } from "../kubernetes/identity.ts";
 import { receive } from "../kubernetes/receive.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import { runAdmissionPolicies } from "./admission/run.ts";
 import type { Context } from "./context.ts";
+import { Enforcement } from "./enforcement.ts";
 import { withEmbeddedTypes } from "./modules/embedded.ts";
 import { soften } from "./modules/leniency.ts";
 import { RuleSet } from "./modules/rule-set.ts";
-import { runRules } from "./modules/run.ts";
-import { ObjectIndex } from "./object-index.ts";
+import { runRules, type Violation } from "./modules/run.ts";
 import { Observations } from "./observations.ts";
+import type { Previous } from "./previous.ts";
 import { toResult } from "./result.ts";
 import { type Review, reviewSubject } from "./review.ts";
 import { answerAsServer } from "./server/answer.ts";
@@ -21,12 +22,12 @@ import type { Result } from "./verdict.ts";
 /** Judges the objects of one request, one at a time. */
 export class Judge {
   private readonly context: Context;
-  private readonly previous: ObjectIndex;
+  private readonly previous: Previous | undefined;
   private readonly policyRules: RuleSet;
   private readonly serverRules: RuleSet;
   private readonly firstCopies = new Map<string, Manifest>();
 
-  constructor(context: Context, previous: ObjectIndex = new ObjectIndex([])) {
+  constructor(context: Context, previous?: Previous) {
     const { modules, release } = context.selection;
     this.context = context;
     this.previous = previous;
@@ -44,14 +45,11 @@ export class Judge {
     const { catalog, reception } = this.context;
     const { object } = manifest;
     const kind = catalog.kindOf(object);
-    const namespace = kind.namespaced ? namespaceOf(object) || reception.namespace : undefined;
-    const previous = nameOf(object)
-      ? this.previous.find(groupKindOf(kind), nameOf(object), namespace, reception.namespace)
-      : undefined;
+    const previous = this.previous?.of(manifest);
     const received = receive(object, previous, kind, reception);
     const subject = manifestSubject(received, kind);
 
-    const found = new Observations();
+    const found = new Observations(new Enforcement(subject, this.context));
     if (this.serverRules.modules.length > 0) {
       answerAsServer({ manifest, previous, received, subject }, this.serverRules, this.context, found);
     } else if (kind.origin !== "retired" && received.problems.some(({ code }) => code === "wrong-type")) {
@@ -65,7 +63,7 @@ export class Judge {
   /** The server has already validated what it sends, so only policies run. `document` is the review in a file. */
   review(review: Review, document?: Manifest): Result {
     const subject = reviewSubject(review, this.context.catalog);
-    const found = new Observations();
+    const found = new Observations(new Enforcement(subject, this.context));
     this.applyPolicies(subject, found);
     const object = subject.object ?? subject.oldObject;
     const inner = isObject(object)
@@ -84,10 +82,12 @@ export class Judge {
     const { context, policyRules } = this;
     const { embeddings, release, strict } = context.selection;
     const typed = withEmbeddedTypes(subject, embeddings, release);
-    const violations = runRules(policyRules, typed, context);
-    const rerun = (other: Subject): typeof violations.items => runRules(policyRules, other, context).items;
-    for (const violation of soften(violations, typed, strict, rerun)) found.add(violation);
-    for (const entry of violations.skipped) found.skip(entry);
+    const run = (each: Subject): Observations<Violation> => runRules(policyRules, each, context, found.screen);
+    const violations = run(typed);
+    found.absorb(
+      violations,
+      soften(violations, typed, strict, (old) => run(old).items),
+    );
     runAdmissionPolicies(subject, context, found);
   }
 }

@@ -4,7 +4,7 @@ import { apiVersionOf, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { writtenPath } from "../kubernetes/written-path.ts";
 import type { Unreadable } from "../manifest/document.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import type { Observation, Observations } from "./observations.ts";
+import type { Exemption, Observation, Observations } from "./observations.ts";
 import type { Subject } from "./subject.ts";
 import { type Finding, outcomeOf, type Result } from "./verdict.ts";
 
@@ -24,7 +24,7 @@ function toFinding(observation: Observation, subject: Subject, manifest: Manifes
 }
 
 /** Several containers can lead a rule to one field of their Pod. */
-function distinct(findings: Finding[]): Finding[] {
+function distinct<Item extends Finding>(findings: Item[]): Item[] {
   if (findings.length < 2) return findings;
   const keyOf = ({ rule, action, path, line, message }: Finding): string =>
     `${rule} ${action} ${path} ${line} ${message}`;
@@ -34,9 +34,25 @@ function distinct(findings: Finding[]): Finding[] {
 const byPosition = (left: Finding, right: Finding): number =>
   (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0);
 
+function expiryNotice({ observation, exception }: Exemption): Observation {
+  return {
+    ...observation,
+    action: observation.action === "audit" ? "audit" : "warn",
+    message: `${observation.message} (Its exception expires on ${exception.expires}.)`,
+  };
+}
+
 /** Gives what was found its place in the file, when there is one. */
 export function toResult(found: Observations, subject: Subject, manifest?: Manifest): Result {
-  const findings = distinct(found.items.map((item) => toFinding(item, subject, manifest))).sort(byPosition);
+  const notices = found.exempted.filter(({ endsSoon }) => endsSoon).map(expiryNotice);
+  const findings = distinct([...found.items, ...notices].map((item) => toFinding(item, subject, manifest))).sort(
+    byPosition,
+  );
+  const exempted = found.exempted.map(({ observation, exception: { reason, expires } }) => ({
+    ...toFinding(observation, subject, manifest),
+    reason,
+    expires,
+  }));
   const written = subject.isLive ? undefined : manifest?.object;
   return {
     apiVersion: apiVersionOf(subject.kind),
@@ -48,7 +64,7 @@ export function toResult(found: Observations, subject: Subject, manifest?: Manif
     line: manifest?.locate([]).line,
     verdict: outcomeOf(findings),
     findings,
-    exempted: [],
+    exempted: distinct(exempted),
     skipped: found.skipped,
   };
 }

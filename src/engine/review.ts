@@ -6,6 +6,7 @@ import { InputError } from "../formats/limits.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
+import { markBlanks } from "../policy/redaction.ts";
 import { OPERATIONS } from "../policy/request.ts";
 import type { Subject } from "./subject.ts";
 
@@ -17,6 +18,9 @@ const groupVersion = { group: z.string().default(""), version: z.string() };
 const reviewFormat = z.object({
   apiVersion: z.enum(REVIEW_VERSIONS),
   kind: z.literal("AdmissionReview"),
+  /** The agent adds these two. They stand outside `request`, where the author of an object has no say. */
+  redacted: z.boolean().optional(),
+  decisionId: z.string().max(64).optional(),
   request: z.object({
     uid: z.string(),
     kind: z.object({ ...groupVersion, kind: z.string() }),
@@ -25,6 +29,7 @@ const reviewFormat = z.object({
     name: z.string().default(""),
     namespace: z.string().default(""),
     operation: z.enum(OPERATIONS),
+    dryRun: z.boolean().nullish(),
     userInfo: z.object({ username: z.string().default("") }).optional(),
     object,
     oldObject: object,
@@ -56,9 +61,10 @@ export function parseReview(value: unknown): Review {
   }
 }
 
-export function reviewSubject({ request, whole }: Review, catalog: Catalog): Subject {
+export function reviewSubject({ request, whole, redacted }: Review, catalog: Catalog): Subject {
   const kind = catalog.find(request.kind);
-  const [object, oldObject] = [request.object ?? null, request.oldObject ?? null];
+  const seen = (given: JsonObject | null = null): JsonObject | null => (redacted ? markBlanks(given) : given);
+  const [object, oldObject] = [seen(request.object), seen(request.oldObject)];
   const isNamespace = kind.group === "" && kind.kind === "Namespace";
   return {
     kind,

@@ -39,6 +39,8 @@ export interface Result {
   readonly name?: string;
   readonly file?: string;
   readonly line?: number;
+  /** The kustomization or chart from which the command line rendered it. */
+  readonly root?: string | undefined;
   readonly verdict: Outcome;
   readonly findings: readonly Finding[];
   readonly exempted: readonly ExemptedFinding[];
@@ -63,6 +65,8 @@ export interface Verdict {
   readonly verdict: Outcome;
   readonly allowed: boolean;
   readonly kubernetes: string;
+  /** Only a stored profile has a revision. */
+  readonly profile: { readonly name: string; readonly revision?: number | undefined };
   readonly modules: readonly ModuleReference[];
   /** Limits on how far the whole verdict can be trusted. */
   readonly notes?: readonly string[];
@@ -75,11 +79,31 @@ export function outcomeOf(findings: readonly Finding[]): Outcome {
   return findings.some(({ action }) => action === "warn") ? "warn" : "allow";
 }
 
-export function summarize(results: readonly Result[]): Summary {
+function summarize(results: readonly Result[]): Summary {
   return {
     objects: results.length,
     denied: results.filter(({ verdict }) => verdict === "deny").length,
     warned: results.filter(({ verdict }) => verdict === "warn").length,
     skipped: results.filter(({ skipped }) => skipped.length > 0).length,
+  };
+}
+
+/** The verdict of the same policies on these results. */
+export function withResults(
+  { kubernetes, profile, modules }: Pick<Verdict, "kubernetes" | "profile" | "modules">,
+  results: readonly Result[],
+  notes: readonly string[],
+): Verdict {
+  const summary = summarize(results);
+  const verdict = summary.denied > 0 ? "deny" : summary.warned > 0 ? "warn" : "allow";
+  return {
+    verdict,
+    allowed: summary.denied === 0,
+    kubernetes,
+    profile,
+    modules,
+    notes: notes.length > 0 ? notes : undefined,
+    summary,
+    results,
   };
 }

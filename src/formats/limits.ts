@@ -8,6 +8,12 @@ export const LIMITS = {
   costPerObject: 10_000_000,
   costPerRequest: 20_000_000,
   costPerCharacter: 20,
+  /** Of a module or a profile. A row of a Durable Object holds 2 MB. */
+  storedBytes: 1024 * 1024,
+  factBytes: 1_900_000,
+  /** Of all the facts of a cluster, as JSON. An isolate holds them in memory. */
+  factCharacters: 24 * 1024 * 1024,
+  testCases: 2000,
 } as const;
 
 /** The input is past a limit, so none of it gets a verdict. */

@@ -29,7 +29,9 @@ function mergeList(live: Json[], previous: Json[], applied: Json[], { item, keys
     return mergeValue(liveItems.get(key), previousItems.get(key), member, item);
   });
   const unowned = [...liveItems].filter(([key]) => !previousItems.has(key) && !appliedItems.has(key));
-  return [...merged, ...unowned.map(([, member]) => member)];
+  const kept = unowned.map(([, member]) => member);
+  // The first member of a set can decide what the rest mean, as in a Node's podCIDRs.
+  return keys.length === 0 && kept.length === live.length ? [...kept, ...merged] : [...merged, ...kept];
 }
 
 function mergeValue(

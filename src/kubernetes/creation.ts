@@ -143,6 +143,8 @@ const COUNTED_KINDS = [
   "IngressClass",
   "NetworkPolicy",
   "PriorityClass",
+  "DeviceClass",
+  "ResourceSlice",
   "FlowSchema",
   "PriorityLevelConfiguration",
 ];

@@ -57,9 +57,11 @@ function guessResource(kind: string): string {
 export class Catalog {
   private readonly definitions = new Map<string, Definition>();
   private readonly kinds = new Map<string, Kind>();
+  private readonly base: Catalog | undefined;
 
-  /** Of two CRDs for one kind, the later counts. Other objects are passed over. */
-  constructor(objects: Iterable<JsonObject> = []) {
+  /** Of two CRDs for one kind, the later counts, and those of `base` come first. Other objects are passed over. */
+  constructor(objects: Iterable<JsonObject> = [], base?: Catalog) {
+    this.base = base;
     for (const object of objects) {
       if (object.kind !== "CustomResourceDefinition" || object.apiVersion !== "apiextensions.k8s.io/v1") continue;
       const definition = new Definition(object);
@@ -76,17 +78,17 @@ export class Catalog {
   }
 
   private customKind(gvk: GroupVersionKind): Kind {
-    const definition = this.definitions.get(groupKindOf(gvk));
+    const definition = this.definitions.get(groupKindOf(gvk)) ?? this.base?.definitions.get(groupKindOf(gvk));
     const served = definition?.versions.get(gvk.version);
     const common = {
       ...gvk,
-      resource: definition?.plural ?? guessResource(gvk.kind),
+      resource: definition?.plural || guessResource(gvk.kind),
       namespaced: definition?.namespaced ?? true,
       guardsStatus: served?.guardsStatus ?? false,
       struct: openStruct(typeIdOf(gvk), served?.schema),
     };
     return definition && served
       ? { ...common, origin: "custom", definition, served }
-      : { ...common, origin: "unknown", definition };
+      : { ...common, origin: "unknown", definition: definition?.isPartial ? undefined : definition };
   }
 }

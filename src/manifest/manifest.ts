@@ -1,5 +1,6 @@
 import { type FieldPath, startsWith, valueAt } from "../formats/field-path.ts";
 import { isObject, type Json, type JsonObject, stringOrEmpty } from "../formats/json.ts";
+import { getOrCreate } from "../formats/lazy.ts";
 import { nearest, quote } from "../formats/wording.ts";
 import { type Document, readDocuments, type Unreadable } from "./document.ts";
 import { readEmbedded } from "./embedded.ts";
@@ -123,8 +124,17 @@ function* unwrap(value: Json, document: Document, prefix: FieldPath): Generator<
   }
 }
 
+const kept = new WeakMap<Source, readonly (Manifest | Unreadable)[]>();
+
+/** Reads a file once, for all who ask later. */
+export function keepManifests(source: Source): readonly (Manifest | Unreadable)[] {
+  return getOrCreate(kept, source, () => [...readManifests(source)]);
+}
+
 /** The objects of a file in order, as kubectl reads them, with Lists flattened. */
 export function* readManifests(source: Source): Generator<Manifest | Unreadable> {
+  const known = kept.get(source);
+  if (known) return yield* known;
   for (const document of readDocuments(source)) {
     if ("problem" in document) yield document;
     else yield* unwrap(document.value, document, []);

@@ -1,15 +1,17 @@
 import { childAt } from "../formats/field-path.ts";
-import { type JsonObject, objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
+import { type Json, type JsonObject, listOrEmpty, objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
 import type { Release } from "../formats/release.ts";
 import { didYouMean, quote } from "../formats/wording.ts";
+import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { groupVersionKind, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { Catalog } from "../kubernetes/kinds.ts";
-import { Manifest, readManifests } from "../manifest/manifest.ts";
+import type { Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { loadAdmissionPolicies } from "./admission/load.ts";
 import type { AdmissionPolicy } from "./admission/policy.ts";
-import { Flaw, PolicyError, policyError } from "./errors.ts";
+import { Flaw, policyError, readAll } from "./errors.ts";
+import type { AdmissionContent } from "./module/format.ts";
 import { loadModule } from "./module/load.ts";
 import type { PolicyModule } from "./module/module.ts";
 import { loadProfile, type Profile } from "./profile.ts";
@@ -23,16 +25,6 @@ const POLICY_KINDS = [
   "ValidatingAdmissionPolicyBinding",
 ] as const;
 type PolicyKind = (typeof POLICY_KINDS)[number];
-
-/** The objects of files that must be readable throughout, as policies, facts and earlier versions must. */
-export function readAll(sources: readonly Source[]): Manifest[] {
-  return sources.flatMap((source) =>
-    Array.from(readManifests(source), (item) => {
-      if (item instanceof Manifest) return item;
-      throw new PolicyError(`${item.problem.message} ${item.problem.fix}`, source, source.position(item.problem.span));
-    }),
-  );
-}
 
 function refuse(manifest: Manifest, message: string, ...path: string[]): never {
   throw policyError(manifest, new Flaw(message, path));
@@ -57,16 +49,16 @@ export class Bundle {
     const [profile, secondProfile] = this.ofKind("Profile");
     if (secondProfile) refuse(secondProfile, "Only one Profile can be given.", "kind");
     this.profile = profile && loadProfile(profile);
+    this.support = this.supportingObjects();
     this.modules = this.loadModules(bases);
     this.tests = this.ofKind("PolicyTests");
-    this.support = this.supportingObjects();
   }
 
   get isEmpty(): boolean {
     return !this.profile && this.modules.length + this.ofKind("ValidatingAdmissionPolicy").length === 0;
   }
 
-  /** The functions that a policy may call depend on the release. */
+  /** Those that no module includes. The functions that a policy may call depend on the release. */
   admissionPolicies(release: Release): readonly AdmissionPolicy[] {
     const [policies, bindings] = [
       this.ofKind("ValidatingAdmissionPolicy"),
@@ -93,9 +85,32 @@ export class Bundle {
       const name = nameOf(head.object);
       if (names.indexOf(name) < index) refuse(head, `The module ${quote(name)} is given twice.`, "metadata", "name");
       const parts = this.ofKind("PolicyRules").filter((part) => ownerOf(part) === name);
-      modules.push(loadModule(head, parts, [...modules, ...bases]));
+      modules.push(loadModule(head, parts, [...modules, ...bases], this.takeIncluded(head)));
     }
     return modules;
+  }
+
+  /** Moves the policies that a module includes, with their bindings, from the bundle to the module. */
+  private takeIncluded(head: Manifest): AdmissionContent | undefined {
+    const names = listOrEmpty(objectOrEmpty(head.object.spec).includes);
+    if (names.length === 0) return undefined;
+    const take = (kind: PolicyKind, policyOf: (object: JsonObject) => Json | undefined): Manifest[] => {
+      const isIncluded = ({ object }: Manifest): boolean => names.includes(policyOf(object) ?? null);
+      const all = this.ofKind(kind);
+      this.documents.set(
+        kind,
+        all.filter((manifest) => !isIncluded(manifest)),
+      );
+      return all.filter(isIncluded);
+    };
+    const policies = take("ValidatingAdmissionPolicy", nameOf);
+    const bindings = take("ValidatingAdmissionPolicyBinding", (object) => objectOrEmpty(object.spec).policyName);
+    const missing = names.find((name) => !policies.some(({ object }) => nameOf(object) === name));
+    if (missing !== undefined)
+      refuse(head, `No ValidatingAdmissionPolicy ${quote(missing)} was given.`, "spec", "includes");
+    loadAdmissionPolicies(policies, bindings, RELEASES.newest);
+    const objectsOf = (manifests: Manifest[]): JsonObject[] => manifests.map(({ object }) => object);
+    return { policies: objectsOf(policies), bindings: objectsOf(bindings), support: this.support };
   }
 
   /** Anything else would be ignored, and its author would think it enforced. */

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { type FieldPath, formatPath } from "../formats/field-path.ts";
 import { InputError } from "../formats/limits.ts";
 import { didYouMean, enumerate, quote } from "../formats/wording.ts";
-import type { Manifest } from "../manifest/manifest.ts";
+import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Position, Source } from "../manifest/source.ts";
 
 /** A mistake in a policy document, before it is known where that is written. */
@@ -35,6 +35,16 @@ export class PolicyError extends InputError {
 export function policyError(manifest: Manifest, { message, path, offset }: Flaw): PolicyError {
   const inString = offset === undefined ? undefined : manifest.locateInString(path, offset);
   return new PolicyError(message, manifest.source, inString ?? manifest.locate(path));
+}
+
+/** The objects of files that must be readable throughout, as policies, facts and earlier versions must. */
+export function readAll(sources: readonly Source[]): Manifest[] {
+  return sources.flatMap((source) =>
+    Array.from(readManifests(source), (item) => {
+      if (item instanceof Manifest) return item;
+      throw new PolicyError(`${item.problem.message} ${item.problem.fix}`, source, source.position(item.problem.span));
+    }),
+  );
 }
 
 /** Runs a step of loading a document, and gives its flaws their place in the file. */

@@ -1,62 +1,94 @@
 import * as z from "zod";
-import { parseRelease, type Release } from "../formats/release.ts";
+import { parseRelease } from "../formats/release.ts";
+import { parseDate, parseTimestamp } from "../formats/timestamp.ts";
 import type { Manifest } from "../manifest/manifest.ts";
+import { labelSelectorFormat } from "./admission/format.ts";
 import { parseWith, within } from "./errors.ts";
 import { API_VERSION, jsonFormat, nameFormat } from "./module/format.ts";
+import type { PolicyModule } from "./module/module.ts";
 import { ACTIONS } from "./request.ts";
 
 export const releaseFormat = z
   .string()
   .refine((text) => parseRelease(text) !== undefined, 'write a release such as "1.33"');
 
+const text = z.string().min(1);
+const setting = z.enum([...ACTIONS, "ignore"]);
+
+const override = z
+  .strictObject({
+    namespaces: z.array(text).min(1).optional(),
+    namespaceSelector: labelSelectorFormat.optional(),
+    rules: z.array(text).min(1).optional(),
+    action: setting,
+  })
+  .refine((each) => each.namespaces || each.namespaceSelector, "give namespaces or a namespaceSelector");
+
 const use = z.strictObject({
-  use: z.string().min(1),
+  use: text,
   action: z.enum(ACTIONS).optional(),
   params: z.record(z.string(), jsonFormat).optional(),
+  rules: z.record(z.string(), setting).optional(),
+  overrides: z.array(override).optional(),
+});
+
+const exception = z.strictObject({
+  rule: text,
+  match: z.strictObject({ namespace: text, kind: text, name: text }).partial().optional(),
+  reason: z.string().trim().min(1, "say why"),
+  expires: z
+    .string()
+    .refine((date) => (parseDate(date) ?? parseTimestamp(date)) !== undefined, "write a date such as 2030-03-01"),
 });
 
 const strictness = z.strictObject({ oldViolations: z.boolean(), controllers: z.boolean() }).partial();
+
+export const profileSpecFormat = z.strictObject({
+  kubernetes: releaseFormat.optional(),
+  modules: z.array(use),
+  exceptions: z.array(exception).optional(),
+  strict: strictness.optional(),
+});
 
 const profileFormat = z.strictObject({
   apiVersion: z.literal(API_VERSION),
   kind: z.literal("Profile"),
   metadata: z.looseObject({ name: nameFormat }),
-  spec: z.strictObject({
-    kubernetes: releaseFormat.optional(),
-    modules: z.array(use),
-    strict: strictness.optional(),
-  }),
+  spec: profileSpecFormat,
 });
 
+export type ProfileSpec = z.infer<typeof profileSpecFormat>;
 export type ModuleUse = z.infer<typeof use>;
+export type Override = z.infer<typeof override>;
+export type ExceptionSpec = z.infer<typeof exception>;
+/** What a profile makes of a rule's findings. */
+export type Setting = z.infer<typeof setting>;
 /** Turns off the two cases in which a denial only warns. */
 export type Strictness = z.infer<typeof strictness>;
 
 /** A choice of modules, with their parameters and actions. */
 export interface Profile {
   readonly name: string;
-  readonly release?: Release;
-  readonly modules: readonly ModuleUse[];
-  readonly strict?: Strictness;
-  /** Where it is written; the built-in profile is not. */
+  readonly spec: ProfileSpec;
+  /** Where it is written, if it comes from a file. */
   readonly manifest?: Manifest;
+  /** These two are there when it comes from the registry. */
+  readonly revision?: number;
+  readonly pinned?: readonly PolicyModule[];
 }
 
+const DEFAULT_MODULES = ["kubernetes", "affinity", "crd-models", "node-maintenance", "runnable", "scheduler-config"];
+
 /** Only facts about what is refused or breaks. Opinions are opt-in. */
-export const DEFAULT_PROFILE: Profile = {
-  name: "default",
-  modules: ["kubernetes", "affinity", "crd-models", "node-maintenance", "runnable", "scheduler-config"].map((use) => ({
-    use,
-  })),
-};
+export const DEFAULT_PROFILE: Profile = { name: "default", spec: { modules: DEFAULT_MODULES.map((use) => ({ use })) } };
 
 export function loadProfile(manifest: Manifest): Profile {
   const { metadata, spec } = within(manifest, () => parseWith(profileFormat, manifest.object));
-  return {
-    name: metadata.name,
-    release: parseRelease(spec.kubernetes ?? ""),
-    modules: spec.modules,
-    strict: spec.strict,
-    manifest,
-  };
+  return { name: metadata.name, spec, manifest };
+}
+
+/** Cuts `registries@^1.2` into the name and the range, which may be empty. */
+export function splitUse(use: string): [name: string, range: string] {
+  const [name = ""] = use.split("@", 1);
+  return [name.trim(), use.slice(name.length + 1).trim()];
 }

@@ -1,8 +1,9 @@
-import type { Decision } from "../engine/admit.ts";
+import type { Ruling } from "../engine/admit.ts";
 import type { Finding } from "../engine/verdict.ts";
 import { byteLength } from "../formats/text.ts";
 import { count, truncate } from "../formats/wording.ts";
-import { describeFinding, printable } from "./plain.ts";
+import type { SelectedModule } from "../policy/resolve.ts";
+import { describeFinding, describeProfile, printable } from "./plain.ts";
 
 /** Past this many characters of warnings, the server cuts each one short and drops the rest. */
 const WARNING_ALLOWANCE = 4096;
@@ -33,13 +34,16 @@ function fitting(lines: readonly string[], allowance: number): string[] {
   return kept;
 }
 
-export function admissionResponse({ review, result }: Decision): AdmissionResponse {
+const describeModule = ({ module }: SelectedModule): string => `${module.name}@${module.version}#${module.digest}`;
+
+export function admissionResponse({ review, result, selection }: Ruling): AdmissionResponse {
   const linesOf = (action: Finding["action"]): string[] =>
     result.findings.filter((finding) => finding.action === action).map(describeFinding);
   const skips = result.skipped.map(({ rule, message }) => printable(`[${rule}] Not checked: ${message}`));
   const denials = fitting(linesOf("deny"), DENIAL_ALLOWANCE);
   const warnings = fitting([...linesOf("warn"), ...skips], WARNING_ALLOWANCE);
   const audits = fitting(linesOf("audit"), WARNING_ALLOWANCE);
+  const exemptions = fitting(result.exempted.map(describeFinding), WARNING_ALLOWANCE);
   return {
     apiVersion: review.apiVersion,
     kind: "AdmissionReview",
@@ -48,7 +52,12 @@ export function admissionResponse({ review, result }: Decision): AdmissionRespon
       allowed: denials.length === 0,
       status: denials.length > 0 ? { code: 403, reason: "Forbidden", message: denials.join("\n") } : undefined,
       warnings: warnings.length > 0 ? warnings : undefined,
-      auditAnnotations: audits.length > 0 ? { findings: audits.join("\n") } : undefined,
+      auditAnnotations: {
+        profile: describeProfile(selection.profile),
+        ...(result.findings.length > 0 && { modules: selection.modules.map(describeModule).join() }),
+        ...(audits.length > 0 && { findings: audits.join("\n") }),
+        ...(exemptions.length > 0 && { exempted: exemptions.join("\n") }),
+      },
     },
   };
 }

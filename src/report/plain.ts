@@ -1,4 +1,4 @@
-import type { Finding, Result } from "../engine/verdict.ts";
+import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 
 /** Control characters, and the marks that reorder or break a line of text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -9,11 +9,16 @@ export function printable(text: string): string {
 }
 
 /** `Deployment shop/web` */
-export function describeObject({ kind, namespace, name }: Result): string {
+export function describeObject({ kind, namespace, name }: Pick<Result, "kind" | "namespace" | "name">): string {
   return [kind, [namespace, name].filter(Boolean).join("/")].filter(Boolean).join(" ");
 }
 
 /** A finding in one line, for where there is no file to point into. */
 export function describeFinding({ rule, path, message, fix }: Finding): string {
   return printable(`[${rule}] ${path && `${path}: `}${message}${fix ? ` ${fix}` : ""}`);
+}
+
+/** `production@3` */
+export function describeProfile({ name, revision }: Verdict["profile"]): string {
+  return revision === undefined ? name : `${name}@${revision}`;
 }

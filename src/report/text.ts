@@ -4,7 +4,7 @@ import { count } from "../formats/wording.ts";
 import type { Source } from "../manifest/source.ts";
 import { type Excerpt, excerptAt } from "./excerpt.ts";
 import type { Paint, Palette, ReportFormat } from "./format.ts";
-import { describeObject, printable } from "./plain.ts";
+import { describeObject, describeProfile, printable } from "./plain.ts";
 
 const NO_COLOUR: Palette = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
 const COLOURS = { deny: "red", warn: "yellow", audit: "cyan", allow: "green" } as const;
@@ -33,7 +33,7 @@ function findingLines(finding: Finding, result: Result, source: Source | undefin
   const accent: Paint = (text) => bold(palette[COLOURS[action]](text));
   const gutter = " ".repeat(String(line ?? "").length);
   const excerpt = excerptFor(finding, result, source);
-  const where = [describeObject(result), path].filter(Boolean).join(", ");
+  const where = [describeObject(result) + (result.root ? ` of ${result.root}` : ""), path].filter(Boolean).join(", ");
   return [
     `${accent(`${action}[${printable(rule)}]`)}${bold(`: ${printable(message)}`)}`,
     file !== undefined && `${gutter}${dim("-->")} ${printable(file)}:${line}:${column}`,
@@ -54,21 +54,35 @@ function skipLines(results: readonly Result[], { bold, dim }: Palette): string[]
     }
   }
   const lines = [...groups.values()].slice(0, MOST_SKIP_GROUPS).map(({ skip, objects }) => {
-    const which = objects.length === 1 && objects[0] ? describeObject(objects[0]) : count(objects.length, "object");
+    const which =
+      objects.length === 1 && objects[0]
+        ? describeObject(objects[0]) || (objects[0].file ?? "")
+        : count(objects.length, "object");
     return `${bold(`skipped[${printable(skip.rule)}]`)}: ${printable(skip.message)} ${dim(`(${printable(which)})`)}`;
   });
   const rest = groups.size - lines.length;
   return rest > 0 ? [...lines, `And ${count(rest, "more cause")}, which the json format lists.`] : lines;
 }
 
-function summaryLine({ verdict, summary, kubernetes }: Verdict, palette: Palette): string {
+function exemptionLines(results: readonly Result[], { bold, dim }: Palette): string[] {
+  const lines = results.flatMap((result) =>
+    result.exempted.map(
+      ({ rule, reason, expires }) =>
+        `${bold(`exempted[${printable(rule)}]`)}: ${printable(reason)} ${dim(`(${printable(describeObject(result))}, until ${printable(expires)})`)}`,
+    ),
+  );
+  return [...new Set(lines)];
+}
+
+function summaryLine({ verdict, summary, kubernetes, profile }: Verdict, palette: Palette): string {
   const { objects, denied, warned, skipped } = summary;
+  const by = profile.revision === undefined ? "" : ` by ${printable(describeProfile(profile))}`;
   const figures = [
     `${denied} denied`,
     `${warned} with warnings`,
     ...(skipped > 0 ? [`${skipped} not fully checked`] : []),
   ];
-  return `${palette.bold(palette[COLOURS[verdict]](verdict))}: ${count(objects, "object")} for Kubernetes ${kubernetes}; ${figures.join(", ")}`;
+  return `${palette.bold(palette[COLOURS[verdict]](verdict))}: ${count(objects, "object")} for Kubernetes ${kubernetes}${by}; ${figures.join(", ")}`;
 }
 
 export const text: ReportFormat = {
@@ -79,7 +93,11 @@ export const text: ReportFormat = {
       result.findings.map((finding) => findingLines(finding, result, files.get(finding.file ?? ""), palette)),
     );
     const notes = (verdict.notes ?? []).map((note) => `${palette.bold("note")}: ${printable(note)}`);
-    const blocks = [...findings, [...skipLines(verdict.results, palette), ...notes], [summaryLine(verdict, palette)]];
+    const blocks = [
+      ...findings,
+      [...exemptionLines(verdict.results, palette), ...skipLines(verdict.results, palette), ...notes],
+      [summaryLine(verdict, palette)],
+    ];
     return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
   },
 };

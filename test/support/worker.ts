@@ -1,6 +1,6 @@
 import { Miniflare } from "miniflare";
 import { afterAll } from "vitest";
-import { COMPATIBILITY_DATE } from "../../src/cli/workerd.ts";
+import { COMPATIBILITY_DATE, DURABLE_OBJECTS } from "../../src/cli/workerd.ts";
 
 /** Runs the built bundle in workerd, with production's limits: no `eval`, `Buffer` or `process`. */
 export function worker(bindings) {
@@ -9,6 +9,9 @@ export function worker(bindings) {
     compatibilityDate: COMPATIBILITY_DATE,
     cf: false,
     bindings,
+    durableObjects: Object.fromEntries(
+      Object.entries(DURABLE_OBJECTS).map(([name, className]) => [name, { className, useSQLite: true }]),
+    ),
   });
   afterAll(() => instance.dispose());
   const send = async (path, init) => fetch(new URL(path, await instance.ready), init);

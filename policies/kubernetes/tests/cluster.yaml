@@ -78,3 +78,8 @@ spec:
       set:
         spec.request: AAAA
       expect: [signing-request]
+    - name: a bad range is applied beside the node's own
+      object: node
+      was: {}
+      set: { spec.podCIDRs: [wide] }
+      expect: [node, node, node]

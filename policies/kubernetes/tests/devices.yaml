@@ -113,3 +113,4 @@ spec:
         spec.devices.constraints: [{ matchAttribute: example.com/model, distinctAttribute: "--" }]
       expect: [feature-gate]
     - { name: a claim that is applied again, was: {} }
+    - { name: the server sets the generation of a slice, object: slice, set: { metadata.generation: -1 } }

@@ -119,3 +119,7 @@ spec:
       set:
         spec.schedule: "TZ=UTC 0 0 * * *"
       expect: [schedule]
+    - name: manualSelector cannot be turned off
+      was: { spec.manualSelector: true, spec.selector.matchLabels.app: a, spec.template.metadata.labels.app: a }
+      set: { spec.manualSelector: false }
+      expect: [job-selector]

@@ -1,27 +1,91 @@
 import * as z from "zod";
-import { admit } from "../../engine/admit.ts";
-import { select } from "../../policy/selection.ts";
+import { admit, type Ruling, readReview, type Submitted } from "../../engine/admit.ts";
+import type { Selection } from "../../policy/selection.ts";
 import { admissionResponse } from "../../report/admission.ts";
-import { authenticate } from "../authentication.ts";
-import { limitBody } from "../body.ts";
+import { readText } from "../body.ts";
+import { decisionWriterOf } from "../decision-writer.ts";
 import type { Endpoint } from "../endpoint.ts";
-import { configuredBundle } from "../environment.ts";
-import { jsonReply, REFUSALS } from "../schemas.ts";
+import type { RequestContext } from "../environment.ts";
+import { type FactCache, factCacheOf } from "../fact-cache.ts";
+import { clusterNamed, plainSelection, storedProfile } from "../policies.ts";
+import { jsonBody, jsonReply } from "../schemas.ts";
+
+const REFRESH_AGE = 1000;
+/** Past this, even a pass is not given on the cached facts. */
+const TRUSTED_AGE = 5000;
 
 const review = z
   .looseObject({ apiVersion: z.string(), kind: z.literal("AdmissionReview") })
   .meta({ id: "AdmissionReview" });
 
-export const admitEndpoint: Endpoint = {
+const common = {
   method: "post",
-  path: "/v1/admit",
-  operationId: "admit",
-  summary: "Answer an AdmissionReview by the default profile",
-  request: { body: { required: true, content: { "application/json": { schema: review } } } },
-  responses: { 200: jsonReply("The review with its response.", review), ...REFUSALS },
-  guards: [authenticate, limitBody],
-  async handle({ req, env }) {
-    const selection = select({}, { configured: configuredBundle(env) });
-    return Response.json(admissionResponse(admit(await req.text(), { selection, now: new Date() })));
+  request: jsonBody(review),
+  responses: { 200: jsonReply("The review with its response.", review) },
+} as const;
+
+/** How old the facts may be that a ruling was made on. */
+function toleratedAge({ restsOnFacts, result }: Ruling): number {
+  if (!restsOnFacts) return Infinity;
+  if (result.verdict === "deny" || result.skipped.some(({ reason }) => reason.endsWith("-facts"))) return 0;
+  return result.findings.length > 0 ? REFRESH_AGE : TRUSTED_AGE;
+}
+
+/** Judges by the cached facts, and again by those in storage where being behind could matter. */
+async function ruleOn(
+  submitted: Submitted,
+  selection: Selection,
+  cache: FactCache,
+  context: RequestContext,
+): Promise<Ruling> {
+  const ruling = admit(submitted, { selection, cluster: cache.facts, now: new Date() });
+  const age = toleratedAge(ruling);
+  if (ruling.restsOnFacts || cache.age === Infinity) cache.refreshAfter(REFRESH_AGE, context);
+  if (age === Infinity || cache.age < age) return ruling;
+  const isChecked = await cache.within(age, context);
+  return admit(submitted, { selection, cluster: isChecked ? cache.facts : cache.facts.covering(), now: new Date() });
+}
+
+async function admitForCluster(context: RequestContext): Promise<Response> {
+  const { name, profile, kubernetes } = await clusterNamed(context, context.req.param("cluster") ?? "");
+  const selection = plainSelection(context, await storedProfile(context, profile), kubernetes ?? undefined);
+  const ruling = await ruleOn(readReview(await readText(context.req)), selection, factCacheOf(name), context);
+  decisionWriterOf(name).record(ruling, new Date(), context);
+  return Response.json(admissionResponse(ruling));
+}
+
+export const admitEndpoints: readonly Endpoint[] = [
+  {
+    ...common,
+    path: "/v1/admit",
+    operationId: "admit",
+    summary: "Answer an AdmissionReview by the default profile",
+    access: "judge",
+    async handle(context, { scope }) {
+      const selection = plainSelection(
+        context,
+        scope === "anonymous" ? undefined : await storedProfile(context, "default"),
+      );
+      return Response.json(
+        admissionResponse(admit(readReview(await readText(context.req)), { selection, now: new Date() })),
+      );
+    },
   },
-};
+  {
+    ...common,
+    path: "/v1/clusters/{cluster}/admit",
+    operationId: "admitForCluster",
+    summary: "Answer an AdmissionReview by a cluster's profile and facts",
+    access: "admit",
+    handle: admitForCluster,
+  },
+  {
+    ...common,
+    path: "/v1/clusters/{cluster}/admit/{token}",
+    operationId: "admitForClusterByPath",
+    summary: "The same, for an API server that cannot send a header",
+    access: "admitByPath",
+    security: [],
+    handle: admitForCluster,
+  },
+];

@@ -1,15 +1,20 @@
 import * as z from "zod";
+import type { ClusterFacts } from "../../engine/cluster-facts.ts";
 import { evaluate } from "../../engine/evaluate.ts";
 import { parseThreshold } from "../../engine/threshold.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
-import { select } from "../../policy/selection.ts";
+import type { Bundle } from "../../policy/bundle.ts";
+import type { Choice } from "../../policy/selection.ts";
 import { FORMAT_NAMES, reportFormat } from "../../report/index.ts";
-import { authenticate } from "../authentication.ts";
-import { limitBody, readParts } from "../body.ts";
+import { type Caller, mayReadFacts } from "../authentication.ts";
+import { readParts } from "../body.ts";
 import type { Endpoint } from "../endpoint.ts";
-import { configuredBundle } from "../environment.ts";
+import type { RequestContext } from "../environment.ts";
+import { factCacheOf } from "../fact-cache.ts";
+import { clusterNamed, selectFor } from "../policies.ts";
+import { Problem } from "../problem.ts";
 import { readQuery } from "../query.ts";
-import { jsonReply, REFUSALS, verdictSchema } from "../schemas.ts";
+import { jsonReply, verdictSchema } from "../schemas.ts";
 
 const optional = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
 const files = (description: string): z.ZodType =>
@@ -19,7 +24,7 @@ const files = (description: string): z.ZodType =>
     .describe(description);
 
 const query = z.object({
-  profile: optional("The profile to judge by."),
+  profile: optional("The profile to judge by: NAME, or NAME@REVISION."),
   cluster: optional("Takes the profile, release and facts of a registered cluster."),
   modules: optional("Comma-separated name or name@range. Replaces the profile's list; empty means none."),
   kubernetes: optional("The target release, such as 1.33."),
@@ -42,6 +47,36 @@ const form = z.object({
   previous: files("Earlier versions. An object with a match is judged as an update."),
 });
 
+interface Setting {
+  readonly choice: Choice;
+  readonly cluster?: ClusterFacts;
+  readonly notes?: readonly string[];
+}
+
+/** What the caller has left open comes from the cluster. CI is no hot path, so it gets the facts as they are stored. */
+async function forCluster(
+  name: string,
+  asked: Choice,
+  inline: Bundle | undefined,
+  caller: Caller,
+  context: RequestContext,
+): Promise<Setting> {
+  if (caller.scope === "anonymous")
+    throw new Problem(401, "A cluster is only known to a caller with a token.", { "www-authenticate": "Bearer" });
+  const record = await clusterNamed(context, name, 400);
+  const choice = {
+    ...asked,
+    profile: asked.profile ?? (inline?.profile ? undefined : record.profile),
+    kubernetes: asked.kubernetes ?? (asked.openshift === undefined ? (record.kubernetes ?? undefined) : undefined),
+  };
+  const cache = factCacheOf(name);
+  const cluster = (await cache.within(0, context)) ? cache.facts : cache.facts.covering();
+  if (!inline || mayReadFacts(caller)) return { choice, cluster };
+  const note =
+    "Only the cluster's CRDs were used: with a policy in the request, its facts take a token of the scope publish.";
+  return { choice, cluster: cluster.schemasOnly(), notes: [note] };
+}
+
 export const evaluateEndpoint: Endpoint = {
   method: "post",
   path: "/v1/evaluate",
@@ -57,15 +92,17 @@ export const evaluateEndpoint: Endpoint = {
   responses: {
     200: jsonReply("The verdict, whatever it is.", verdictSchema),
     422: jsonReply("The verdict, when it meets `fail`.", verdictSchema),
-    ...REFUSALS,
   },
-  guards: [authenticate, limitBody],
-  async handle({ req, env }) {
-    const { format: formatName, fail, namespace, ...choice } = readQuery(req, query);
+  access: "judge",
+  async handle(context, caller) {
+    const { format: formatName, fail, namespace, cluster: name, ...asked } = readQuery(context.req, query);
     const [format, fails] = [reportFormat(formatName), parseThreshold(fail)];
-    const { manifest: manifests, policy, fact: facts, previous } = await readParts(req);
-    const selection = select(choice, { configured: configuredBundle(env), inline: inlineBundle(policy) });
-    const verdict = evaluate({ manifests, facts, previous, selection, namespace, now: new Date() });
+    const { manifest: manifests, policy, fact: facts, previous } = await readParts(context.req);
+    const inline = inlineBundle(policy);
+    const { choice, cluster, notes }: Setting =
+      name === undefined ? { choice: asked } : await forCluster(name, asked, inline, caller, context);
+    const selection = await selectFor(context, caller, choice, inline);
+    const verdict = evaluate({ manifests, facts, cluster, previous, selection, namespace, notes, now: new Date() });
     const headers = { "content-type": format.contentType, "x-content-type-options": "nosniff" };
     return new Response(format.render(verdict, { sources: manifests }), {
       status: fails(verdict) ? 422 : 200,

@@ -8,7 +8,7 @@ export const healthEndpoint: Endpoint = {
   path: "/healthz",
   operationId: "health",
   summary: "Say whether the service can judge",
-  security: [],
+  access: "anyone",
   responses: {
     200: jsonReply("It can.", z.object({ status: z.literal("ok") })),
     503: problemReply("KUBEVERDICT_POLICY does not load."),

@@ -63,7 +63,7 @@ async function explain(name: string | undefined, { policy }: { policy?: string[]
   console.log(explanationOf(name, [...own, ...REFERENCE]).join("\n"));
 }
 
-export const explainCommand: Command = new Command("explain")
+export const command: Command = new Command("explain")
   .description("say why a rule exists and how to meet it")
   .argument("[name]", "a rule or a module; with none, the modules are listed")
   .option("--policy <path>", "your own modules, with their tests (repeatable)", collect)

@@ -1,19 +1,21 @@
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { BlockList, isIPv6 } from "node:net";
-import { createSecureContext } from "node:tls";
 import { Command, Option } from "commander";
 import { InputError } from "../../formats/limits.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
 import { select } from "../../policy/selection.ts";
-import { accessing, readSources } from "../files.ts";
+import { openDataFolder } from "../data-folder.ts";
+import { joinSources, readSources } from "../files.ts";
 import { collect, parsePort } from "../options.ts";
 import { EXIT } from "../terminal.ts";
-import { startWorker, type WorkerdOptions } from "../workerd.ts";
+import { readKeyPair } from "../tls.ts";
+import { startWorker, type WorkerdOptions, workerdVersion } from "../workerd.ts";
 
 interface ServeOptions {
   readonly port: number;
   readonly host: string;
+  readonly data?: string;
   readonly policy?: string[];
   readonly tlsCert?: string;
   readonly tlsKey?: string;
@@ -29,14 +31,7 @@ function isLoopback(host: string): boolean {
 function readTls({ tlsCert, tlsKey }: ServeOptions): WorkerdOptions["tls"] {
   if (tlsCert === undefined && tlsKey === undefined) return undefined;
   if (tlsCert === undefined || tlsKey === undefined) throw new InputError("Give both --tls-cert and --tls-key.");
-  const read = (path: string): string => accessing(path, () => readFileSync(path, "utf8"));
-  const [certificate, key] = [read(tlsCert), read(tlsKey)];
-  try {
-    createSecureContext({ cert: certificate, key });
-  } catch (error) {
-    throw new InputError(`${tlsCert} and ${tlsKey} are not a PEM certificate and its key: ${(error as Error).message}`);
-  }
-  return { certificate, key };
+  return readKeyPair(tlsCert, tlsKey);
 }
 
 /** The policies are loaded here first, where a mistake can be shown in its own file. */
@@ -44,7 +39,7 @@ async function readPolicy(paths: readonly string[] | undefined): Promise<string>
   const sources = await readSources(paths);
   if (sources.length === 0) return process.env.KUBEVERDICT_POLICY ?? "";
   select({}, { configured: inlineBundle(sources) });
-  return sources.map(({ text }) => `---\n${text}\n`).join("");
+  return joinSources(sources);
 }
 
 function greeting(url: string, isPublic: boolean, hasToken: boolean): string {
@@ -56,7 +51,7 @@ function greeting(url: string, isPublic: boolean, hasToken: boolean): string {
   return `${opening}\nTry it:\n  curl${token} -F manifest=@${file} '${url}/v1/evaluate?${query}'`;
 }
 
-async function serve(options: ServeOptions): Promise<void> {
+async function serveFrom(data: string, options: ServeOptions): Promise<void> {
   const { KUBEVERDICT_ADMIN_TOKEN = "", KUBEVERDICT_PUBLIC = String(isLoopback(options.host)) } = process.env;
   const host = isIPv6(options.host) ? `[${options.host}]` : options.host;
   const tls = readTls(options);
@@ -64,22 +59,34 @@ async function serve(options: ServeOptions): Promise<void> {
     script: readFileSync(new URL("worker.js", import.meta.url), "utf8"),
     address: `${host}:${options.port}`,
     tls,
+    data,
     variables: { KUBEVERDICT_ADMIN_TOKEN, KUBEVERDICT_PUBLIC },
     texts: { KUBEVERDICT_POLICY: await readPolicy(options.policy) },
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => worker.process.kill("SIGTERM"));
   const url = `${tls ? "https" : "http"}://${host}:${worker.port}`;
   console.log(greeting(url, KUBEVERDICT_PUBLIC === "true", KUBEVERDICT_ADMIN_TOKEN !== ""));
+  if (options.data === undefined && KUBEVERDICT_ADMIN_TOKEN)
+    console.error("Without --data, all that is stored is gone when this stops.");
   await once(worker.process, "exit");
   if (!worker.process.killed) process.exitCode = EXIT.couldNotJudge;
 }
 
-export const serveCommand: Command = new Command("serve")
+async function serve(options: ServeOptions): Promise<void> {
+  const folder = await openDataFolder(options.data, workerdVersion());
+  try {
+    await serveFrom(folder.path, options);
+  } finally {
+    await folder.release();
+  }
+}
+
+export const command: Command = new Command("serve")
   .description("run the service")
   .addOption(new Option("--port <number>", "0 takes a free one").env("PORT").default(8787).argParser(parsePort))
   .option("--host <address>", "anonymous callers are let in only on loopback", "127.0.0.1")
   .option("--policy <path>", "policies, or a Profile, for the default profile (repeatable)", collect)
-  .option("--data <folder>", "where to keep stored state; this release stores none")
+  .option("--data <folder>", "where to keep modules, profiles, tokens and decisions")
   .option("--tls-cert <file>", "serve HTTPS with this PEM certificate chain")
   .option("--tls-key <file>", "the certificate's PEM key")
   .action(serve);

@@ -27,7 +27,7 @@ async function test(paths: string[]): Promise<void> {
   process.exitCode = failures.length > 0 ? EXIT.failed : EXIT.passed;
 }
 
-export const testCommand: Command = new Command("test")
+export const command: Command = new Command("test")
   .description("run the tests of policy modules")
   .argument("[path...]", "files and folders with modules and their tests.yaml", ["policies"])
   .action(test);

@@ -2,7 +2,7 @@ import type { JsonObject } from "../../formats/json.ts";
 import { groupKindOf, groupVersionKind, labelsOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import type { AdmissionPolicy, Binding } from "../../policy/admission/policy.ts";
-import type { Context } from "../context.ts";
+import { type Context, unknownFacts } from "../context.ts";
 import type { Subject } from "../subject.ts";
 
 /** The parameter objects with which a binding runs its policy, once for each. Null stands for none being wanted. */
@@ -26,6 +26,7 @@ export function paramsFor(
     if (!kind.namespaced || (kind.origin === "unknown" && namespaceOf(object) === "")) return true;
     return namespaceOf(context.stored(object)) === namespace;
   };
+  if (context.knowledgeOf(groupKindOf(kind), namespace) === "stale") throw unknownFacts("stale", kind.kind);
   const { name, selector } = paramRef;
   if (name !== undefined) return stored(context.trusted.named(groupKindOf(kind), name).filter(isInReach).slice(-1));
   const candidates = context.trusted.ofKind(groupKindOf(kind)).filter(isInReach);

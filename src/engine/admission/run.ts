@@ -47,7 +47,7 @@ function runBinding(
   context: Context,
   found: Observations,
 ): void {
-  const namespaceObject = (): JsonObject => context.namespaceIn([context.trusted, context.peers], subject.namespace);
+  const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
   const { matchConstraints, paramKind, failurePolicy } = policy.spec;
   const version = match(
     binding.matchResources ? [matchConstraints, binding.matchResources] : [matchConstraints],

@@ -3,12 +3,11 @@ import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty } from "../../
 import { groupKindOf, labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import { Site } from "../../kubernetes/site.ts";
-import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
-import { type Facts, WORKLOAD } from "../../policy/module/facts.ts";
+import { type Facts, type Origin, originsOf } from "../../policy/module/facts.ts";
 import type { FactSpec } from "../../policy/module/format.ts";
 import { listed } from "../../policy/module/rule.ts";
-import { groupKindFor } from "../../policy/module/target.ts";
-import type { Context } from "../context.ts";
+import type { Knowledge } from "../cluster-facts.ts";
+import { type Context, unknownFacts } from "../context.ts";
 import type { Index } from "../object-index.ts";
 import type { Subject } from "../subject.ts";
 import { withDefaults } from "./embedded.ts";
@@ -17,12 +16,6 @@ import { withDefaults } from "./embedded.ts";
 const MOST_NAMES_IN_NAMESPACE = 200;
 const NO_LABEL = "";
 const NOWHERE = "/";
-
-/** A kind to search, and where its objects hold what is looked for. */
-interface Origin {
-  readonly kind: string;
-  readonly template?: PathPattern;
-}
 
 function valuesAt(object: JsonObject, path: PathPattern): Json[] {
   const values: Json[] = [];
@@ -40,15 +33,6 @@ function selectorOf(object: JsonObject): JsonObject | undefined {
   return object.kind === "Service" ? { matchLabels: selector ?? {} } : objectOrEmpty(selector ?? podSelector);
 }
 
-function originsOf({ kind }: FactSpec, context: Context): Origin[] {
-  if (kind !== WORKLOAD) return listed(kind).map((name) => ({ kind: groupKindFor(name, []) }));
-  const declared = context.selection.embeddings.filter(({ struct }) => struct.name === "PodTemplateSpec");
-  return [...POD_TEMPLATES, ...declared.map(({ kind, path }) => [kind, path] as const)].map(([kind, template]) => ({
-    kind,
-    template,
-  }));
-}
-
 /** What one entry of a module's `facts` holds for one subject. Its own copy is never among the objects. */
 export class FactView implements Facts {
   private readonly spec: FactSpec;
@@ -62,14 +46,11 @@ export class FactView implements Facts {
     this.subject = subject;
     this.context = context;
     this.namespace = namespace;
-    this.origins = originsOf(spec, context);
+    this.origins = originsOf(spec, context.selection.embeddings);
   }
 
   isKnown(): boolean {
-    return this.origins.some(
-      ({ kind }) =>
-        this.context.knows(kind, this.namespace) || (this.spec.includeRequest && this.context.peers.holds(kind)),
-    );
+    return this.knowledge() === "fresh";
   }
 
   within(namespace: string): Facts {
@@ -140,12 +121,21 @@ export class FactView implements Facts {
     return this.source.lookUp(kind, index, namespace === undefined ? key : `${namespace} ${key}`);
   }
 
+  /** One kind that is stale spoils the rest: what is missing may be of that kind. */
+  private knowledge(): Knowledge {
+    const each = this.origins.map(({ kind }) => this.context.knowledgeOf(kind, this.spec.namespace ?? this.namespace));
+    if (each.includes("stale")) return "stale";
+    const isInRequest = this.spec.includeRequest && this.origins.some(({ kind }) => this.context.peers.holds(kind));
+    return isInRequest || each.includes("fresh") ? "fresh" : "none";
+  }
+
   private get source(): Context["trusted"] {
     return this.spec.includeRequest ? this.context.peers : this.context.trusted;
   }
 
   private gather(search: (origin: Origin) => readonly JsonObject[]): JsonObject[] {
-    if (!this.isKnown()) throw this.context.lackOf(this.origins, listed(this.spec.kind)[0] ?? "");
+    const knowledge = this.knowledge();
+    if (knowledge !== "fresh") throw unknownFacts(knowledge, listed(this.spec.kind)[0]?.split("/").at(-1) ?? "");
     return this.origins.flatMap((origin) =>
       search(origin)
         .filter((object) => this.isAnother(origin.kind, object))

@@ -2,7 +2,7 @@ import { RecentCache } from "../../formats/lazy.ts";
 import type { Release } from "../../formats/release.ts";
 import type { Rule } from "../../policy/module/rule.ts";
 import type { Target } from "../../policy/module/target.ts";
-import type { SelectedModule } from "../../policy/selection.ts";
+import type { SelectedModule } from "../../policy/resolve.ts";
 import type { Subject } from "../subject.ts";
 import { Walker } from "./walker.ts";
 

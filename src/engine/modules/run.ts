@@ -4,9 +4,9 @@ import type { Facts } from "../../policy/module/facts.ts";
 import type { FactSpec } from "../../policy/module/format.ts";
 import type { Rule, RuleListener } from "../../policy/module/rule.ts";
 import { Scope } from "../../policy/module/scope.ts";
-import { type Action, milder, type RequestView } from "../../policy/request.ts";
+import type { Action, RequestView } from "../../policy/request.ts";
 import type { Context } from "../context.ts";
-import { type Observation, Observations } from "../observations.ts";
+import { type Observation, Observations, type Screen } from "../observations.ts";
 import type { Subject } from "../subject.ts";
 import { FactView } from "./fact-view.ts";
 import type { RuleSet } from "./rule-set.ts";
@@ -17,13 +17,17 @@ export interface Violation extends Observation {
 
 /** Turns what the current rule reports into violations. */
 class Recorder implements RuleListener {
-  readonly found = new Observations<Violation>();
+  readonly found: Observations<Violation>;
   private rule = "";
   private action: Action = "deny";
 
-  listenTo(rule: Rule, cap: Action | undefined): this {
+  constructor(screen: Screen) {
+    this.found = new Observations(screen);
+  }
+
+  listenTo(rule: Rule): this {
     this.rule = rule.id;
-    this.action = milder(rule.action, cap);
+    this.action = rule.action;
     return this;
   }
 
@@ -43,15 +47,15 @@ class Recorder implements RuleListener {
 }
 
 /** Runs the rules of modules on a subject, in one walk. */
-export function runRules(rules: RuleSet, subject: Subject, context: Context): Observations<Violation> {
-  const recorder = new Recorder();
+export function runRules(rules: RuleSet, subject: Subject, context: Context, screen: Screen): Observations<Violation> {
+  const recorder = new Recorder(screen);
   const walker = rules.walkerFor(subject);
   if (walker.isEmpty) return recorder.found;
 
   const { object, oldObject, namespace, request, earlierCopy = "" } = subject;
   const facts = (spec: FactSpec): Facts => new FactView(spec, subject, context);
   const namespaceObject: RequestView["namespaceObject"] = () =>
-    namespace === "" ? null : context.namespaceIn([context.trusted], namespace);
+    namespace === "" ? null : context.namespaceIn(context.trusted, namespace);
   const view = { object, oldObject, request, namespaceObject };
   const root = new Site(object ?? oldObject, subject.kind.struct);
   const { release } = context.selection;
@@ -62,7 +66,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context): Ob
     walker.walk(root, ({ rule, moduleIndex }, site) => {
       const scope = scopes[moduleIndex] as Scope;
       context.onRule?.(rule.id, subject);
-      rule.run(scope, site, recorder.listenTo(rule, rules.modules[moduleIndex]?.action));
+      rule.run(scope, site, recorder.listenTo(rule));
     });
   });
   return recorder.found;

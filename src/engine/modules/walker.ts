@@ -78,7 +78,8 @@ export class Walker<Item> {
     return leadsOn;
   }
 
-  private reachesTarget(struct: Struct | undefined, seen: Set<Struct>): boolean {
+  /** Whether a value of this type can hold anything that is targeted. */
+  reachesTarget(struct: Struct | undefined, seen: Set<Struct>): boolean {
     // The parts of a custom kind have no names, so nothing targets them.
     if (!struct || struct.id === "" || seen.has(struct)) return false;
     if (this.planOf(struct).bindings.length > 0) return true;

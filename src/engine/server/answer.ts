@@ -15,7 +15,7 @@ import type { Context } from "../context.ts";
 import { withEmbeddedTypes } from "../modules/embedded.ts";
 import type { RuleSet } from "../modules/rule-set.ts";
 import { runRules, type Violation } from "../modules/run.ts";
-import type { Observations } from "../observations.ts";
+import { type Observations, UNSCREENED } from "../observations.ts";
 import { manifestSubject, type Subject } from "../subject.ts";
 import { expressionProblems } from "./expressions.ts";
 
@@ -41,7 +41,8 @@ function inUsersTerms(problem: Problem, manifest: Manifest): Problem {
 function derivedProblems(received: Received, kind: Kind, context: Context): Problem[] {
   const { release } = context.selection;
   if (kind.origin === "custom") {
-    return context.metered((budget) => customResourceProblems(received, kind.served, release, budget));
+    const problems = context.metered((budget) => customResourceProblems(received, kind.served, release, budget));
+    return kind.definition.isPartial ? problems.filter(({ code }) => code !== "name") : problems;
   }
   if (kind.origin !== "built-in") return [];
   return groupKindOf(kind) === DEFINITION_KIND
@@ -61,7 +62,7 @@ function embeddedViolations(subject: Subject, rules: RuleSet, context: Context):
   // A template with no containers is a stand-in for one that another object holds.
   const isAboutPod = ({ path, error }: Violation): boolean =>
     !error && path[0] !== "metadata" && path.at(-1) !== "containers";
-  return runRules(rules, { ...typed, operation: "CREATE", oldObject: null }, context)
+  return runRules(rules, { ...typed, operation: "CREATE", oldObject: null }, context, UNSCREENED)
     .items.filter(isAboutPod)
     .map((violation) => ({ ...violation, action: milder(violation.action, "warn") }));
 }
@@ -70,14 +71,13 @@ function embeddedViolations(subject: Subject, rules: RuleSet, context: Context):
 export function answerAsServer(submission: Submission, rules: RuleSet, context: Context, found: Observations): void {
   const { manifest, previous, received, subject } = submission;
   const { kind } = subject;
-  const cap = rules.modules[0]?.action;
   const report = (problem: Problem): void => {
     const { code, warning, path, message, fix, atKey } = inUsersTerms(problem, manifest);
-    const action = milder(warning ? "warn" : "deny", cap);
+    const action = warning ? "warn" : "deny";
     found.add({ rule: `${SERVER_MODULE}/${code}`, action, path, message, fix, atKey });
   };
   for (const { code, ...loss } of manifest.losses) {
-    found.add({ ...loss, rule: `${SERVER_MODULE}/${code}`, action: milder("warn", cap) });
+    found.add({ ...loss, rule: `${SERVER_MODULE}/${code}`, action: "warn" });
   }
 
   const availability = availabilityProblem(kind, context.selection.release);
@@ -105,7 +105,7 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   const isNoise = ({ error, path }: Violation): boolean =>
     (malformed.length > 0 && (error === true || malformed.includes(formatPath(path)))) ||
     dropped.some((part) => startsWith(path, part));
-  const violations = runRules(rules, differs ? manifestSubject(validated, kind) : subject, context);
+  const violations = runRules(rules, differs ? manifestSubject(validated, kind) : subject, context, UNSCREENED);
   for (const violation of violations.items) if (!isNoise(violation)) found.add(violation);
   for (const entry of violations.skipped) found.skip(entry);
   for (const violation of embeddedViolations(subject, rules, context)) found.add(violation);

@@ -80,7 +80,7 @@ export function describeModules(modules: readonly PolicyModule[], outcomes: read
       name,
       version,
       description: content.description ?? "",
-      isDefault: DEFAULT_PROFILE.modules.some(({ use }) => use === name),
+      isDefault: DEFAULT_PROFILE.spec.modules.some(({ use }) => use === name),
       params: Object.entries(content.params ?? {}).map(([name, schema]) => ({
         name,
         description: stringOrEmpty(schema.description),

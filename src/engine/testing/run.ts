@@ -1,9 +1,11 @@
 import { canonicalJson, type JsonObject } from "../../formats/json.ts";
+import { LIMITS, LimitError } from "../../formats/limits.ts";
 import { didYouMean, quote } from "../../formats/wording.ts";
 import { nameOf } from "../../kubernetes/identity.ts";
 import { Source } from "../../manifest/source.ts";
 import type { Bundle } from "../../policy/bundle.ts";
 import { Flaw, within } from "../../policy/errors.ts";
+import { Exceptions } from "../../policy/exceptions.ts";
 import { resolveParams } from "../../policy/module/params.ts";
 import { embeddingsFor, type Selection } from "../../policy/selection.ts";
 import { type Evaluation, evaluate } from "../evaluate.ts";
@@ -22,8 +24,10 @@ export interface TestOutcome {
 
 function selectionFor({ module: name, release, params, path }: TestCase, bundle: Bundle): Selection {
   const modules = bundle.modules.filter((module) => module.name === name);
-  const policies = bundle.admissionPolicies(release);
-  const admissionPolicies = policies.filter((policy) => policy.name === name);
+  const policies = [bundle, ...bundle.modules].flatMap((owner) => owner.admissionPolicies(release));
+  const admissionPolicies = policies.filter(
+    (policy) => policy.name === name || modules[0]?.policyNames.includes(policy.name),
+  );
   if (modules.length + admissionPolicies.length === 0) {
     const hint = didYouMean(
       name,
@@ -41,11 +45,13 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     embeddings: embeddingsFor(selected),
     admissionPolicies,
     support: bundle.support,
+    profile: { name },
+    exceptions: new Exceptions(),
     strict: {},
   };
 }
 
-function judge(test: TestCase, bundle: Bundle, now: Date, onRule: Evaluation["onRule"]): Result {
+function judge(test: TestCase, bundle: Bundle, shared: Pick<Evaluation, "now" | "budget" | "onRule">): Result {
   const sources = (objects: readonly JsonObject[]): Source[] =>
     objects.map((object) => new Source(test.name, canonicalJson(object)));
   const { results } = evaluate({
@@ -53,8 +59,7 @@ function judge(test: TestCase, bundle: Bundle, now: Date, onRule: Evaluation["on
     facts: sources(test.facts),
     previous: sources(test.previous ? [test.previous] : []),
     selection: within(test.document, () => selectionFor(test, bundle)),
-    now,
-    onRule,
+    ...shared,
   });
   return results.at(-1) as Result;
 }
@@ -94,12 +99,17 @@ function differencesOf(test: TestCase, { findings, skipped }: Result): string[] 
 }
 
 /** Runs the PolicyTests of a bundle. A case passes when its object gets the findings that it lists and no others. */
-export function runTests(bundle: Bundle, now: Date): TestOutcome[] {
-  return bundle.tests.flatMap(loadCases).map((test) => {
+export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity): TestOutcome[] {
+  const budget = { remaining: mostCost };
+  const cases = bundle.tests.flatMap(loadCases);
+  if (mostCost < Infinity && cases.length > LIMITS.testCases)
+    throw new LimitError(`A module can bring ${LIMITS.testCases} test cases.`);
+  return cases.map((test) => {
     const reached = new Set<string>();
-    const result = judge(test, bundle, now, (id, { name, kind }) => {
+    const onRule: Evaluation["onRule"] = (id, { name, kind }) => {
       if (name === nameOf(test.object) && kind.kind === test.object.kind) reached.add(id);
-    });
+    };
+    const result = judge(test, bundle, { now, budget, onRule });
     for (const { rule } of [...result.findings, ...result.skipped]) reached.delete(rule);
     return { test, differences: differencesOf(test, result), findings: result.findings, passed: [...reached] };
   });

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../formats/json.ts";
 import { OBJECT_META } from "../built-in-types.ts";
+import { metadataOf } from "../identity.ts";
 import { ANY, type Field, type Schema, Struct } from "../schema.ts";
 import { additionalSchema, itemSchema, listKeys, type OpenApi, propertiesOf } from "./open-api.ts";
 
@@ -11,6 +12,9 @@ export interface CustomVersion {
   /** What the server says to those who use a deprecated version; empty for its standard words. */
   readonly deprecation: string | undefined;
 }
+
+/** Marks a CRD that was made from a schema alone, and so says nothing of other versions, of names or of plurals. */
+export const PARTIAL_ANNOTATION = "kubeverdict/partial";
 
 const ACCEPTS_ANYTHING: OpenApi = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
 
@@ -31,6 +35,7 @@ export class Definition {
   readonly kind: string;
   readonly plural: string;
   readonly namespaced: boolean;
+  readonly isPartial: boolean;
   /** Whether its versions differ in nothing but `apiVersion`. */
   readonly convertsByRenaming: boolean;
   /** The versions that are served. */
@@ -42,6 +47,7 @@ export class Definition {
     this.group = stringOrEmpty(spec.group);
     this.kind = stringOrEmpty(names.kind);
     this.plural = stringOrEmpty(names.plural);
+    this.isPartial = objectOrEmpty(metadataOf(crd).annotations)[PARTIAL_ANNOTATION] === "true";
     this.namespaced = spec.scope !== "Cluster";
     this.convertsByRenaming = objectOrEmpty(spec.conversion).strategy !== "Webhook";
     const served = objectsIn(spec.versions).filter((version) => version.served === true);

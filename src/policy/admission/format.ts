@@ -5,11 +5,11 @@ import { OPERATIONS } from "../request.ts";
 
 const strings = z.array(z.string()).min(1);
 
-const selector = z.object({
+export const labelSelectorFormat = z.strictObject({
   matchLabels: z.record(z.string(), z.string()).optional(),
   matchExpressions: z
     .array(
-      z.object({
+      z.strictObject({
         key: z.string(),
         operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
         values: strings.optional(),
@@ -29,8 +29,8 @@ const resourceRule = z.object({
 
 const matchResources = z.object({
   matchPolicy: z.enum(["Exact", "Equivalent"]),
-  namespaceSelector: selector,
-  objectSelector: selector,
+  namespaceSelector: labelSelectorFormat,
+  objectSelector: labelSelectorFormat,
   resourceRules: z.array(resourceRule).optional(),
   excludeResourceRules: z.array(resourceRule).optional(),
 });
@@ -71,7 +71,7 @@ export const bindingFormat = z.object({
       .object({
         name: z.string().optional(),
         namespace: z.string().optional(),
-        selector: selector.optional(),
+        selector: labelSelectorFormat.optional(),
         parameterNotFoundAction: z.enum(["Allow", "Deny"]).default("Deny"),
       })
       .refine(({ name, selector }) => (name === undefined) !== (selector === undefined), "give a name or a selector")

@@ -7,6 +7,7 @@ import { count, didYouMean, enumerate, quote } from "../../formats/wording.ts";
 import type { OpenApi } from "../../kubernetes/custom/open-api.ts";
 import type { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
+import { Redacted, requireReadable } from "../redaction.ts";
 import { labelOf, type Report } from "./breach.ts";
 import type { ConstraintSpec } from "./format.ts";
 import { checkUnchanged } from "./immutability.ts";
@@ -174,6 +175,7 @@ export function compileConstraint(spec: ConstraintSpec): Constraint {
   const changeable = spec.immutable ? [] : spec.immutableExcept?.map((path) => parsePattern(path, []));
   return (site, oldObject, report) => {
     const { value } = site;
+    if ((changeable && oldObject) || spec.schema || value instanceof Redacted) requireReadable(value);
     if (changeable && oldObject) checkUnchanged(site, oldObject, changeable, report);
     if (spec.required && isMissing(site)) {
       report({ site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });

@@ -3,13 +3,31 @@ import type { Variable } from "../../cel/environment.ts";
 import type { Declaration, LiteralCheck } from "../../cel/library/declare.ts";
 import { named } from "../../cel/types.ts";
 import { Opaque, type OpaqueType, Optional, type Value } from "../../cel/values.ts";
-import { parsePathPattern } from "../../formats/field-path.ts";
+import { type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
 import type { JsonObject } from "../../formats/json.ts";
 import { didYouMean, quote } from "../../formats/wording.ts";
+import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
+import type { Embedding } from "./embedding.ts";
 import type { FactSpec } from "./format.ts";
+import { groupKindFor } from "./target.ts";
 
 /** Stands for every kind that makes Pods. Each object is seen as the Pod that it would make. */
 export const WORKLOAD = "Workload";
+
+/** A kind to search. For a workload, `template` is where it describes its Pods. */
+export interface Origin {
+  readonly kind: string;
+  readonly template?: PathPattern;
+}
+
+export function originsOf({ kind }: FactSpec, embeddings: readonly Embedding[]): Origin[] {
+  if (kind !== WORKLOAD) return [kind].flat().map((name) => ({ kind: groupKindFor(name, []) }));
+  const declared = embeddings.filter(({ struct }) => struct.name === "PodTemplateSpec");
+  return [...POD_TEMPLATES, ...declared.map(({ kind, path }) => [kind, path] as const)].map(([kind, template]) => ({
+    kind,
+    template,
+  }));
+}
 
 /** The objects that one entry of a module's `facts` names. All but the first two throw `Unknowable` without facts. */
 export interface Facts {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Json } from "../../formats/json.ts";
+import type { Json, JsonObject } from "../../formats/json.ts";
 import { isDnsLabel } from "../../formats/names.ts";
 import { parseSemanticVersion } from "../../formats/semantic-version.ts";
 import { ACTIONS, OPERATIONS } from "../request.ts";
@@ -77,6 +77,7 @@ const embedding = z.strictObject({ kind: text, at: text, type: text.optional(), 
 const moduleSpec = z.strictObject({
   description: z.string().optional(),
   extends: text.optional(),
+  includes: names.optional(),
   params: z.record(z.string(), openApi).optional(),
   facts: z.record(z.string(), fact).optional(),
   embeds: z.array(embedding).optional(),
@@ -108,9 +109,17 @@ export type EmbeddingSpec = z.infer<typeof embedding>;
 export type CheckSpec = z.infer<typeof check>;
 export type RuleSpec = z.infer<typeof rule>;
 
+/** The ValidatingAdmissionPolicies that a module includes, with their bindings and parameters. */
+export interface AdmissionContent {
+  readonly policies: readonly JsonObject[];
+  readonly bindings: readonly JsonObject[];
+  readonly support: readonly JsonObject[];
+}
+
 /** A module with all its files and its base joined: plain data, which is what its digest covers. */
-export interface ModuleContent extends Omit<z.infer<typeof moduleSpec>, "extends" | "rules"> {
+export interface ModuleContent extends Omit<z.infer<typeof moduleSpec>, "extends" | "includes" | "rules"> {
   readonly name: string;
   readonly version: string;
   readonly rules: readonly RuleSpec[];
+  readonly admission?: AdmissionContent;
 }

@@ -5,7 +5,7 @@ import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, within } from "../errors.ts";
 import { parseEmbedding } from "./embedding.ts";
 import { WORKLOAD } from "./facts.ts";
-import { type ModuleContent, moduleFormat, type RuleSpec, rulesFormat } from "./format.ts";
+import { type AdmissionContent, type ModuleContent, moduleFormat, type RuleSpec, rulesFormat } from "./format.ts";
 import { PolicyModule } from "./module.ts";
 import { paramsType, resolveParams } from "./params.ts";
 import { listed } from "./rule.ts";
@@ -56,7 +56,12 @@ function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
 }
 
 /** Joins a PolicyModule with its PolicyRules documents and its base, and verifies every rule. */
-export function loadModule(head: Manifest, parts: readonly Manifest[], bases: readonly PolicyModule[]): PolicyModule {
+export function loadModule(
+  head: Manifest,
+  parts: readonly Manifest[],
+  bases: readonly PolicyModule[],
+  admission?: AdmissionContent,
+): PolicyModule {
   const { content, params, declared, inherited, ownRules } = within(head, () => loadHead(head, bases));
   const rules = new Map<string, RuleSpec>();
   for (const document of [head, ...parts]) {
@@ -70,6 +75,10 @@ export function loadModule(head: Manifest, parts: readonly Manifest[], bases: re
       }
     });
   }
-  const whole = { ...content, rules: [...inherited.filter(({ name }) => !rules.has(name)), ...rules.values()] };
+  const whole = {
+    ...content,
+    rules: [...inherited.filter(({ name }) => !rules.has(name)), ...rules.values()],
+    ...(admission && { admission }),
+  };
   return new PolicyModule(whole, digestOf(whole));
 }

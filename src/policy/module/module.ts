@@ -1,4 +1,13 @@
-import { lazy } from "../../formats/lazy.ts";
+import type { JsonObject } from "../../formats/json.ts";
+import { getOrCreate, lazy } from "../../formats/lazy.ts";
+import type { Release } from "../../formats/release.ts";
+import { nameOf } from "../../kubernetes/identity.ts";
+import { toJsonText } from "../../manifest/json-text.ts";
+import type { Manifest } from "../../manifest/manifest.ts";
+import { Source } from "../../manifest/source.ts";
+import { loadAdmissionPolicies } from "../admission/load.ts";
+import type { AdmissionPolicy } from "../admission/policy.ts";
+import { readAll } from "../errors.ts";
 import { type Embedding, parseEmbedding } from "./embedding.ts";
 import type { ModuleContent } from "./format.ts";
 import { Rule } from "./rule.ts";
@@ -6,6 +15,8 @@ import { declareFacts, declareVariables } from "./scope.ts";
 
 /** The module that answers as the API server would. The engine gives it checks that no rule could express. */
 export const SERVER_MODULE = "kubernetes";
+
+export const WORKLOAD_KINDS_MODULE = "workload-kinds";
 
 /** An immutable, verified set of rules. */
 export class PolicyModule {
@@ -15,16 +26,31 @@ export class PolicyModule {
   readonly content: ModuleContent;
   readonly rules: () => readonly Rule[];
   readonly embeddings: () => readonly Embedding[];
+  /** Those of the ValidatingAdmissionPolicies that it includes. */
+  readonly policyNames: readonly string[];
+  private readonly policiesByRelease = new Map<Release, AdmissionPolicy[]>();
 
   constructor(content: ModuleContent, digest: string) {
     this.name = content.name;
     this.version = content.version;
     this.digest = digest;
     this.content = content;
+    this.policyNames = content.admission?.policies.map(nameOf) ?? [];
     this.embeddings = lazy(() => (content.embeds ?? []).map((spec) => parseEmbedding(spec, [])));
     this.rules = lazy(() => {
       const variables = declareVariables(content.variables, 0, declareFacts(content.facts));
       return content.rules.map((rule) => new Rule(content.name, rule, variables));
     });
+  }
+
+  /** The functions that a policy may call depend on the release. */
+  admissionPolicies(release: Release): readonly AdmissionPolicy[] {
+    const { admission } = this.content;
+    if (!admission) return [];
+    const manifests = (objects: readonly JsonObject[]): Manifest[] =>
+      readAll(objects.map((object) => new Source(`${this.name} ${this.version}`, toJsonText(object))));
+    return getOrCreate(this.policiesByRelease, release, () =>
+      loadAdmissionPolicies(manifests(admission.policies), manifests(admission.bindings), release),
+    );
   }
 }

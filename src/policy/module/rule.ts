@@ -10,6 +10,7 @@ import { truncate } from "../../formats/wording.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
 import { Unknowable } from "../expression.ts";
+import { requireReadable } from "../redaction.ts";
 import type { Action, Operation } from "../request.ts";
 import type { Breach } from "./breach.ts";
 import { type Constraint, compileConstraint } from "./constraints.ts";
@@ -164,6 +165,7 @@ export class Rule {
     if (!site) return;
     const scope = moduleScope.at(site);
     guarded(scope, listener, () => {
+      if (this.spec.parse) requireReadable(site.value);
       if (this.when && !asBool(scope.evaluate(this.when()))) return;
       for (const check of this.checks()) if (inRange(scope.run.release, check.releases)) check.run(scope, listener);
     });

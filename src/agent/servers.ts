@@ -1,0 +1,63 @@
+import { createServer as createPlainServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer as createSecureServer, type Server as SecureServer } from "node:https";
+import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
+import { log } from "./log.ts";
+import type { Metrics } from "./metrics.ts";
+import { NotReady, type Reviewer } from "./reviewer.ts";
+
+const DEFAULT_DEADLINE_SECONDS = 10;
+/** Longer than the API server keeps an idle connection, so that it is the one to close. */
+const KEEP_ALIVE = 120_000;
+
+export interface KeyPair {
+  readonly cert: string;
+  readonly key: string;
+}
+
+async function bodyOf(request: IncomingMessage): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    if (size > LIMITS.bodyBytes) throw new LimitError("The review is too large.");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof NotReady) return 503;
+  return error instanceof InputError ? 400 : error instanceof LimitError ? 413 : 500;
+}
+
+export function webhookServer(keyPair: KeyPair, reviewer: Reviewer, metrics: Metrics): SecureServer {
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    if (request.method !== "POST") return void response.writeHead(405, { allow: "POST" }).end();
+    const stopTimer = metrics.reviews.startTimer();
+    try {
+      const seconds = Number(/[?&]timeout=(\d+)s/.exec(request.url ?? "")?.[1]) || DEFAULT_DEADLINE_SECONDS;
+      const { answer, judgedBy } = await reviewer.review(await bodyOf(request), seconds * 1000);
+      response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
+      stopTimer({ judged_by: judgedBy, allowed: String(answer.response.allowed) });
+    } catch (error) {
+      metrics.failures.inc();
+      log("warn", `A review got no verdict: ${(error as Error).message}`);
+      response
+        .writeHead(statusOf(error), { "content-type": "text/plain", connection: "close" })
+        .end((error as Error).message);
+    }
+  };
+  return createSecureServer({ ...keyPair, keepAliveTimeout: KEEP_ALIVE }, answer);
+}
+
+/** For the kubelet and for Prometheus. */
+export function statusServer(isReady: () => boolean, { registry }: Metrics): Server {
+  return createPlainServer(async ({ url }, response) => {
+    const path = url?.split("?", 1)[0];
+    if (path === "/metrics")
+      response.writeHead(200, { "content-type": registry.contentType }).end(await registry.metrics());
+    else if (path === "/healthz" || path === "/readyz")
+      response.writeHead(path === "/healthz" || isReady() ? 200 : 503).end();
+    else response.writeHead(404).end();
+  });
+}

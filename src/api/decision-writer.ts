@@ -1,0 +1,45 @@
+import type { Ruling } from "../engine/admit.ts";
+import { getOrCreate } from "../formats/lazy.ts";
+import { DecisionQueue } from "../report/decision.ts";
+import type { Bindings, RequestContext } from "./environment.ts";
+import { withCluster } from "./storage.ts";
+
+/** A crash loses the decisions of this long. */
+const DELAY = 1000;
+/** A write that was due this long ago has died with its request. */
+const OVERDUE = 10_000;
+/** While storage is away. */
+const CAPACITY = 5000;
+
+/** Writes a cluster's decisions in batches, behind the replies. */
+class DecisionWriter {
+  private readonly cluster: string;
+  private readonly queue = new DecisionQueue(CAPACITY);
+  private scheduledAt = -Infinity;
+
+  constructor(cluster: string) {
+    this.cluster = cluster;
+  }
+
+  record(ruling: Ruling, now: Date, context: RequestContext): void {
+    this.queue.record(ruling, now, "service", () => crypto.randomUUID());
+    if (now.getTime() - this.scheduledAt < OVERDUE) return;
+    this.scheduledAt = now.getTime();
+    const write = async (): Promise<void> => {
+      await scheduler.wait(DELAY);
+      this.scheduledAt = -Infinity;
+      // What storage refuses stays in the queue, for the next write.
+      await this.flush(context.env).catch(() => {});
+    };
+    context.executionCtx.waitUntil(write());
+  }
+
+  flush(env: Bindings): Promise<void> {
+    return this.queue.flush((batch) => withCluster(env, this.cluster, (store) => store.appendDecisions(batch)));
+  }
+}
+
+const writers = new Map<string, DecisionWriter>();
+
+export const decisionWriterOf = (cluster: string): DecisionWriter =>
+  getOrCreate(writers, cluster, () => new DecisionWriter(cluster));

@@ -1,0 +1,105 @@
+import { getOrCreate } from "../formats/lazy.ts";
+import { InputError } from "../formats/limits.ts";
+import { didYouMean, enumerate, quote } from "../formats/wording.ts";
+import type { Bundle } from "../policy/bundle.ts";
+import type { PolicyModule } from "../policy/module/module.ts";
+import { DEFAULT_PROFILE, type Profile, splitUse } from "../policy/profile.ts";
+import { bestVersion, type Portable, portableOf } from "../policy/revision.ts";
+import { type Choice, type Selection, select, usesIn } from "../policy/selection.ts";
+import type { ClusterRecord } from "../store/registry.ts";
+import type { Caller } from "./authentication.ts";
+import { directory } from "./directory.ts";
+import { configuredBundle, type RequestContext } from "./environment.ts";
+import { Problem } from "./problem.ts";
+import { storageFailure } from "./storage.ts";
+
+export async function clusterNamed(
+  context: RequestContext,
+  name: string,
+  status: Problem["status"] = 404,
+): Promise<ClusterRecord> {
+  const cluster = await directory.find(context, () => directory.clusters.get(name));
+  if (cluster) return cluster;
+  throw new Problem(status, `There is no cluster ${quote(name)}.${didYouMean(name, directory.clusters.keys())}`);
+}
+
+/** Nothing for a profile that is not stored, which `default` need not be. */
+export async function storedProfile(context: RequestContext, reference: string): Promise<Profile | undefined> {
+  if (reference === "default" || reference === configuredBundle(context.env)?.profile?.name) {
+    if (!(await directory.isCurrent(context)) && !directory.snapshot) throw storageFailure();
+    return directory.profiles.get(reference);
+  }
+  const profile = await directory.profile(context, reference);
+  if (profile) return profile;
+  throw new InputError(`There is no profile ${quote(reference)}.${didYouMean(reference, directory.profiles.keys())}`);
+}
+
+/** The published modules that these uses name. With no range, a version that the profile pins stays. */
+export async function storedModules(
+  context: RequestContext,
+  uses: readonly string[],
+  profile?: Profile,
+): Promise<PolicyModule[]> {
+  const modules: PolicyModule[] = [];
+  for (const [name, range] of uses.map(splitUse)) {
+    const versions = directory.snapshot?.modules.filter((module) => module.name === name) ?? [];
+    if (versions.length === 0 || (range === "" && profile?.pinned?.some((module) => module.name === name))) continue;
+    const best = bestVersion(versions, name, range);
+    if (!best) {
+      const known = enumerate(
+        versions.slice(-10).map(({ version }) => version),
+        "and",
+      );
+      throw new InputError(`No version of ${name} is in the range ${quote(range || "*")}. There are ${known}.`);
+    }
+    modules.push(await directory.module(context.env, best.digest));
+  }
+  return modules;
+}
+
+const plainSelections = new WeakMap<Profile | Bundle, Map<string | undefined, Selection>>();
+
+/** A profile as it is. This is the hot path, so it is resolved once for each release. */
+export function plainSelection({ env }: RequestContext, profile: Profile | undefined, kubernetes?: string): Selection {
+  const configured = configuredBundle(env);
+  const byRelease = getOrCreate(plainSelections, profile ?? configured ?? DEFAULT_PROFILE, () => new Map());
+  return getOrCreate(byRelease, kubernetes, () => select({ kubernetes }, { configured, stored: { profile } }));
+}
+
+/** A profile with all that it takes to judge by it elsewhere. */
+export async function portableProfile(
+  context: RequestContext,
+  reference: string,
+  kubernetes?: string,
+): Promise<Portable> {
+  const stored = await storedProfile(context, reference);
+  const selection = plainSelection(context, stored, kubernetes);
+  if (stored) return portableOf(stored, selection);
+  return portableOf(
+    configuredBundle(context.env)?.profile ?? DEFAULT_PROFILE,
+    selection,
+    context.env.KUBEVERDICT_POLICY || undefined,
+  );
+}
+
+/** Anonymous callers see nothing that is stored. */
+export async function selectFor(
+  context: RequestContext,
+  caller: Caller,
+  choice: Choice,
+  inline: Bundle | undefined,
+): Promise<Selection> {
+  const configured = configuredBundle(context.env);
+  if (caller.scope === "anonymous") return select(choice, { configured, inline });
+  const own =
+    inline?.profile && (choice.profile ?? inline.profile.name) === inline.profile.name ? inline.profile : undefined;
+  await directory.isCurrent(context);
+  const profile = own ? undefined : await storedProfile(context, choice.profile ?? "default");
+  const uses = [...usesIn(choice.modules ?? ""), ...(own?.spec.modules.map(({ use }) => use) ?? [])];
+  const missing = uses.filter((use) => !inline?.modules.some(({ name }) => name === splitUse(use)[0]));
+  return select(choice, {
+    configured,
+    inline,
+    stored: { profile, modules: await storedModules(context, missing, profile) },
+  });
+}

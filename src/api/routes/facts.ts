@@ -1,0 +1,154 @@
+import * as z from "zod";
+import { isObject, type JsonObject } from "../../formats/json.ts";
+import { InputError, LIMITS, LimitError } from "../../formats/limits.ts";
+import { byteLength } from "../../formats/text.ts";
+import { quote } from "../../formats/wording.ts";
+import { groupKindOf, groupVersionKind, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
+import { Catalog } from "../../kubernetes/kinds.ts";
+import { readDocuments } from "../../manifest/document.ts";
+import { toJsonText } from "../../manifest/json-text.ts";
+import type { Source } from "../../manifest/source.ts";
+import { Flaw, readAll } from "../../policy/errors.ts";
+import { groupKindFor } from "../../policy/module/target.ts";
+import { redact } from "../../policy/redaction.ts";
+import { usesIn } from "../../policy/selection.ts";
+import type { FactRow } from "../../store/fact-table.ts";
+import { readFiles } from "../body.ts";
+import type { Endpoint } from "../endpoint.ts";
+import type { RequestContext } from "../environment.ts";
+import { factCacheOf } from "../fact-cache.ts";
+import { clusterNamed } from "../policies.ts";
+import { readQuery } from "../query.ts";
+import { jsonReply, YAML_BODY } from "../schemas.ts";
+import { storageFailure, unlessConflict, withCluster } from "../storage.ts";
+
+const DAY_SECONDS = 86_400;
+
+const query = z.object({
+  kinds: z
+    .string()
+    .default("")
+    .describe("Comma-separated kinds that this vouches for, such as Node or example.com/Widget."),
+  namespace: z.string().default("").describe("Limits that to one namespace."),
+  ttl: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(3650 * DAY_SECONDS)
+    .default(DAY_SECONDS)
+    .describe("Seconds until those kinds count as stale."),
+});
+
+const written = z.object({ objects: z.int(), kinds: z.array(z.string()) });
+const held = z.object({
+  kinds: z.array(z.object({ kind: z.string(), namespace: z.string(), freshUntil: z.string(), objects: z.int() })),
+});
+
+const BUILT_IN = new Catalog();
+
+function rowOf(object: JsonObject, isDeleted: boolean): FactRow {
+  const kind = BUILT_IN.kindOf(object);
+  if (nameOf(object) === "" || kind.kind === "")
+    throw new InputError(`A fact needs a kind and a name, and this ${kind.kind || "object"} lacks one.`);
+  const text = isDeleted ? null : toJsonText(redact(object));
+  if (byteLength(text ?? "") > LIMITS.factBytes)
+    throw new LimitError(`${kind.kind} ${quote(nameOf(object))} is too large to store.`);
+  const namespace = namespaceOf(object) || (kind.origin === "built-in" && kind.namespaced ? "default" : "");
+  return { kind: groupKindOf(groupVersionKind(object)), namespace, name: nameOf(object), object: text };
+}
+
+/** Changes are the events of a watch. Anything else is read as manifests. */
+function rowsIn(source: Source, takesEvents: boolean): FactRow[] {
+  const values = takesEvents
+    ? [...readDocuments(source)].map((document) => ("value" in document ? document.value : null))
+    : [];
+  const events = values.filter(
+    (value) => isObject(value) && value.kind === undefined && isObject(value.object),
+  ) as JsonObject[];
+  if (events.length === 0) return readAll([source]).map(({ object }) => rowOf(object, false));
+  if (events.length < values.length || events.some(({ type }) => !/^(ADDED|MODIFIED|DELETED)$/.test(String(type)))) {
+    throw new InputError("Send either manifests, or events of the types ADDED, MODIFIED and DELETED.");
+  }
+  return events.map(({ type, object }) => rowOf(object as JsonObject, type === "DELETED"));
+}
+
+/** A custom kind can go without its group when the cluster's facts have one of that name. */
+function kindsNamed(text: string, known: readonly string[]): string[] {
+  try {
+    return [groupKindFor(text, [])];
+  } catch (error) {
+    const matching = known.filter((kind) => kind.endsWith(`/${text}`));
+    if (matching.length > 0) return matching;
+    throw error instanceof Flaw ? new InputError(`kinds: ${error.message}`) : error;
+  }
+}
+
+async function write(context: RequestContext, replaces: boolean): Promise<Response> {
+  const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
+  const { kinds: list, namespace, ttl } = readQuery(context.req, query);
+  const facts = (await readFiles(context.req)).flatMap((source) => rowsIn(source, !replaces));
+  const stray = facts.find((fact) => namespace !== "" && fact.namespace !== namespace);
+  if (stray) throw new InputError(`${quote(stray.name)} is not in the namespace ${quote(namespace)}.`);
+
+  const covered = await withCluster(context.env, name, (store) => store.coverage());
+  const known = [...covered, ...facts].map(({ kind }) => kind);
+  // A change to a kind says nothing about its other objects, so it only vouches for what `kinds` names.
+  const kinds = [
+    ...new Set([
+      ...usesIn(list).flatMap((text) => kindsNamed(text, known)),
+      ...(replaces ? facts.map(({ kind }) => kind) : []),
+    ]),
+  ];
+  if (kinds.length + facts.length === 0) throw new InputError("Send objects, or name kinds in ?kinds=.");
+  const coverage = kinds.map((kind) => ({ kind, namespace, freshUntil: Date.now() + ttl * 1000 }));
+  const outcome = await withCluster(context.env, name, (store) => store.updateFacts({ facts, coverage, replaces }));
+  factCacheOf(name).expire();
+  unlessConflict(outcome, 413);
+  return Response.json({ objects: facts.length, kinds });
+}
+
+const writing = {
+  path: "/v1/clusters/{cluster}/facts",
+  access: "agent",
+  request: { query, ...YAML_BODY },
+  responses: { 200: jsonReply("They are stored, without the values of Secrets.", written) },
+} as const;
+
+export const factEndpoints: readonly Endpoint[] = [
+  {
+    ...writing,
+    method: "put",
+    operationId: "replaceFacts",
+    summary: "Replace a cluster's facts of the kinds in the body and in the query",
+    handle: (context) => write(context, true),
+  },
+  {
+    ...writing,
+    method: "patch",
+    operationId: "changeFacts",
+    summary: "Add manifests to a cluster's facts, or apply the events of a watch",
+    handle: (context) => write(context, false),
+  },
+  {
+    method: "get",
+    path: writing.path,
+    operationId: "listFacts",
+    summary: "List the kinds of which a cluster has facts",
+    access: "agent",
+    responses: { 200: jsonReply("Each with the time at which it goes stale.", held) },
+    async handle(context) {
+      const cache = factCacheOf((await clusterNamed(context, context.req.param("cluster") ?? "")).name);
+      if (!(await cache.within(0, context))) throw storageFailure();
+      const kinds = cache.facts.coverage.map(({ kind, namespace, freshUntil }) => ({
+        kind,
+        namespace,
+        freshUntil: new Date(freshUntil).toISOString(),
+        objects: cache.facts
+          .index()
+          .ofKind(kind)
+          .filter((object) => namespace === "" || namespaceOf(object) === namespace).length,
+      }));
+      return Response.json({ kinds });
+    },
+  },
+];

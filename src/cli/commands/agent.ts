@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { runAgent } from "../../agent/agent.ts";
+import { fromFiles, fromService } from "../../agent/policy-source.ts";
+import { ProfileCache } from "../../agent/profile-cache.ts";
+import type { Upstream } from "../../agent/reviewer.ts";
+import { ClusterApi } from "../../cluster/api.ts";
+import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
+import { InputError } from "../../formats/limits.ts";
+import { inlineBundle } from "../../policy/built-in.ts";
+import { select } from "../../policy/selection.ts";
+import { accessing } from "../../repository/tree.ts";
+import { withClusterOptions } from "../cluster-options.ts";
+import { readSources } from "../files.ts";
+import { collect, parseCount, parsePort } from "../options.ts";
+import { serverOption } from "../service.ts";
+import { readKeyPair } from "../tls.ts";
+
+interface Options extends ClusterOptions {
+  readonly server?: string;
+  readonly cluster?: string;
+  readonly tokenFile?: string;
+  readonly policy?: string[];
+  readonly local?: boolean;
+  readonly serviceTimeout: number;
+  readonly namespace?: string;
+  readonly tlsCert: string;
+  readonly tlsKey: string;
+  readonly host: string;
+  readonly port: number;
+  readonly statusPort: number;
+  readonly drainSeconds: number;
+}
+
+function upstreamOf({ server, cluster, tokenFile, policy, serviceTimeout }: Options): Upstream | undefined {
+  if (!server) return undefined;
+  if (policy) throw new InputError("Give --server or --policy, not both: with a service, its profile holds.");
+  const service = {
+    url: server,
+    // Read each time, so that a new token in a mounted Secret takes effect.
+    get token(): string | undefined {
+      return tokenFile ? accessing(tokenFile, () => readFileSync(tokenFile, "utf8")) : process.env.KUBEVERDICT_TOKEN;
+    },
+  };
+  if (!cluster || !service.token)
+    throw new InputError("With --server, give --cluster, and a token in --token-file or KUBEVERDICT_TOKEN.");
+  return { service, cluster, timeout: serviceTimeout };
+}
+
+async function agent(options: Options): Promise<void> {
+  const upstream = upstreamOf(options);
+  // A mistake in the files stops the start. Later, the last good policies hold.
+  select({}, { inline: inlineBundle(await readSources(options.policy)) });
+  const api = new ClusterApi(connectionFor(options));
+  const cache = new ProfileCache(api, options.namespace ?? api.connection.namespace ?? "kubeverdict");
+  const stopper = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort());
+  await runAgent(
+    {
+      api,
+      upstream,
+      policies: upstream
+        ? fromService(upstream.service, upstream.cluster, cache)
+        : fromFiles(() => readSources(options.policy)),
+      judgesLocally: options.local ?? false,
+      readKeyPair: () => readKeyPair(options.tlsCert, options.tlsKey),
+      host: options.host === "all" ? undefined : options.host,
+      port: options.port,
+      statusPort: options.statusPort,
+      drain: options.drainSeconds * 1000,
+    },
+    stopper.signal,
+  );
+  // A call to a service that hangs would keep the process until it times out.
+  process.exit();
+}
+
+export const command: Command = withClusterOptions(new Command("agent"))
+  .description("serve a cluster's admission webhook; install prints how to run this")
+  .addOption(serverOption())
+  .option("--cluster <name>", "as it is registered with the service")
+  .option("--token-file <file>", "in place of KUBEVERDICT_TOKEN")
+  .option("--local", "always judge here; the service still gives the profile and takes the decisions")
+  .option("--service-timeout <milliseconds>", "how long a review waits for the service", parseCount, 2000)
+  .option("--policy <path>", "a Profile and modules, to run with no service (repeatable)", collect)
+  .option("-n, --namespace <name>", "where the profile is kept; the default is the agent's own")
+  .requiredOption("--tls-cert <file>", "a PEM certificate chain, which is read again when it changes")
+  .requiredOption("--tls-key <file>", "its key")
+  .option("--host <address>", "all stands for every address", "127.0.0.1")
+  .option("--port <number>", "for the webhook", parsePort, 8443)
+  .option("--status-port <number>", "for /healthz, /readyz and /metrics", parsePort, 8080)
+  .option("--drain-seconds <number>", "how long to go on answering after SIGTERM", parseCount, 0)
+  .action(agent);

@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { createSecureContext } from "node:tls";
+import { InputError } from "../formats/limits.ts";
+import { accessing } from "../repository/tree.ts";
+
+/** Reads a PEM certificate chain and its key, and checks that they belong together. */
+export function readKeyPair(certificateFile: string, keyFile: string): { cert: string; key: string } {
+  const read = (path: string): string => accessing(path, () => readFileSync(path, "utf8"));
+  const pair = { cert: read(certificateFile), key: read(keyFile) };
+  try {
+    if (pair.cert === "" || pair.key === "") throw new Error("a file is empty");
+    createSecureContext(pair);
+    return pair;
+  } catch (error) {
+    throw new InputError(
+      `${certificateFile} and ${keyFile} are not a PEM certificate and its key: ${(error as Error).message}`,
+    );
+  }
+}

@@ -1,0 +1,144 @@
+import { getOrCreate } from "../formats/lazy.ts";
+import { inRange } from "../formats/release.ts";
+import { SCHEMAS } from "../kubernetes/built-in-types.ts";
+import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
+import { type Catalog, DEFINITION_KIND, type Kind } from "../kubernetes/kinds.ts";
+import type { Struct } from "../kubernetes/schema.ts";
+import { originsOf } from "../policy/module/facts.ts";
+import { SERVER_MODULE } from "../policy/module/module.ts";
+import type { Rule } from "../policy/module/rule.ts";
+import { ANY_OBJECT, type Target } from "../policy/module/target.ts";
+import { OPERATIONS } from "../policy/request.ts";
+import type { Selection } from "../policy/selection.ts";
+import { NAMESPACE_KIND } from "./context.ts";
+import { Walker } from "./modules/walker.ts";
+
+export interface FactNeed {
+  readonly kind: string;
+  /** Empty for the whole cluster. */
+  readonly namespace: string;
+}
+
+/** The objects of a cluster that a selection reads. */
+export function factNeeds({ modules, admissionPolicies, embeddings }: Selection): FactNeed[] {
+  const declared = modules
+    .flatMap(({ module }) => Object.values(module.content.facts ?? {}))
+    .flatMap((spec) => originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })));
+  const params = admissionPolicies.flatMap(({ spec: { paramKind }, bindings }) =>
+    bindings.flatMap(({ paramRef }) =>
+      paramKind && paramRef
+        ? { kind: groupKindOf(groupVersionKind(paramKind)), namespace: paramRef.namespace ?? "" }
+        : [],
+    ),
+  );
+  const all = [...[NAMESPACE_KIND, DEFINITION_KIND].map((kind) => ({ kind, namespace: "" })), ...declared, ...params];
+  const isWhole = (kind: string): boolean => all.some((need) => need.kind === kind && need.namespace === "");
+  const distinct = all
+    .filter(({ kind, namespace }) => namespace === "" || !isWhole(kind))
+    .map((need) => [`${need.kind} ${need.namespace}`, need] as const);
+  return [...new Map(distinct).values()];
+}
+
+/** A rule of a webhook configuration. */
+export interface RequestRule {
+  readonly apiGroups: readonly string[];
+  readonly apiVersions: readonly string[];
+  readonly operations: readonly string[];
+  readonly resources: readonly string[];
+}
+
+type Place = readonly [group: string, resource: string];
+
+/** The kinds that only a subresource takes. */
+const SUBRESOURCE_KINDS = new Map<string, readonly Place[]>([
+  ["Eviction", [["", "pods/eviction"]]],
+  [
+    "Binding",
+    [
+      ["", "pods/binding"],
+      ["", "bindings"],
+    ],
+  ],
+  ["Scale", [["*", "*/scale"]]],
+]);
+
+function placesOf(target: Target, { embeddings, release }: Selection, catalog: Catalog): Place[] {
+  if (target.name === ANY_OBJECT && target.group === undefined)
+    return [
+      ["*", "*"],
+      ["", "pods"],
+    ];
+  const walker = new Walker([[target, true]]);
+  const holdsTarget = (struct: Struct): boolean => walker.reachesTarget(struct, new Set());
+  const kindOf = (group = "", kind = "", version = "v1"): Kind =>
+    catalog.find({ group: group === "core" ? "" : group, version, kind });
+  const builtIn = Object.entries(SCHEMAS.kinds)
+    .filter(([, data]) => data.resource && inRange(release, { since: data.since, until: data.until }))
+    .map(([id]) => id.split("/"))
+    .map(([group, version, kind]) => kindOf(group, kind, version))
+    .filter(({ struct }) => holdsTarget(struct));
+  const declared = embeddings
+    .filter(({ struct }) => holdsTarget(struct))
+    .map(({ kind }) => kindOf(...(kind.split("/") as [string, string])));
+  const custom =
+    target.group === undefined
+      ? []
+      : [kindOf(target.group, target.name)].filter(({ origin }) => origin === "custom" || origin === "unknown");
+  const kinds =
+    SUBRESOURCE_KINDS.has(target.name) && target.path.length + custom.length === 0
+      ? []
+      : [...builtIn, ...declared, ...custom];
+  return [
+    ...kinds.map(({ group, resource }): Place => [group, resource]),
+    ...(SUBRESOURCE_KINDS.get(target.name) ?? []),
+  ];
+}
+
+function subresourcesOf([group, resource]: Place, { spec }: Rule): string[] {
+  if (resource.includes("/")) return [resource];
+  if (spec.subresources) return spec.subresources.map((name) => (name === "" ? resource : `${resource}/${name}`));
+  return group === "" && resource === "pods" ? [resource, "pods/ephemeralcontainers", "pods/resize"] : [resource];
+}
+
+/** The requests that a selection can have anything to say about. `catalog` gives the plurals of custom kinds. */
+export function requestNeeds(selection: Selection, catalog: Catalog): RequestRule[] {
+  const operationsAt = new Map<string, Set<string>>();
+  for (const rule of selection.modules.flatMap(({ module }) => (module.name === SERVER_MODULE ? [] : module.rules()))) {
+    const operations = OPERATIONS.filter((operation) => rule.appliesTo(selection.release, operation));
+    for (const place of operations.length > 0
+      ? rule.targets.flatMap((target) => placesOf(target, selection, catalog))
+      : []) {
+      for (const resource of subresourcesOf(place, rule)) {
+        for (const operation of operations)
+          getOrCreate(operationsAt, `${place[0]} ${resource}`, () => new Set()).add(operation);
+      }
+    }
+  }
+  // The server refuses a wildcard that is listed beside other resources.
+  const grouped = new Map<string, RequestRule & { resources: string[] }>();
+  for (const [key, set] of [...operationsAt].sort(([left], [right]) => left.localeCompare(right))) {
+    const [[group = "", resource = ""], operations] = [
+      key.split(" "),
+      OPERATIONS.filter((operation) => set.has(operation)),
+    ];
+    const create = (): RequestRule & { resources: string[] } => ({
+      apiGroups: [group],
+      apiVersions: ["*"],
+      operations,
+      resources: [],
+    });
+    getOrCreate(grouped, `${group} ${operations} ${resource.includes("*") && resource}`, create).resources.push(
+      resource,
+    );
+  }
+  const ofPolicies = selection.admissionPolicies.flatMap(({ spec }) => spec.matchConstraints.resourceRules);
+  return [
+    ...grouped.values(),
+    ...ofPolicies.map(({ apiGroups, apiVersions, operations, resources }) => ({
+      apiGroups,
+      apiVersions,
+      operations,
+      resources,
+    })),
+  ];
+}

@@ -1,0 +1,50 @@
+import { matchesGlob } from "../formats/glob.ts";
+import { getOrCreate } from "../formats/lazy.ts";
+import { parseDate, parseTimestamp } from "../formats/timestamp.ts";
+import type { ExceptionSpec } from "./profile.ts";
+
+export const DAY = 86_400_000;
+
+export interface Exception extends ExceptionSpec {
+  /** In milliseconds. A date lasts through its own day, in UTC. */
+  readonly end: number;
+}
+
+export interface Identity {
+  readonly namespace: string;
+  readonly kind: string;
+  readonly name: string;
+}
+
+function endOf(expires: string): number {
+  const midnight = parseDate(expires);
+  return Number((midnight ?? parseTimestamp(expires) ?? 0n) / 1_000_000n) + (midnight === undefined ? 0 : DAY);
+}
+
+const FIELDS = ["namespace", "kind", "name"] as const;
+const ANY = "*";
+const exactly = (pattern = ANY): string => (pattern.includes(ANY) ? ANY : pattern);
+
+/** The exceptions of a profile, by the namespace and the name that they ask for. */
+export class Exceptions {
+  private readonly index = new Map<string, Exception[]>();
+
+  constructor(specs: readonly ExceptionSpec[] = []) {
+    for (const spec of specs) {
+      const key = `${exactly(spec.match?.namespace)} ${exactly(spec.match?.name)}`;
+      getOrCreate(this.index, key, () => []).push({ ...spec, end: endOf(spec.expires) });
+    }
+  }
+
+  /** Of those that cover a finding, the one that ends last. It may have ended. */
+  find(rule: string, object: Identity): Exception | undefined {
+    if (this.index.size === 0) return undefined;
+    const covers = (exception: Exception): boolean =>
+      (matchesGlob(exception.rule, rule) || rule.startsWith(`${exception.rule}/`)) &&
+      FIELDS.every((field) => matchesGlob(exception.match?.[field] ?? ANY, object[field]));
+    return [object.namespace, ANY]
+      .flatMap((namespace) => [object.name, ANY].flatMap((name) => this.index.get(`${namespace} ${name}`) ?? []))
+      .filter(covers)
+      .sort((left, right) => right.end - left.end)[0];
+  }
+}

@@ -1,0 +1,88 @@
+import satisfies from "semver/functions/satisfies.js";
+import validRange from "semver/ranges/valid.js";
+import type { FieldPath } from "../formats/field-path.ts";
+import { matchesGlob } from "../formats/glob.ts";
+import type { JsonObject } from "../formats/json.ts";
+import { didYouMean, quote } from "../formats/wording.ts";
+import { DERIVED_FINDINGS } from "../kubernetes/codes.ts";
+import { Flaw } from "./errors.ts";
+import { type PolicyModule, SERVER_MODULE } from "./module/module.ts";
+import { resolveParams } from "./module/params.ts";
+import { type ModuleUse, type ProfileSpec, splitUse } from "./profile.ts";
+
+export interface SelectedModule extends Pick<ModuleUse, "action" | "rules" | "overrides"> {
+  readonly module: PolicyModule;
+  readonly params: JsonObject;
+}
+
+/** Throws a `Flaw`. Of two modules with one name, the first counts. */
+export function resolveUse(
+  { use, params = {}, ...settings }: ModuleUse,
+  index: number,
+  available: readonly PolicyModule[],
+): SelectedModule {
+  const at = ["spec", "modules", index];
+  const [name, range] = splitUse(use);
+  const module = available.find((candidate) => candidate.name === name);
+  if (!module) {
+    const hint = didYouMean(
+      name,
+      available.map((candidate) => candidate.name),
+    );
+    throw new Flaw(`There is no module ${quote(name)}.${hint || " Publish it, or give it as a policy."}`, [
+      ...at,
+      "use",
+    ]);
+  }
+  if (!validRange(range)) throw new Flaw(`${quote(range)} is not a version range such as ^1.2.`, [...at, "use"]);
+  if (range !== "" && !satisfies(module.version, range)) {
+    throw new Flaw(`${name} is at version ${module.version}, which is not in ${quote(range)}.`, [...at, "use"]);
+  }
+  return { ...settings, module, params: resolveParams(module.content, params, [...at, "params"]) };
+}
+
+/** The names by which a profile can set the parts of a module. */
+function ruleNamesOf({ name, content, policyNames }: PolicyModule): string[] {
+  const derived = name === SERVER_MODULE ? Object.keys(DERIVED_FINDINGS) : [];
+  return [...content.rules.map((rule) => rule.name), ...derived, ...policyNames];
+}
+
+/** Throws a `Flaw` for a setting that names nothing: its author would think that it holds. */
+export function verifySettings(
+  spec: ProfileSpec,
+  selected: readonly SelectedModule[],
+  loosePolicies: readonly string[],
+): void {
+  for (const [index, { module, rules = {}, overrides = [] }] of selected.entries()) {
+    const at = ["spec", "modules", index];
+    if (selected.findIndex((other) => other.module.name === module.name) < index) {
+      throw new Flaw(`${module.name} is used twice. Give it overrides instead.`, [...at, "use"]);
+    }
+    const known = ruleNamesOf(module);
+    const verify = (name: string, path: FieldPath): void => {
+      if (!known.includes(name))
+        throw new Flaw(`${module.name} has no rule ${quote(name)}.${didYouMean(name, known)}`, path);
+    };
+    for (const name of Object.keys(rules)) verify(name, [...at, "rules", name]);
+    for (const [place, override] of overrides.entries()) {
+      for (const name of override.rules ?? []) verify(name, [...at, "overrides", place, "rules"]);
+    }
+  }
+  const policies = [...loosePolicies, ...selected.flatMap(({ module }) => module.policyNames)];
+  const ids = selected.flatMap(({ module }) => [
+    module.name,
+    ...ruleNamesOf(module).map((name) => `${module.name}/${name}`),
+  ]);
+  const verified = new Set<string>();
+  for (const [index, { rule }] of (spec.exceptions ?? []).entries()) {
+    if (verified.has(rule) || policies.includes(rule.split("/", 1)[0] ?? "") || ids.some((id) => matchesGlob(rule, id)))
+      verified.add(rule);
+    else
+      throw new Flaw(`The profile has no rule ${quote(rule)}.${didYouMean(rule, ids)}`, [
+        "spec",
+        "exceptions",
+        index,
+        "rule",
+      ]);
+  }
+}

@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import { objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
+import { InputError } from "../formats/limits.ts";
+import { readEmbedded } from "../manifest/embedded.ts";
+import type { Tree } from "./tree.ts";
+
+/** The layout of a snapshot's folder. This is a storage format. */
+export const SNAPSHOT = { format: 1, head: "snapshot.json", facts: "facts", schemas: "schemas" } as const;
+
+export interface Snapshot {
+  readonly kubernetes: string;
+  readonly facts: string;
+  readonly schemas: string;
+}
+
+export const isSnapshot = (folder: string, tree: Tree): boolean => tree.typeOf(join(folder, SNAPSHOT.head)) === "file";
+
+export function openSnapshot(folder: string, tree: Tree): Snapshot {
+  if (!isSnapshot(folder, tree))
+    throw new InputError(`${folder} is not a snapshot. Make one with kubeverdict snapshot.`);
+  const { format, kubernetes } = objectOrEmpty(
+    readEmbedded(tree.source(join(folder, SNAPSHOT.head)).text).document?.value,
+  );
+  if (format !== SNAPSHOT.format) throw new InputError(`${folder} is damaged, or from a newer release of kubeverdict.`);
+  return {
+    kubernetes: stringOrEmpty(kubernetes),
+    facts: join(folder, SNAPSHOT.facts),
+    schemas: join(folder, SNAPSHOT.schemas),
+  };
+}

@@ -1,0 +1,75 @@
+import { DurableObject } from "cloudflare:workers";
+import type { Coverage } from "../engine/cluster-facts.ts";
+import { DAY } from "../policy/exceptions.ts";
+import type { Batch } from "../report/decision.ts";
+import { type Conflict, Database, type Page, type Row } from "./database.ts";
+import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage } from "./decision-log.ts";
+import { type FactChanges, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
+import { CLUSTER_MIGRATIONS } from "./migrations.ts";
+import { CLUSTER_TABLES, type ClusterTable } from "./tables.ts";
+
+/** One cluster's facts and decisions. */
+export class ClusterStore extends DurableObject {
+  private readonly database: Database = new Database(this.ctx.storage, CLUSTER_MIGRATIONS);
+  private readonly facts: FactTable = new FactTable(this.database);
+  private readonly log: DecisionLog = new DecisionLog(this.database);
+
+  updateFacts(update: FactUpdate): undefined | Conflict {
+    return this.database.transaction(() => void this.facts.update(update));
+  }
+
+  coverage(): Coverage[] {
+    return this.database.all("SELECT * FROM coverage");
+  }
+
+  factsSince(sequence: number): FactChanges {
+    return this.facts.since(sequence);
+  }
+
+  async appendDecisions(batch: Batch): Promise<void> {
+    this.database.transaction(() => this.log.append(batch));
+    if ((await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(Date.now() + DAY);
+  }
+
+  /** Retention also holds for a cluster that has gone quiet. */
+  override async alarm(): Promise<void> {
+    this.log.prune();
+    if (this.database.one("SELECT 1 FROM counts")) await this.ctx.storage.setAlarm(Date.now() + DAY);
+  }
+
+  decisions(filter: DecisionFilter): DecisionPage {
+    return this.log.find(filter);
+  }
+
+  activity(since: string): Activity {
+    return this.log.activity(since);
+  }
+
+  clear(): void {
+    this.facts.clear();
+    this.log.clear();
+  }
+
+  dump(table: ClusterTable, after: number): Page {
+    const columns = Object.keys(CLUSTER_TABLES[table].shape);
+    const condition = table === "facts" ? "AND object NOT NULL" : "";
+    return this.database.page(
+      `SELECT rowid AS position, ${columns} FROM ${table} WHERE rowid > ? ${condition} ORDER BY rowid`,
+      after,
+    );
+  }
+
+  /** What is already there stays: it is newer than any export. */
+  restore(rows: readonly { table: ClusterTable; row: Row }[]): number | Conflict {
+    return this.database.transaction(() => {
+      const added = rows.filter(({ table, row }) => {
+        if (table !== "facts") return this.database.insert(table, row, "IGNORE");
+        const { object: _, ...key } = row;
+        if (this.database.holds(table, key)) return false;
+        this.facts.update({ facts: [row as unknown as FactRow], coverage: [], replaces: false });
+        return true;
+      });
+      return added.length;
+    });
+  }
+}

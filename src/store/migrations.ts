@@ -1,0 +1,34 @@
+// Only ever append to these lists.
+
+export const REGISTRY_MIGRATIONS: readonly string[] = [
+  `CREATE TABLE contents (digest TEXT PRIMARY KEY, content TEXT NOT NULL);
+   CREATE TABLE modules (
+     name TEXT NOT NULL, version TEXT NOT NULL, digest TEXT NOT NULL REFERENCES contents, description TEXT NOT NULL,
+     files TEXT NOT NULL, publishedAt TEXT NOT NULL, publishedBy TEXT NOT NULL, deprecation TEXT,
+     PRIMARY KEY (name, version));
+   CREATE TABLE revisions (
+     name TEXT NOT NULL, revision INTEGER NOT NULL, resolution TEXT NOT NULL, source TEXT NOT NULL,
+     savedAt TEXT NOT NULL, savedBy TEXT NOT NULL, restores INTEGER,
+     PRIMARY KEY (name, revision));
+   CREATE TABLE clusters (name TEXT PRIMARY KEY, profile TEXT NOT NULL, kubernetes TEXT);
+   CREATE TABLE tokens (
+     id TEXT PRIMARY KEY, name TEXT NOT NULL, hash TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, cluster TEXT,
+     createdAt TEXT NOT NULL, createdBy TEXT NOT NULL, revokedAt TEXT);
+   CREATE TABLE changes (
+     id TEXT NOT NULL UNIQUE, time TEXT NOT NULL, actor TEXT NOT NULL, action TEXT NOT NULL, subject TEXT NOT NULL);`,
+];
+
+export const CLUSTER_MIGRATIONS: readonly string[] = [
+  `CREATE TABLE facts (
+     sequence INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, namespace TEXT NOT NULL, name TEXT NOT NULL,
+     object TEXT, UNIQUE (kind, namespace, name));
+   CREATE INDEX deletions ON facts (sequence) WHERE object IS NULL;
+   CREATE TABLE coverage (
+     kind TEXT NOT NULL, namespace TEXT NOT NULL, freshUntil INTEGER NOT NULL, PRIMARY KEY (kind, namespace));
+   CREATE TABLE ledger (horizon INTEGER NOT NULL, size INTEGER NOT NULL);
+   INSERT INTO ledger VALUES (0, 0);
+   CREATE TABLE decisions (id TEXT NOT NULL UNIQUE, time TEXT NOT NULL, decision TEXT NOT NULL);
+   CREATE INDEX decisions_by_time ON decisions (time);
+   CREATE TABLE counts (
+     hour INTEGER PRIMARY KEY, allowed INTEGER NOT NULL, warned INTEGER NOT NULL, denied INTEGER NOT NULL);`,
+];

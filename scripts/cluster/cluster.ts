@@ -6,7 +6,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { canonicalJson, type Json, type JsonObject } from "../../src/formats/json.ts";
@@ -25,7 +25,7 @@ export interface Reply<Body = JsonObject> {
   readonly body: Body;
 }
 
-async function freePorts(amount: number): Promise<number[]> {
+export async function freePorts(amount: number): Promise<number[]> {
   const servers = Array.from({ length: amount }, () => createServer().listen(0, "127.0.0.1"));
   await Promise.all(servers.map((server) => once(server, "listening")));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);
@@ -89,6 +89,18 @@ export class Cluster {
       headers: response.headers,
       body: isJson ? JSON.parse(content) : content,
     };
+  }
+
+  /** Starts a real kube-controller-manager, whose controllers each use their own ServiceAccount as in any cluster. */
+  runControllers(names: readonly string[]): void {
+    const flags = {
+      kubeconfig: this.kubeconfig,
+      controllers: names.join(),
+      "use-service-account-credentials": "true",
+      "leader-elect": "false",
+      "secure-port": 0,
+    };
+    this.run(join(dirname(this.programs.apiServer), "kube-controller-manager"), asFlags(flags));
   }
 
   private write(name: string, content: string): string {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathOf } from "../../src/cluster/api.ts";
 import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../src/formats/json.ts";
 import { parseRelease, type Release } from "../../src/formats/release.ts";
 import { metadataOf, nameOf, namespaceOf } from "../../src/kubernetes/identity.ts";
 import { Catalog } from "../../src/kubernetes/kinds.ts";
 import { Cluster, type Reply } from "./cluster.ts";
-import { collectionPath } from "./resource-path.ts";
 
 export interface Answer {
   readonly allowed: boolean;
@@ -121,8 +121,8 @@ export class Oracle {
 
   private collectionOf(object: JsonObject): string {
     const { resource, namespaced } = new Catalog(this.definitions).kindOf(object);
-    const namespace = namespaced ? encodeURIComponent(namespaceOf(object) || "default") : undefined;
-    return collectionPath(stringOrEmpty(object.apiVersion), resource, namespace);
+    const namespace = namespaced ? namespaceOf(object) || "default" : undefined;
+    return pathOf({ apiVersion: stringOrEmpty(object.apiVersion), resource }, namespace);
   }
 
   private pathOf(object: JsonObject): string {

@@ -18,14 +18,29 @@ function findIn(folders: readonly string[]): Programs | undefined {
   return apiServer && etcd && kubectl ? { apiServer, etcd, kubectl } : undefined;
 }
 
-function install(version: string): Programs {
-  const prefix = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "kubeverdict", `kubernetes-${version}`);
-  if (!findIn([join(prefix, "bin")])) {
-    const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, "etcd"];
+/** Installs packages from conda-forge, unless their program is there from before. Gives their folder. */
+function installed(name: string, program: string, packages: readonly string[]): string {
+  const prefix = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "kubeverdict", name);
+  if (!existsSync(join(prefix, "bin", program))) {
     const command = ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages];
     spawnSync("micromamba", command, { stdio: ["ignore", "inherit", "inherit"] });
   }
-  const programs = findIn([join(prefix, "bin")]);
+  return join(prefix, "bin");
+}
+
+/** A program from PATH, or else from conda-forge. */
+export function findTool(program: string, condaPackage: string = program): string {
+  const inFolders = (folders: readonly string[]): string | undefined =>
+    folders.map((folder) => join(folder, program)).find(existsSync);
+  const found =
+    inFolders(process.env.PATH?.split(delimiter) ?? []) ?? inFolders([installed(program, program, [condaPackage])]);
+  if (found) return found;
+  throw new Error(`Could not get ${program}. Put it on PATH, or install micromamba.`);
+}
+
+function install(version: string): Programs {
+  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, "etcd"];
+  const programs = findIn([installed(`kubernetes-${version}`, "kube-apiserver", packages)]);
   if (programs) return programs;
   throw new Error(
     `Could not get Kubernetes ${version}. Install micromamba, or put kube-apiserver, etcd and kubectl ` +

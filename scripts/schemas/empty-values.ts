@@ -1,9 +1,9 @@
+import { pathOf } from "../../src/cluster/api.ts";
 import { type FieldPath, valueAt } from "../../src/formats/field-path.ts";
 import { isObject, type Json, type JsonObject, jsonEquals } from "../../src/formats/json.ts";
 import type { FieldData } from "../../src/kubernetes/schema-data.ts";
 import { decodedObjects } from "../cluster/audit.ts";
 import type { Cluster, Reply } from "../cluster/cluster.ts";
-import { collectionPath } from "../cluster/resource-path.ts";
 import type { Served } from "./openapi.ts";
 
 /** A place where a type occurs in an object that can be created. */
@@ -47,7 +47,7 @@ function send(cluster: Cluster, { kinds }: Served, { kind: id, path }: Route, va
     (inner, step) => (typeof step === "number" ? [inner] : { [step]: inner }),
     value,
   );
-  const url = collectionPath(apiVersion, kinds[id]?.resource ?? "", kinds[id]?.namespaced && "default");
+  const url = pathOf({ apiVersion, resource: kinds[id]?.resource ?? "" }, kinds[id]?.namespaced && "default");
   return cluster.send("POST", `${url}?dryRun=All`, { ...(nested as JsonObject), apiVersion, kind });
 }
 

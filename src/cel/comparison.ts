@@ -69,6 +69,7 @@ export function equals(left: Value, right: Value): boolean {
   if (typeof left === "number" && typeof right === "number") return left === right;
   if (isList(left)) return isList(right) && listsEqual(left, right);
   if (isMap(left)) return isMap(right) && mapsEqual(left, right);
+  if (kindOf(left) !== kindOf(right) && numericValue(left) === undefined) return false;
   if (left instanceof Optional) {
     if (!(right instanceof Optional)) return false;
     return left.value === undefined || right.value === undefined ? left === right : equals(left.value, right.value);

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../formats/json.ts";
+import { canonicalJson, type JsonObject } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
 import { Definition } from "../kubernetes/custom/definition.ts";
 import { type GroupVersionKind, groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
@@ -26,6 +26,7 @@ export class Definitions {
   private readonly inRepository = new Map<string, JsonObject[]>();
   private readonly shelf: SchemaShelf;
   private readonly sources = new Map<string, Source | undefined>();
+  private readonly variants = new Map<string, Source[]>();
   private readonly builtIn = new Catalog();
 
   constructor(scopes: readonly Scope[], shelf: SchemaShelf) {
@@ -50,6 +51,15 @@ export class Definitions {
         getOrCreate(this.sources, `${name} ${[...versions.keys()]}`, () => this.find(name, [...versions.values()])) ??
         [],
     );
+  }
+
+  /** The CRDs of a kind, where the repository has several that differ. */
+  variantsOf(object: JsonObject): Source[] {
+    const name = groupKindOf(groupVersionKind(object));
+    return getOrCreate(this.variants, name, () => {
+      const distinct = new Map(this.inRepository.get(name)?.map((crd) => [canonicalJson(crd.spec), crd]));
+      return distinct.size > 1 ? [...distinct.values()].map((crd) => sourceOf(name, crd)) : [];
+    });
   }
 
   private find(name: string, versions: readonly GroupVersionKind[]): Source | undefined {

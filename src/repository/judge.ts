@@ -1,9 +1,9 @@
-import { type Result, type Verdict, withResults } from "../engine/verdict.ts";
+import { type Finding, type Result, type Verdict, withResults } from "../engine/verdict.ts";
 import { InputError } from "../formats/limits.ts";
 import { parseRelease } from "../formats/release.ts";
 import { count } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
-import { keepManifests } from "../manifest/manifest.ts";
+import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { Definitions, objectsOf, sourceOf } from "./definitions.ts";
 import { attributed, revised, withNewerFields, withoutGuesses } from "./findings.ts";
@@ -68,6 +68,23 @@ function excuseOld(results: readonly Result[], before: readonly Result[]): Resul
   );
 }
 
+/** Nothing says which of several CRDs the cluster has, so an object that one of them takes is not denied. */
+async function byMildestVariant(
+  result: Result,
+  { source, object }: Manifest,
+  variants: readonly Source[],
+  previous: readonly Source[],
+  judging: Judging,
+): Promise<Result> {
+  const isRefusal = ({ rule, action }: Finding): boolean => action === "deny" && rule.startsWith("kubernetes/");
+  for (const variant of result.findings.some(isRefusal) ? variants : []) {
+    const { results } = await judging.judge({ manifests: [sourceOf(source.name, object)], facts: [variant], previous });
+    if (!results[0]?.findings.some(isRefusal))
+      return revised(result, (finding) => (isRefusal(finding) ? undefined : finding));
+  }
+  return result;
+}
+
 function notesOn(results: readonly Result[], passedOver: number): string[] {
   const share = (...reasons: string[]): string | undefined => {
     const amount = results.filter(({ skipped }) => skipped.some(({ reason }) => reasons.includes(reason))).length;
@@ -106,18 +123,19 @@ export async function judgePrepared(
       ? excuseOld(verdict.results, (await judging.judge({ manifests: previous, facts, previous })).results)
       : verdict.results;
     const isNewer = (parseRelease(verdict.kubernetes) ?? 0) > RELEASES.newest;
-    let index = 0;
-    return units.flatMap((unit) => {
+    const settled: Result[] = [];
+    for (const unit of units) {
       const hasPlaceholders = mayHoldPlaceholders(unit.source);
-      return keepManifests(unit.source).map((item) => {
-        const result = results[index++] as Result;
-        return attributed(
-          withoutGuesses(isNewer ? withNewerFields(result, item, shelf) : result, item, unit, hasPlaceholders),
-          unit,
-          root,
-        );
-      });
-    });
+      for (const item of keepManifests(unit.source)) {
+        let result = results[settled.length] as Result;
+        const variants =
+          result.verdict === "deny" && item instanceof Manifest ? definitions.variantsOf(item.object) : [];
+        if (variants.length > 0) result = await byMildestVariant(result, item as Manifest, variants, previous, judging);
+        if (isNewer) result = withNewerFields(result, item, shelf);
+        settled.push(attributed(withoutGuesses(result, item, unit, hasPlaceholders), unit, root));
+      }
+    }
+    return settled;
   };
 
   const judged: Result[][] = [];
@@ -128,7 +146,7 @@ export async function judgePrepared(
     const why =
       prepared.passedOver > 0
         ? `${count(prepared.passedOver, "file")} held no manifests`
-        : "the input is empty, or holds only comments";
+        : "the input is empty, or holds no .yaml, .yml or .json file with more than comments";
     throw new InputError(`There is no object to judge: ${why}.`);
   }
   const first = verdicts[0] ?? (await judging.empty());

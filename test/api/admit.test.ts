@@ -12,6 +12,7 @@ test("a denial has the request's uid, the field and the fix, whatever the query 
   expect(await answer(review(privilegedPod), "?timeout=10s&modules=")).toEqual({
     uid: "7f0b2c1e",
     allowed: false,
+    auditAnnotations: { profile: "own", modules: expect.stringContaining("pod-security-baseline@1.0.0#sha256:") },
     status: {
       code: 403,
       reason: "Forbidden",
@@ -21,7 +22,11 @@ test("a denial has the request's uid, the field and the fix, whatever the query 
 });
 
 test("the kubernetes module does not run", async () => {
-  expect(await answer(review(change(pod, { "spec.fieldOfTheFuture": 1 })))).toEqual({ uid: "7f0b2c1e", allowed: true });
+  expect(await answer(review(change(pod, { "spec.fieldOfTheFuture": 1 })))).toEqual({
+    uid: "7f0b2c1e",
+    allowed: true,
+    auditAnnotations: { profile: "own" },
+  });
 });
 
 test("the reply has the review's own version", async () => {

@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { COMPATIBILITY_DATE } from "../../src/cli/workerd.ts";
-import { run, serve } from "../support/cli.ts";
+import { folderWith, run, serve } from "../support/cli.ts";
 import { pod, review } from "../support/objects.ts";
 
 async function started(args) {
@@ -35,6 +35,21 @@ test("a port that is taken gets a message, and is free again after a signal", as
   });
   await stop();
   await expect(fetch(`${url}/healthz`)).rejects.toThrow();
+});
+
+test("workerd does not outlive a command that is killed", async () => {
+  const { url, process } = await started([`--data=${folderWith({})}`]);
+  process.kill("SIGKILL");
+  await expect
+    .poll(
+      () =>
+        fetch(`${url}/healthz`).then(
+          () => "up",
+          () => "down",
+        ),
+      { timeout: 5000 },
+    )
+    .toBe("down");
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -20,6 +20,16 @@ export function run(args, { input, cwd, env } = {}) {
   });
 }
 
+/** For a command that calls a server in this process, which `run` would block. */
+export function runAsync(args, { cwd, env } = {}) {
+  return new Promise((resolve) => {
+    const options = { cwd, env: environment(env), maxBuffer: 2 ** 28 };
+    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
 /** Starts `kubeverdict serve` on a free port. */
 export async function serve(args = [], env = {}) {
   const child = spawn(process.execPath, [CLI, "serve", "--port=0", ...args], {
@@ -30,7 +40,16 @@ export async function serve(args = [], env = {}) {
   const [greeting] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
   const url = /https?:\/\/[^\s,]+/.exec(greeting)?.[0];
   if (!url) throw new Error("kubeverdict serve did not start");
-  return { url, stop: () => child.kill() && exited };
+  /** kill -9, of workerd too. */
+  const crash = () => {
+    const children = execFileSync("ps", ["-A", "-o", "ppid=,pid="], { encoding: "utf8" })
+      .trim()
+      .split("\n")
+      .map((line) => line.trim().split(/ +/).map(Number));
+    for (const [parent, pid] of children) if (parent === child.pid) process.kill(pid, "SIGKILL");
+    return child.kill("SIGKILL") && exited;
+  };
+  return { url, crash, process: child, stop: () => child.kill() && exited };
 }
 
 /** A folder with these files, which is removed after the test. */

@@ -3,9 +3,12 @@ import { afterAll } from "vitest";
 import { COMPATIBILITY_DATE, DURABLE_OBJECTS } from "../../src/cli/workerd.ts";
 
 /** Runs the built bundle in workerd, with production's limits: no `eval`, `Buffer` or `process`. */
-export function worker(bindings) {
+export function worker(bindings, wrapper = undefined) {
   const instance = new Miniflare({
-    modules: [{ type: "ESModule", path: "dist/worker.js" }],
+    modules: [
+      ...(wrapper ? [{ type: "ESModule", path: "dist/wrapper.js", contents: wrapper }] : []),
+      { type: "ESModule", path: "dist/worker.js" },
+    ],
     compatibilityDate: COMPATIBILITY_DATE,
     cf: false,
     bindings,
@@ -19,7 +22,7 @@ export function worker(bindings) {
     const isPlain = Object.getPrototypeOf(body) === Object.prototype;
     return send(path, { method: "POST", headers, body: isPlain ? JSON.stringify(body) : body, duplex: "half" });
   };
-  return { send, post };
+  return { send, post, url: () => instance.ready.then(({ origin }) => origin) };
 }
 
 export function form(...parts) {

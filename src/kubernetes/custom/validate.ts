@@ -108,18 +108,16 @@ function checkEnum(value: Json, allowed: readonly Json[], report: Report): void 
   );
 }
 
+const FITS_NONE = "This fits none of the allowed forms.";
+
 function checkAlternatives(node: SchemaNode, release: Release, report: Report): void {
   const problemsUnder = (schema: OpenApi): Problem[] => validateNode(node.under(schema), release);
   for (const keyword of ["anyOf", "oneOf"]) {
     const outcomes = objectsIn(node.schema[keyword]).map(problemsUnder);
     const fitting = outcomes.filter((problems) => problems.length === 0).length;
     if (outcomes.length > 0 && fitting === 0) {
-      const reasons = new Set(outcomes.map(([first]) => first?.message));
-      report(
-        "alternatives",
-        `This fits none of the allowed forms. ${truncate([...reasons].join(" "), 400)}`,
-        "Make it fit one of them.",
-      );
+      const reasons = new Set(outcomes.map(([first]) => first?.message.replace(FITS_NONE, "").trim()));
+      report("alternatives", `${FITS_NONE} ${truncate([...reasons].join(" "), 400)}`, "Make it fit one of them.");
     } else if (keyword === "oneOf" && fitting > 1) {
       report("alternatives", `This fits ${fitting} forms that exclude each other.`, "Keep the fields of only one.");
     }

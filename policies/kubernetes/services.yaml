@@ -219,3 +219,11 @@ spec:
           require: self != 'PreferClose'
           message: PreferClose is deprecated.
           fix: Use PreferSameZone, which does the same.
+
+    - name: node-port-range
+      reason: The server refuses a node port outside the range that it was started with.
+      action: warn
+      each: [ServicePort.nodePort, ServiceSpec.healthCheckNodePort]
+      require: self < 1 || self > 65535 || self >= 30000 && self <= 32767
+      message: Port ${self} is outside the default range of node ports.
+      fix: Use one from 30000 to 32767, unless the cluster has another range.

@@ -3,14 +3,6 @@ kind: PolicyModule
 metadata: { name: runnable, version: 1.0.0 }
 spec:
   description: Objects that the server accepts and that cannot work. Only what certainly fails is denied.
-  params:
-    nodePorts:
-      description: The server's --service-node-port-range.
-      type: object
-      default: {}
-      properties:
-        from: { type: integer, default: 30000 }
-        to: { type: integer, default: 32767 }
   rules:
     - name: tiny-memory-limit
       reason: No container starts in less than a mebibyte. A lowercase m means thousandths of a byte.
@@ -190,11 +182,3 @@ spec:
       at: schedule
       message: ${quote(self.schedule)} never comes.
       fix: "Correct the date, or set suspend: true."
-
-    - name: node-port-range
-      reason: The server refuses a node port outside the range that it was started with.
-      action: warn
-      each: [ServicePort.nodePort, ServiceSpec.healthCheckNodePort]
-      require: self >= params.nodePorts.from && self <= params.nodePorts.to
-      message: Port ${self} is outside the range ${params.nodePorts.from} to ${params.nodePorts.to}.
-      fix: Use a port in the range, or set the parameter nodePorts to your cluster's.

@@ -22,11 +22,6 @@ spec:
       kind: CronJob
       metadata: { name: report }
       spec: { schedule: "0 0 29 2 *" }
-    service:
-      apiVersion: v1
-      kind: Service
-      metadata: { name: web }
-      spec: { type: NodePort, ports: [{ port: 80, nodePort: 30080 }] }
   cases:
     - name: limits with units
       set:
@@ -161,15 +156,3 @@ spec:
       set:
         spec.schedule: "0 0 30 2 *"
       expect: [date-never-comes]
-    - name: a node port in range
-      object: service
-    - name: a node port out of range
-      object: service
-      set:
-        spec.ports[0].nodePort: 8080
-      expect: [node-port-range]
-    - name: a node port in a cluster's own range
-      object: service
-      params: { nodePorts: { from: 8000 } }
-      set:
-        spec.ports[0].nodePort: 8080

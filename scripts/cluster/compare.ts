@@ -19,7 +19,7 @@ const CLUSTER_STATE = new RegExp(
 );
 
 /** Warnings of ours that the server does not give. */
-const OUR_OWN = /\/(feature-gate|apply-needs-name|apply-too-large|opt-in-api)$/;
+const OUR_OWN = /\/(feature-gate|apply-needs-name|apply-too-large|opt-in-api|node-port-range)$/;
 
 /** How a verdict differs from the server's answer, if it does. */
 export function disagreement(answer: Answer, { findings }: Result, comparesWarnings: boolean): string | undefined {

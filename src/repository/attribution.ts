@@ -1,5 +1,6 @@
 import { childAt, type FieldPath, parsePathPattern, valueAt } from "../formats/field-path.ts";
 import { type JsonObject, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import { isDnsSubdomain } from "../formats/names.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import { Site } from "../kubernetes/site.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
@@ -107,7 +108,10 @@ export function locatorFor(
     const found = isOnlyNamed ? undefined : inPatches(path, atKey);
     if (found) return found;
     if (base && isAsInBase) return placeOf(base, inBase, atKey);
+    // A prefix is only to blame for a name that was good without it.
+    const isOwnName = path.join() === "metadata,name" && !(base && isDnsSubdomain(nameOf(base.object)));
     const byField =
+      !isOwnName &&
       value !== undefined &&
       closure
         .toReversed()

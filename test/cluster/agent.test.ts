@@ -11,7 +11,16 @@ import { selfSigned } from "../../src/agent/certificate.ts";
 import { installAgent } from "../support/agent.ts";
 import { run, runAsync, serve } from "../support/cli.ts";
 import { eventually, kubectl } from "../support/cluster.ts";
-import { change, deployment, moduleWith, pod, privilegedPod, profileWith, resource } from "../support/objects.ts";
+import {
+  change,
+  definitionOf,
+  deployment,
+  moduleWith,
+  pod,
+  privilegedPod,
+  profileWith,
+  resource,
+} from "../support/objects.ts";
 import { ADMIN, client } from "../support/service.ts";
 
 const PODS = "/api/v1/namespaces/default/pods";
@@ -23,22 +32,6 @@ const violating = (name) =>
     "spec.selector.matchLabels.app": name,
     "spec.template.metadata.labels.app": name,
     "spec.template.spec": privilegedPod.spec,
-  });
-const definitionOf = (group, kind, scope, version) =>
-  resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", `${kind.toLowerCase()}s.${group}`, {
-    spec: {
-      group,
-      scope,
-      names: { kind, plural: `${kind.toLowerCase()}s` },
-      versions: [
-        {
-          name: version,
-          served: true,
-          storage: true,
-          schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
-        },
-      ],
-    },
   });
 const maintenance = (nodeName) =>
   resource("nodemaintenance.medik8s.io/v1beta1", "NodeMaintenance", nodeName, { spec: { nodeName } });

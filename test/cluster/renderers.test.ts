@@ -62,6 +62,7 @@ test.each([
     overlay("replicas:\n  - { name: web, count: -1 }"),
     "replicas prod/kustomization.yaml:4",
   ],
+  ["a suffix", overlay("nameSuffix: _A"), "name prod/kustomization.yaml:3"],
   [
     "a generator",
     overlay("configMapGenerator:\n  - name: Settings\n    literals: [a=b]"),

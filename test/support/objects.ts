@@ -49,3 +49,21 @@ export function review(object, request = {}) {
     },
   };
 }
+
+/** A CRD that takes any content. */
+export const definitionOf = (group, kind, scope, version) =>
+  resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", `${kind.toLowerCase()}s.${group}`, {
+    spec: {
+      group,
+      scope,
+      names: { kind, plural: `${kind.toLowerCase()}s` },
+      versions: [
+        {
+          name: version,
+          served: true,
+          storage: true,
+          schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
+        },
+      ],
+    },
+  });

@@ -87,3 +87,8 @@ spec:
       set:
         spec.externalName: example.com
       expect: [ignored-service-field]
+    - name: a node port in the default range
+      set: { spec.type: NodePort, "spec.ports[0].nodePort": 30080 }
+    - name: a node port outside it
+      set: { spec.type: NodePort, "spec.ports[0].nodePort": 8080 }
+      expect: [node-port-range]

@@ -1,27 +1,15 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
+import type { ModuleEntry, Reference } from "../src/engine/testing/reference.ts";
+import { formatRelease } from "../src/formats/release.ts";
+import { RELEASES } from "../src/kubernetes/built-in-types.ts";
+import { toJsonText } from "../src/manifest/json-text.ts";
 import { Bundle } from "../src/policy/bundle.ts";
+import { digestOf } from "../src/policy/digest.ts";
 
-function generate(name: string, content: unknown): void {
-  mkdirSync("src/generated", { recursive: true });
-  writeFileSync(`src/generated/${name}.json`, JSON.stringify(content, withoutBigInts));
-}
-
-const withoutBigInts = (_: string, value: unknown): unknown => (typeof value === "bigint" ? Number(value) : value);
-
-/** Verifies the built-in modules now, so that no start-up has to. */
-async function generateModules(): Promise<void> {
-  const bundle = new Bundle(await readSources(["policies"]), []);
-  generate(
-    "modules",
-    bundle.modules.map(({ content, digest }) => ({ content, digest })),
-  );
-  // The engine imports the file above, and runs the tests whose cases are the examples of the reference.
-  const { runTests } = await import("../src/engine/testing/run.ts");
-  const { describeModules } = await import("../src/engine/testing/reference.ts");
-  generate("reference", describeModules(bundle.modules, runTests(bundle, new Date())));
-}
+/** Kinds and versions are known from this release on. */
+const OLDEST_RELEASE = 16;
 
 const common: BuildOptions = {
   bundle: true,
@@ -31,7 +19,48 @@ const common: BuildOptions = {
   minifyWhitespace: true,
 };
 
-await generateModules();
+function generate(name: string, content: unknown): void {
+  mkdirSync("src/generated", { recursive: true });
+  writeFileSync(
+    `src/generated/${name}.json`,
+    JSON.stringify(content, (_, value) => (typeof value === "bigint" ? Number(value) : value)),
+  );
+}
+
+/** Verifies the built-in modules now, so that no start-up has to. */
+async function generateModules(): Promise<ModuleEntry[]> {
+  const bundle = new Bundle(await readSources(["policies"]), []);
+  generate(
+    "modules",
+    bundle.modules.map(({ content, digest }) => ({ content, digest })),
+  );
+  // The engine imports the file above, and runs the tests whose cases are the examples of the reference.
+  const { runTests } = await import("../src/engine/testing/run.ts");
+  const { describeModules } = await import("../src/engine/testing/reference.ts");
+  const modules = describeModules(bundle.modules, runTests(bundle, new Date()));
+  generate("reference", modules);
+  return modules;
+}
+
+/** Bare workerd has no static assets, so the Worker holds the page as text. */
+async function generatePage(modules: ModuleEntry[]): Promise<void> {
+  const bundled = async (entry: string): Promise<string> =>
+    (await build({ ...common, minify: true, entryPoints: [entry], tsconfig: "tsconfig.web.json", write: false }))
+      .outputFiles[0]?.text ?? "";
+  const releases = Array.from({ length: RELEASES.newest - OLDEST_RELEASE + 1 }, (_, age) =>
+    formatRelease(RELEASES.newest - age),
+  );
+  const files = {
+    page: readFileSync("src/web/index.html", "utf8"),
+    icon: readFileSync("src/web/icon.svg", "utf8"),
+    script: await bundled("src/web/main.tsx"),
+    style: await bundled("src/web/style.css"),
+    rules: toJsonText({ releases, modules } satisfies Reference),
+  };
+  generate("web", { ...files, digest: digestOf(files) });
+}
+
+await generatePage(await generateModules());
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   build({

@@ -66,6 +66,11 @@ spec:
     - name: no AppArmor, by annotation
       set:
         metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
+      expect: [apparmor-annotation, apparmor]
+    - name: no AppArmor, by an annotation that the server does not yet copy into the field
+      kubernetes: "1.29"
+      set:
+        metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
       expect: [apparmor-annotation]
     - name: an SELinux user and type
       set:

@@ -41,8 +41,12 @@ function panicked(error: NodeJS.ErrnoException): Answer {
 
 /** A CRD is established, or never will be. */
 function isSettled({ body }: Reply): boolean {
-  const conditions = objectsIn(objectOrEmpty(body.status).conditions).map(({ type, status }) => `${type}=${status}`);
-  return conditions.includes("Established=True") || conditions.includes("NamesAccepted=False");
+  const conditions = objectsIn(objectOrEmpty(body.status).conditions);
+  return conditions.some(
+    ({ type, status, reason }) =>
+      (type === "Established" && (status === "True" || reason === "InvalidCABundle")) ||
+      (type === "NamesAccepted" && status === "False"),
+  );
 }
 
 /** Asks a real API server what it makes of objects. */

@@ -19,7 +19,7 @@ function findIn(folders: readonly string[]): Programs | undefined {
 }
 
 /** Installs packages from conda-forge, unless their program is there from before. Gives their folder. */
-function installed(name: string, program: string, packages: readonly string[]): string {
+export function installed(name: string, program: string, packages: readonly string[]): string {
   const prefix = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "kubeverdict", name);
   if (!existsSync(join(prefix, "bin", program))) {
     const command = ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages];

@@ -1,7 +1,7 @@
 import type { Example, ModuleEntry, RuleEntry } from "../../src/engine/testing/reference.ts";
 import { canonicalJson } from "../../src/formats/json.ts";
+import { exampleLines } from "../../src/report/example.ts";
 import { escapeMarkdown } from "../../src/report/markup.ts";
-import { exampleLines } from "../../src/report/reference.ts";
 
 export const FOLDER = "docs/rules";
 const NOTICE = "<!-- Made from policies/ by `npm run generate:reference`. -->";

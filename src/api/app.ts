@@ -16,6 +16,7 @@ import { evaluateEndpoint } from "./routes/evaluate.ts";
 import { factEndpoints } from "./routes/facts.ts";
 import { healthEndpoint } from "./routes/health.ts";
 import { moduleEndpoints } from "./routes/modules.ts";
+import { pageEndpoints } from "./routes/page.ts";
 import { profileEndpoints } from "./routes/profiles.ts";
 import { tokenEndpoints } from "./routes/tokens.ts";
 import { REFUSALS } from "./schemas.ts";
@@ -50,6 +51,7 @@ const ENDPOINTS: readonly Endpoint[] = [
   changesEndpoint,
   ...backupEndpoints,
   healthEndpoint,
+  ...pageEndpoints,
   description,
 ];
 

@@ -1,6 +1,7 @@
 import { getOrCreate } from "../formats/lazy.ts";
 import { InputError } from "../formats/limits.ts";
-import { didYouMean, enumerate, quote } from "../formats/wording.ts";
+import { didYouMean } from "../formats/suggestion.ts";
+import { enumerate, quote } from "../formats/wording.ts";
 import type { Bundle } from "../policy/bundle.ts";
 import type { PolicyModule } from "../policy/module/module.ts";
 import { DEFAULT_PROFILE, type Profile, splitUse } from "../policy/profile.ts";

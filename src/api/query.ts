@@ -1,7 +1,8 @@
 import type { HonoRequest } from "hono";
 import * as z from "zod";
 import { InputError } from "../formats/limits.ts";
-import { didYouMean, quote } from "../formats/wording.ts";
+import { didYouMean } from "../formats/suggestion.ts";
+import { quote } from "../formats/wording.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
 
 export const pageSize = (standard: number, most: number): z.ZodType<number> =>

@@ -1,4 +1,5 @@
-import { didYouMean, quote } from "../formats/wording.ts";
+import { didYouMean } from "../formats/suggestion.ts";
+import { quote } from "../formats/wording.ts";
 import type { Environment } from "./environment.ts";
 import { CompileError } from "./errors.ts";
 import { MACROS, type Macro } from "./macros.ts";

@@ -1,15 +1,17 @@
 import type { Budget } from "../cel/budget.ts";
-import { objectOrEmpty } from "../formats/json.ts";
+import { getOwn, objectOrEmpty } from "../formats/json.ts";
 import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
 import { isDnsLabel } from "../formats/names.ts";
 import { formatRelease, type Release } from "../formats/release.ts";
 import { quote } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
+import { DERIVED_FINDINGS } from "../kubernetes/codes.ts";
 import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
 import { readDocuments, type Unreadable } from "../manifest/document.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { readAll } from "../policy/errors.ts";
+import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
 import type { ClusterFacts } from "./cluster-facts.ts";
 import { type Circumstances, Context } from "./context.ts";
@@ -67,6 +69,21 @@ function moduleReferences({ modules, admissionPolicies }: Selection): ModuleRefe
   ];
 }
 
+function reasonsFor(results: readonly Result[], { modules }: Selection): Verdict["rules"] {
+  const ids = new Set<string>();
+  for (const { findings, exempted } of results)
+    for (const list of [findings, exempted]) for (const { rule } of list) ids.add(rule);
+  return [...ids].flatMap((id) => {
+    const [owner, name = ""] = id.split("/");
+    const rule = modules
+      .find(({ module }) => module.name === owner)
+      ?.module.content.rules.find((each) => each.name === name);
+    const reason =
+      rule?.reason ?? (owner === SERVER_MODULE ? getOwn<readonly string[]>(DERIVED_FINDINGS, name)?.[0] : undefined);
+    return reason === undefined ? [] : [{ id, reason }];
+  });
+}
+
 function notesOn(release: Release): string[] {
   const nearest = Math.min(Math.max(release, RELEASES.oldest), RELEASES.newest);
   if (nearest === release) return [];
@@ -77,7 +94,12 @@ function notesOn(release: Release): string[] {
 
 export function toVerdict(results: readonly Result[], selection: Selection, given: readonly string[] = []): Verdict {
   const { release, profile } = selection;
-  const policies = { kubernetes: formatRelease(release), profile, modules: moduleReferences(selection) };
+  const policies = {
+    kubernetes: formatRelease(release),
+    profile,
+    modules: moduleReferences(selection),
+    rules: reasonsFor(results, selection),
+  };
   return withResults(policies, results, [...notesOn(release), ...given]);
 }
 

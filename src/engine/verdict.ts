@@ -68,6 +68,8 @@ export interface Verdict {
   /** Only a stored profile has a revision. */
   readonly profile: { readonly name: string; readonly revision?: number | undefined };
   readonly modules: readonly ModuleReference[];
+  /** Why each rule exists that has a finding. */
+  readonly rules?: readonly { readonly id: string; readonly reason: string }[] | undefined;
   /** Limits on how far the whole verdict can be trusted. */
   readonly notes?: readonly string[];
   readonly summary: Summary;
@@ -90,7 +92,7 @@ function summarize(results: readonly Result[]): Summary {
 
 /** The verdict of the same policies on these results. */
 export function withResults(
-  { kubernetes, profile, modules }: Pick<Verdict, "kubernetes" | "profile" | "modules">,
+  { kubernetes, profile, modules, rules }: Pick<Verdict, "kubernetes" | "profile" | "modules" | "rules">,
   results: readonly Result[],
   notes: readonly string[],
 ): Verdict {
@@ -102,6 +104,7 @@ export function withResults(
     kubernetes,
     profile,
     modules,
+    rules: rules?.length ? rules : undefined,
     notes: notes.length > 0 ? notes : undefined,
     summary,
     results,

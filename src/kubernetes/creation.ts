@@ -46,8 +46,30 @@ function qualityOfService(spec: JsonObject): string {
     : "Burstable";
 }
 
-function pod(object: JsonObject): void {
+function appArmorProfileOf(annotation: string): JsonObject | undefined {
+  if (annotation === "unconfined") return { type: "Unconfined" };
+  if (annotation === "runtime/default") return { type: "RuntimeDefault" };
+  const localhostProfile = /^localhost\/(\S|\S.{0,4093}\S)$/s.exec(annotation)?.[1];
+  return localhostProfile === undefined ? undefined : { type: "Localhost", localhostProfile };
+}
+
+/** A container's AppArmor annotation becomes its field, unless the Pod's field says the same. */
+function adoptAppArmorAnnotations(spec: JsonObject, annotations: JsonObject): void {
+  if (objectOrEmpty(spec.os).name === "windows") return;
+  const shared = objectOrEmpty(objectOrEmpty(spec.securityContext).appArmorProfile);
+  for (const container of containersOf(spec)) {
+    const annotation = annotations[`container.apparmor.security.beta.kubernetes.io/${container.name}`];
+    const appArmorProfile = appArmorProfileOf(stringOrEmpty(annotation));
+    if (!appArmorProfile) continue;
+    if (appArmorProfile.type !== shared.type || appArmorProfile.localhostProfile !== shared.localhostProfile)
+      fill(ensure(container, "securityContext"), { appArmorProfile });
+  }
+}
+
+function pod(object: JsonObject, release: Release): void {
   const spec = objectOrEmpty(object.spec);
+  const { annotations } = metadataOf(object);
+  if (release >= 30 && isObject(annotations)) adoptAppArmorAnnotations(spec, annotations);
   addDefaultTolerations(spec);
   // The value of any other PriorityClass is in the cluster.
   const priority = spec.priorityClassName ? SYSTEM_PRIORITIES.get(stringOrEmpty(spec.priorityClassName)) : 0;
@@ -92,7 +114,7 @@ function claim(object: JsonObject): void {
   settleDataSource(objectOrEmpty(object.spec));
 }
 
-const BY_KIND = new Map<string, (object: JsonObject) => void>([
+const BY_KIND = new Map<string, (object: JsonObject, release: Release) => void>([
   ["core/Pod", pod],
   ["batch/Job", job],
   ["core/Service", service],
@@ -125,7 +147,7 @@ export function prepareCreation(object: JsonObject, kind: Kind, release: Release
   delete metadata.deletionGracePeriodSeconds;
   if (countsGenerations(kind, release)) metadata.generation = 1;
   resetStatus(object, kind, release);
-  BY_KIND.get(groupKindOf(kind))?.(object);
+  BY_KIND.get(groupKindOf(kind))?.(object, release);
 }
 
 const COUNTED_GROUPS = [

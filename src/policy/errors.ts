@@ -1,7 +1,8 @@
 import type * as z from "zod";
 import { type FieldPath, formatPath } from "../formats/field-path.ts";
 import { InputError } from "../formats/limits.ts";
-import { didYouMean, enumerate, quote } from "../formats/wording.ts";
+import { didYouMean } from "../formats/suggestion.ts";
+import { enumerate, quote } from "../formats/wording.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Position, Source } from "../manifest/source.ts";
 

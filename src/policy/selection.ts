@@ -1,7 +1,8 @@
 import type { JsonObject } from "../formats/json.ts";
 import { InputError } from "../formats/limits.ts";
 import { parseOpenShiftRelease, parseRelease, type Release } from "../formats/release.ts";
-import { didYouMean, quote } from "../formats/wording.ts";
+import { didYouMean } from "../formats/suggestion.ts";
+import { quote } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
 import type { AdmissionPolicy } from "./admission/policy.ts";
 import { BUILT_IN_MODULES } from "./built-in.ts";

@@ -1,10 +1,15 @@
 import { InputError } from "../formats/limits.ts";
 import { enumerate, quote } from "../formats/wording.ts";
 import type { ReportFormat } from "./format.ts";
+import { github } from "./github.ts";
+import { gitlab } from "./gitlab.ts";
 import { json } from "./json.ts";
+import { junit } from "./junit.ts";
+import { markdown } from "./markdown.ts";
+import { sarif } from "./sarif.ts";
 import { text } from "./text.ts";
 
-const FORMATS = new Map(Object.entries({ json, text }));
+const FORMATS = new Map(Object.entries({ json, text, sarif, junit, github, gitlab, markdown }));
 
 export const FORMAT_NAMES: readonly string[] = [...FORMATS.keys()];
 

@@ -1,6 +1,10 @@
 import type { ReportFormat } from "./format.ts";
 
-export const json: ReportFormat = {
-  contentType: "application/json",
-  render: (verdict) => `${JSON.stringify(verdict)}\n`,
-};
+/** What JSON leaves as it is, though a terminal or a CI runner would act on it. */
+const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
+
+export function inertJson(value: unknown): string {
+  return `${JSON.stringify(value).replace(ACTIVE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+}
+
+export const json: ReportFormat = { contentType: "application/json", render: inertJson };

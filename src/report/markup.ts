@@ -11,7 +11,7 @@ export function escapeXml(text: string): string {
 export function escapeMarkdown(text: string): string {
   return (
     printable(text)
-      .replace(/[\\`*_[\]<>|~&$#]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&")
+      .replace(/[\\`*_[\]<>|~&$#]|^[-+=:]|(?<=^\d+)[.)]/g, "\\$&")
       // GitHub links addresses and names even when they are escaped, but not across a word joiner.
       .replace(/@(?=\w)|:(?=\/\/|\w+:)|(?<=\bwww)\./gi, "$&&#8288;")
   );

@@ -3,9 +3,14 @@ import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 /** Control characters, and the marks that reorder or break a line of text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
+/** CI runners act on this anywhere in a line. */
+const LOG_COMMAND = /##(?=(?:vso)?\[)/g;
+
 /** One line of text that a terminal or a log shows as it is. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => ("\t\r\n".includes(character) ? " " : "\ufffd"));
+  return text
+    .replace(UNPRINTABLE, (character) => ("\t\r\n".includes(character) ? " " : "\ufffd"))
+    .replace(LOG_COMMAND, "## ");
 }
 
 /** `Deployment shop/web` */

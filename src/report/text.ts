@@ -1,10 +1,10 @@
-import type { Finding, Result, Skip, Verdict } from "../engine/verdict.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 import { count } from "../formats/wording.ts";
 import type { Source } from "../manifest/source.ts";
+import { describePlace, describeSummary, skipGroups } from "./entries.ts";
 import { type Excerpt, excerptAt } from "./excerpt.ts";
 import type { Paint, Palette, ReportFormat } from "./format.ts";
-import { describeObject, describeProfile, printable } from "./plain.ts";
+import { describeObject, printable } from "./plain.ts";
 
 const NO_COLOUR: Palette = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
 const COLOURS = { deny: "red", warn: "yellow", audit: "cyan", allow: "green" } as const;
@@ -28,12 +28,12 @@ function excerptFor(
 }
 
 function findingLines(finding: Finding, result: Result, source: Source | undefined, palette: Palette): string[] {
-  const { action, rule, message, fix, path, file, line, column } = finding;
+  const { action, rule, message, fix, file, line, column } = finding;
   const { bold, dim } = palette;
   const accent: Paint = (text) => bold(palette[COLOURS[action]](text));
   const gutter = " ".repeat(String(line ?? "").length);
   const excerpt = excerptFor(finding, result, source);
-  const where = [describeObject(result) + (result.root ? ` of ${result.root}` : ""), path].filter(Boolean).join(", ");
+  const where = describePlace({ result, finding });
   return [
     `${accent(`${action}[${printable(rule)}]`)}${bold(`: ${printable(message)}`)}`,
     file !== undefined && `${gutter}${dim("-->")} ${printable(file)}:${line}:${column}`,
@@ -46,21 +46,15 @@ function findingLines(finding: Finding, result: Result, source: Source | undefin
 }
 
 /** One line for each cause, since a missing CRD would otherwise fill the screen. */
-function skipLines(results: readonly Result[], { bold, dim }: Palette): string[] {
-  const groups = new Map<string, { skip: Skip; objects: Result[] }>();
-  for (const result of results) {
-    for (const skip of result.skipped) {
-      getOrCreate(groups, `${skip.rule} ${skip.message}`, () => ({ skip, objects: [] })).objects.push(result);
-    }
-  }
-  const lines = [...groups.values()].slice(0, MOST_SKIP_GROUPS).map(({ skip, objects }) => {
-    const which =
-      objects.length === 1 && objects[0]
-        ? describeObject(objects[0]) || (objects[0].file ?? "")
-        : count(objects.length, "object");
-    return `${bold(`skipped[${printable(skip.rule)}]`)}: ${printable(skip.message)} ${dim(`(${printable(which)})`)}`;
-  });
-  const rest = groups.size - lines.length;
+function skipLines(verdict: Verdict, { bold, dim }: Palette): string[] {
+  const groups = skipGroups(verdict);
+  const lines = groups
+    .slice(0, MOST_SKIP_GROUPS)
+    .map(
+      ({ rule, message, which }) =>
+        `${bold(`skipped[${printable(rule)}]`)}: ${printable(message)} ${dim(`(${printable(which)})`)}`,
+    );
+  const rest = groups.length - lines.length;
   return rest > 0 ? [...lines, `And ${count(rest, "more cause")}, which the json format lists.`] : lines;
 }
 
@@ -74,15 +68,8 @@ function exemptionLines(results: readonly Result[], { bold, dim }: Palette): str
   return [...new Set(lines)];
 }
 
-function summaryLine({ verdict, summary, kubernetes, profile }: Verdict, palette: Palette): string {
-  const { objects, denied, warned, skipped } = summary;
-  const by = profile.revision === undefined ? "" : ` by ${printable(describeProfile(profile))}`;
-  const figures = [
-    `${denied} denied`,
-    `${warned} with warnings`,
-    ...(skipped > 0 ? [`${skipped} not fully checked`] : []),
-  ];
-  return `${palette.bold(palette[COLOURS[verdict]](verdict))}: ${count(objects, "object")} for Kubernetes ${kubernetes}${by}; ${figures.join(", ")}`;
+function summaryLine(verdict: Verdict, palette: Palette): string {
+  return `${palette.bold(palette[COLOURS[verdict.verdict]](verdict.verdict))}: ${printable(describeSummary(verdict))}`;
 }
 
 export const text: ReportFormat = {
@@ -95,7 +82,7 @@ export const text: ReportFormat = {
     const notes = (verdict.notes ?? []).map((note) => `${palette.bold("note")}: ${printable(note)}`);
     const blocks = [
       ...findings,
-      [...exemptionLines(verdict.results, palette), ...skipLines(verdict.results, palette), ...notes],
+      [...exemptionLines(verdict.results, palette), ...skipLines(verdict, palette), ...notes],
       [summaryLine(verdict, palette)],
     ];
     return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;

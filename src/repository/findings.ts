@@ -1,4 +1,5 @@
-import { type Finding, outcomeOf, type Result, type Skip } from "../engine/verdict.ts";
+import { amended } from "../engine/amend.ts";
+import type { Finding, Result } from "../engine/verdict.ts";
 import { type FieldPath, parsePath } from "../formats/field-path.ts";
 import { itemSchema, memberSchema, type OpenApi, preservesUnknown } from "../kubernetes/custom/open-api.ts";
 import { groupVersionKind } from "../kubernetes/identity.ts";
@@ -14,22 +15,6 @@ const STRAY = {
 };
 const ABOUT_KEY = /\/(unknown-field|field-not-served|feature-gate)$/;
 
-/** The result with each finding kept, changed, dropped, or turned into a skip. */
-export function revised(
-  result: Result,
-  revise: (finding: Finding) => Finding | Omit<Skip, "rule"> | undefined,
-): Result {
-  if (result.findings.length === 0) return result;
-  const [findings, skipped]: [Finding[], Skip[]] = [[], [...result.skipped]];
-  for (const finding of result.findings) {
-    const outcome = revise(finding);
-    if (outcome && "rule" in outcome) findings.push(outcome);
-    else if (outcome && !skipped.some(({ rule, message }) => rule === finding.rule && message === outcome.message))
-      skipped.push({ rule: finding.rule, ...outcome });
-  }
-  return { ...result, verdict: outcomeOf(findings), findings, skipped };
-}
-
 /** A finding that rests on text which will be different when it is applied says nothing. */
 export function withoutGuesses(
   result: Result,
@@ -38,7 +23,7 @@ export function withoutGuesses(
   hasPlaceholders: boolean,
 ): Result {
   if (!isStray && !hasPlaceholders) return result;
-  return revised(result, (finding) => {
+  return amended(result, (finding) => {
     // A template can fail to parse far from its first action.
     const context = (): string =>
       /^[^#\n]*\{\{/m.test(source.text) ? source.text.replaceAll("${", "") : source.line(finding.line ?? 1);
@@ -65,7 +50,7 @@ function hasField(schema: OpenApi | undefined, [step, ...rest]: FieldPath): bool
 
 /** For a release that is newer than the engine's schemas, the cluster's own say whether an unknown field exists. */
 export function withNewerFields(result: Result, item: Manifest | Unreadable, shelf: SchemaShelf): Result {
-  return revised(result, (finding) => {
+  return amended(result, (finding) => {
     const isOpen = finding.rule === "kubernetes/unknown-field" && finding.action === "warn" && item instanceof Manifest;
     const schema = isOpen ? shelf.schemaOf(groupVersionKind(item.object)) : undefined;
     if (!schema) return finding;

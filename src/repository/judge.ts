@@ -1,3 +1,4 @@
+import { amended, excusingOld } from "../engine/amend.ts";
 import { type Finding, type Result, type Verdict, withResults } from "../engine/verdict.ts";
 import { InputError } from "../formats/limits.ts";
 import { parseRelease } from "../formats/release.ts";
@@ -6,7 +7,7 @@ import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { Definitions, objectsOf, sourceOf } from "./definitions.ts";
-import { attributed, revised, withNewerFields, withoutGuesses } from "./findings.ts";
+import { attributed, withNewerFields, withoutGuesses } from "./findings.ts";
 import { mayHoldPlaceholders } from "./placeholders.ts";
 import type { Prepared, Scope, Unit } from "./prepare.ts";
 import type { SchemaShelf } from "./schemas.ts";
@@ -42,32 +43,6 @@ function batchesOf(units: readonly Unit[], { most }: Judging): Unit[][] {
   return batches;
 }
 
-const identityOf = ({ kind, namespace, name, file }: Result): string => `${kind} ${namespace} ${name} ${file}`;
-
-/** The server would refuse the old object just as well, so this change is not what breaks it. */
-function excuseOld(results: readonly Result[], before: readonly Result[]): Result[] {
-  const old = new Set(
-    before.flatMap((result) =>
-      result.findings.map(
-        ({ rule, path, message, action }) => `${identityOf(result)} ${rule} ${path} ${message} ${action}`,
-      ),
-    ),
-  );
-  return results.map((result) =>
-    revised(result, (finding) => {
-      const { rule, path, message, action } = finding;
-      // The engine has already compared the violations of modules, by their values too.
-      const isOld =
-        action === "deny" &&
-        /^kubernetes\/|\/validation-\d+$/.test(rule) &&
-        old.has(`${identityOf(result)} ${rule} ${path} ${message} deny`);
-      return isOld
-        ? { ...finding, action: "warn", message: `${message} (Only a warning: it was so before this update.)` }
-        : finding;
-    }),
-  );
-}
-
 /** Nothing says which of several CRDs the cluster has, so an object that one of them takes is not denied. */
 async function byMildestVariant(
   result: Result,
@@ -80,7 +55,7 @@ async function byMildestVariant(
   for (const variant of result.findings.some(isRefusal) ? variants : []) {
     const { results } = await judging.judge({ manifests: [sourceOf(source.name, object)], facts: [variant], previous });
     if (!results[0]?.findings.some(isRefusal))
-      return revised(result, (finding) => (isRefusal(finding) ? undefined : finding));
+      return amended(result, (finding) => (isRefusal(finding) ? undefined : finding));
   }
   return result;
 }
@@ -120,7 +95,7 @@ export async function judgePrepared(
     verdicts.push(verdict);
     const needsComparing = previous.length > 0 && !verdict.allowed;
     const results = needsComparing
-      ? excuseOld(verdict.results, (await judging.judge({ manifests: previous, facts, previous })).results)
+      ? excusingOld(verdict.results, (await judging.judge({ manifests: previous, facts, previous })).results)
       : verdict.results;
     const isNewer = (parseRelease(verdict.kubernetes) ?? 0) > RELEASES.newest;
     const settled: Result[] = [];
@@ -152,5 +127,12 @@ export async function judgePrepared(
   const first = verdicts[0] ?? (await judging.empty());
   if (verdicts.some(({ profile }) => profile.revision !== first.profile.revision))
     throw new InputError("The profile changed during this run. Run it again.");
-  return withResults(first, results, [...(first.notes ?? []), ...notesOn(results, prepared.passedOver)]);
+  return withResults(
+    {
+      ...first,
+      rules: [...new Map(verdicts.flatMap(({ rules = [] }) => rules).map((rule) => [rule.id, rule])).values()],
+    },
+    results,
+    [...(first.notes ?? []), ...notesOn(results, prepared.passedOver)],
+  );
 }

@@ -10,6 +10,11 @@ const READERS = "evaluate publish admin";
 
 /** Who gets past the door of each route. */
 const ALLOWED = {
+  "GET /": ANYONE,
+  "GET /app.js": ANYONE,
+  "GET /app.css": ANYONE,
+  "GET /icon.svg": ANYONE,
+  "GET /rules.json": ANYONE,
   "GET /healthz": ANYONE,
   "GET /openapi.json": ANYONE,
   "POST /v1/evaluate": READERS,

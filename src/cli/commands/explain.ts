@@ -3,10 +3,12 @@ import { describeModules, type Example, type ModuleEntry, type RuleEntry } from 
 import { runTests } from "../../engine/testing/run.ts";
 import { canonicalJson } from "../../formats/json.ts";
 import { InputError } from "../../formats/limits.ts";
-import { didYouMean, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { quote } from "../../formats/wording.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
+import { exampleLines } from "../../report/example.ts";
 import { printable } from "../../report/plain.ts";
-import { exampleLines, REFERENCE } from "../../report/reference.ts";
+import { REFERENCE } from "../../report/reference.ts";
 import { readSources } from "../files.ts";
 import { collect } from "../options.ts";
 import { paletteFor, table } from "../terminal.ts";

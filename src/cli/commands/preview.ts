@@ -7,6 +7,7 @@ import { InputError } from "../../formats/limits.ts";
 import { formatRelease } from "../../formats/release.ts";
 import type { Selection } from "../../policy/selection.ts";
 import { compareVerdicts, comparisonText } from "../../report/comparison.ts";
+import { inertJson } from "../../report/json.ts";
 import { judgePrepared } from "../../repository/judge.ts";
 import { withClusterOptions } from "../cluster-options.ts";
 import { applyConfig, type ProjectConfig } from "../config.ts";
@@ -73,7 +74,7 @@ async function preview(paths: string[], given: Options, self: Command): Promise<
   ];
   const comparison = compareVerdicts(current, candidate);
   process.exitCode = comparison.newlyDenied.length > 0 ? EXIT.failed : EXIT.passed;
-  process.stdout.write(options.format === "json" ? `${JSON.stringify(comparison)}\n` : comparisonText(comparison));
+  process.stdout.write(options.format === "json" ? inertJson(comparison) : comparisonText(comparison));
 }
 
 export const command: Command = withClusterOptions(withInputOptions(withPolicyOptions(new Command("preview"))))

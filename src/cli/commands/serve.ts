@@ -48,7 +48,7 @@ function greeting(url: string, isPublic: boolean, hasToken: boolean): string {
   const file = existsSync("examples/shop.yaml") ? "examples/shop.yaml" : "app.yaml";
   const token = isPublic ? "" : ' -H "Authorization: Bearer $KUBEVERDICT_ADMIN_TOKEN"';
   const query = "modules=kubernetes,pod-security-baseline&format=text";
-  return `${opening}\nTry it:\n  curl${token} -F manifest=@${file} '${url}/v1/evaluate?${query}'`;
+  return `${opening}\nOpen that in a browser, or try:\n  curl${token} -F manifest=@${file} '${url}/v1/evaluate?${query}'`;
 }
 
 async function serveFrom(data: string, options: ServeOptions): Promise<void> {

@@ -11,6 +11,7 @@ import { metadataOf } from "../../kubernetes/identity.ts";
 import type { Site } from "../../kubernetes/site.ts";
 import { LAST_APPLIED } from "../../kubernetes/update.ts";
 import type { Strictness } from "../../policy/profile.ts";
+import { WAS_SO_BEFORE } from "../amend.ts";
 import type { Observations } from "../observations.ts";
 import type { Subject } from "../subject.ts";
 import type { Violation } from "./run.ts";
@@ -81,7 +82,7 @@ function excuseOld(violations: readonly Violation[], old: readonly Violation[]):
     const identity = identityOf(violation);
     const left = unused.get(identity) ?? 0;
     unused.set(identity, left - 1);
-    return left > 0 ? asWarning(violation, "Only a warning: it was so before this update.") : violation;
+    return left > 0 ? asWarning(violation, WAS_SO_BEFORE) : violation;
   });
 }
 

@@ -1,7 +1,8 @@
 import { childAt, type FieldPath, parsePath } from "../../formats/field-path.ts";
 import { getOwn, type Json, type JsonObject, listOrEmpty, objectOrEmpty, omit } from "../../formats/json.ts";
 import { parseRelease, type Release } from "../../formats/release.ts";
-import { didYouMean, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { quote } from "../../formats/wording.ts";
 import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { Flaw, parseWith, within } from "../../policy/errors.ts";

@@ -37,6 +37,13 @@ export interface ModuleEntry {
   readonly rules: readonly RuleEntry[];
 }
 
+/** What the web page knows before it asks anything. */
+export interface Reference {
+  /** The newest first. */
+  readonly releases: readonly string[];
+  readonly modules: readonly ModuleEntry[];
+}
+
 function exampleOf({ test: { name, object } }: TestOutcome, paths: readonly string[]): Example {
   const fields = paths
     .map((text) => parsePath(text) ?? [])

@@ -1,6 +1,7 @@
 import { canonicalJson, type JsonObject } from "../../formats/json.ts";
 import { LIMITS, LimitError } from "../../formats/limits.ts";
-import { didYouMean, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { quote } from "../../formats/wording.ts";
 import { nameOf } from "../../kubernetes/identity.ts";
 import { Source } from "../../manifest/source.ts";
 import type { Bundle } from "../../policy/bundle.ts";

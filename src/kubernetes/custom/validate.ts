@@ -10,8 +10,9 @@ import {
 import { LIMITS } from "../../formats/limits.ts";
 import { compilePattern, patternProblem } from "../../formats/regex.ts";
 import type { Release } from "../../formats/release.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
 import { codePointLength } from "../../formats/text.ts";
-import { count, didYouMean, enumerate, quote, truncate } from "../../formats/wording.ts";
+import { count, enumerate, quote, truncate } from "../../formats/wording.ts";
 import type { DerivedCode } from "../codes.ts";
 import { type Problem, wrongType } from "../problem.ts";
 import { formatTest } from "./formats.ts";

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Release } from "../../formats/release.ts";
-import { didYouMean, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { quote } from "../../formats/wording.ts";
 import { knownType, RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decode } from "../../kubernetes/decode.ts";
 import type { Manifest } from "../../manifest/manifest.ts";

@@ -1,5 +1,6 @@
 import type { Type } from "../../cel/types.ts";
-import { didYouMean, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { quote } from "../../formats/wording.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, within } from "../errors.ts";

@@ -1,7 +1,8 @@
 import { BOOL, DYN, INT, listOf, mapTo, recordType, STRING, type Type } from "../../cel/types.ts";
 import type { FieldPath } from "../../formats/field-path.ts";
 import { type Json, type JsonObject, objectOrEmpty } from "../../formats/json.ts";
-import { didYouMean, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { quote } from "../../formats/wording.ts";
 import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decodeValue } from "../../kubernetes/custom/decode.ts";
 import { SchemaNode } from "../../kubernetes/custom/node.ts";

@@ -1,5 +1,6 @@
 import { EVERY, type FieldPath, type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
-import { didYouMean, enumerate, quote } from "../../formats/wording.ts";
+import { didYouMean } from "../../formats/suggestion.ts";
+import { enumerate, quote } from "../../formats/wording.ts";
 import { builtInGroups, knownType, SCHEMAS, typeIdsByName } from "../../kubernetes/built-in-types.ts";
 import { type Schema, type Struct, schemaBelow } from "../../kubernetes/schema.ts";
 import { Flaw } from "../errors.ts";

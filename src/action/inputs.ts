@@ -1,0 +1,33 @@
+export interface Inputs {
+  readonly paths: readonly string[];
+  readonly policy: readonly string[];
+  readonly url: string | undefined;
+  readonly token: string | undefined;
+  readonly base: string | undefined;
+  readonly failOn: string;
+  readonly sarifFile: string | undefined;
+  /** These have the same names as flags and as query parameters. */
+  readonly choice: Readonly<Record<"profile" | "cluster" | "modules" | "kubernetes", string | undefined>>;
+}
+
+const input = (name: string): string | undefined => process.env[`INPUT_${name.toUpperCase()}`]?.trim() || undefined;
+
+const lines = (text = ""): string[] => text.split(/\r?\n/).flatMap((line) => line.trim() || []);
+
+export function readInputs(): Inputs {
+  const [profile, kubernetes] = [input("profile"), input("kubernetes")];
+  // The name of a profile has no dot or slash.
+  const isFile = /[./\\]/.test(profile ?? "");
+  if (/^1\.[2-9]$/.test(kubernetes ?? ""))
+    throw new Error(`kubernetes is ${kubernetes}: YAML drops a last zero. Write "${kubernetes}0" in quotes.`);
+  return {
+    paths: lines(input("paths") ?? "."),
+    policy: [...lines(input("policy")), ...(isFile ? lines(profile) : [])],
+    url: input("url"),
+    token: input("token"),
+    base: input("base"),
+    failOn: input("fail-on") ?? "deny",
+    sarifFile: input("sarif-file"),
+    choice: { profile: isFile ? undefined : profile, cluster: input("cluster"), modules: input("modules"), kubernetes },
+  };
+}

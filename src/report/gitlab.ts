@@ -1,0 +1,27 @@
+import { describePlace, entriesOf, fingerprinter, portableName } from "./entries.ts";
+import type { ReportFormat } from "./format.ts";
+import { inertJson } from "./json.ts";
+import { printable } from "./plain.ts";
+
+const SEVERITIES = { deny: "critical", warn: "minor", audit: "info" };
+
+/** A Code Quality report. */
+export const gitlab: ReportFormat = {
+  contentType: "application/json",
+  render(verdict) {
+    const fingerprintOf = fingerprinter();
+    return inertJson(
+      entriesOf(verdict).map((entry) => {
+        const { rule, action, message, fix, file = "", line = 1 } = entry.finding;
+        const place = describePlace(entry);
+        return {
+          check_name: rule,
+          description: printable([message, fix, place && `(${place})`].filter(Boolean).join(" ")),
+          fingerprint: fingerprintOf(entry),
+          severity: SEVERITIES[action],
+          location: { path: portableName(file), lines: { begin: line } },
+        };
+      }),
+    );
+  },
+};

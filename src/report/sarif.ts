@@ -1,0 +1,96 @@
+import type * as Sarif from "sarif";
+import type { ExemptedFinding, Finding, Verdict } from "../engine/verdict.ts";
+import { describePlace, type Entry, entriesOf, fingerprinter, portableName, skipGroups } from "./entries.ts";
+import type { ReportFormat } from "./format.ts";
+import { inertJson } from "./json.ts";
+import { printable } from "./plain.ts";
+
+const LEVELS = { deny: "error", warn: "warning", audit: "note" } as const;
+/** GitHub refuses a run with more. */
+const MOST_RESULTS = 25_000;
+
+/** In SARIF's plain text, brackets make a link and braces a placeholder. */
+const plain = (text: string): string =>
+  printable(text)
+    .replace(/[\\[\]]/g, "\\$&")
+    .replace(/\{\d+\}/g, "{$&}");
+
+function uriOf(file: string): string {
+  const path = portableName(file.toWellFormed());
+  const encoded = path.split("/").map(encodeURIComponent).join("/");
+  return path.startsWith("/") ? `file://${encoded}` : encoded;
+}
+
+function locationOf(entry: Entry): Sarif.Location {
+  const { file, line, column, endColumn } = entry.finding;
+  const region = { startLine: line, startColumn: column, endColumn };
+  return {
+    ...(file !== undefined && { physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } }),
+    logicalLocations: [{ fullyQualifiedName: printable(describePlace(entry)) }],
+  };
+}
+
+function descriptorOf({ rule, action, fix }: Finding, reason = rule): Sarif.ReportingDescriptor {
+  return {
+    id: rule,
+    shortDescription: { text: rule },
+    fullDescription: { text: plain(reason) },
+    help: { text: plain([reason, fix].join(" ").trim()) },
+    defaultConfiguration: { level: LEVELS[action] },
+  };
+}
+
+function runOf(verdict: Verdict): Sarif.Run {
+  const exempted = verdict.results.flatMap((result) => result.exempted.map((finding) => ({ result, finding })));
+  const all: Entry<Finding & Partial<ExemptedFinding>>[] = [...entriesOf(verdict), ...exempted];
+  const entries = all.slice(0, MOST_RESULTS);
+  const firsts = new Map(entries.toReversed().map(({ finding }) => [finding.rule, finding]));
+  const reasons = new Map(verdict.rules?.map(({ id, reason }) => [id, reason]));
+  const ids = [...firsts.keys()].sort();
+  const fingerprintOf = fingerprinter();
+  const remarks = [
+    ...(verdict.notes ?? []),
+    ...skipGroups(verdict).map(({ rule, message, which }) => `${rule} was skipped: ${message} (${which})`),
+    ...(all.length > entries.length ? [`Only the first ${MOST_RESULTS} of ${all.length} findings are listed.`] : []),
+  ];
+  return {
+    tool: {
+      driver: { name: "kubeverdict", rules: ids.map((id) => descriptorOf(firsts.get(id) as Finding, reasons.get(id))) },
+    },
+    columnKind: "utf16CodeUnits",
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: remarks.map((text) => ({ level: "note", message: { text: plain(text) } })),
+      },
+    ],
+    properties: {
+      verdict: verdict.verdict,
+      kubernetes: verdict.kubernetes,
+      profile: verdict.profile,
+      modules: verdict.modules,
+    },
+    results: entries.map((entry) => {
+      const { rule, action, message, fix, reason } = entry.finding;
+      return {
+        ruleId: rule,
+        ruleIndex: ids.indexOf(rule),
+        level: LEVELS[action],
+        message: { text: plain([message, fix].join(" ").trim()) },
+        locations: [locationOf(entry)],
+        partialFingerprints: { "kubeverdict/v1": fingerprintOf(entry) },
+        ...(reason !== undefined && { suppressions: [{ kind: "external", justification: printable(reason) }] }),
+      };
+    }),
+  };
+}
+
+export const sarif: ReportFormat = {
+  contentType: "application/sarif+json",
+  render: (verdict) =>
+    inertJson({
+      $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+      version: "2.1.0",
+      runs: [runOf(verdict)],
+    } satisfies Sarif.Log),
+};

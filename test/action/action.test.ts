@@ -1,0 +1,133 @@
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { dump, load } from "js-yaml";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { findTool, installed } from "../../scripts/cluster/programs.ts";
+import { commitAll, copyProject, git } from "../support/checkout.ts";
+import { folderWith, serve } from "../support/cli.ts";
+import { change, configMap, deployment, privilegedPod } from "../support/objects.ts";
+
+const NODE = join(installed("node-24", "node", ["nodejs=24"]), "node");
+const checkout = copyProject(mkdtempSync(join(tmpdir(), "kubeverdict-action-")));
+const { inputs: declared, outputs: declaredOutputs, runs } = load(readFileSync("action.yml", "utf8"));
+const token = "secret-token";
+const { url, stop } = await serve([], { KUBEVERDICT_ADMIN_TOKEN: token, KUBEVERDICT_PUBLIC: "false" });
+afterAll(() => stop().then(() => rmSync(checkout, { recursive: true })));
+
+/** Starts the action as the runner does. */
+async function step(cwd, inputs, env = {}) {
+  const files = folderWith({ output: "", summary: "" });
+  const given = Object.entries(declared).map(([name, input]) => [
+    `INPUT_${name.toUpperCase()}`,
+    inputs[name] ?? input.default ?? "",
+  ]);
+  const options = {
+    cwd,
+    env: {
+      ...process.env,
+      ...Object.fromEntries(given),
+      GITHUB_OUTPUT: join(files, "output"),
+      GITHUB_STEP_SUMMARY: join(files, "summary"),
+      ...env,
+    },
+  };
+  const [status, stdout] = await new Promise((resolve) =>
+    execFile(NODE, [join(checkout, runs.main)], options, (error, out, err) => resolve([error?.code ?? 0, out + err])),
+  );
+  const lines = readFileSync(join(files, "output"), "utf8").match(/.+/g) ?? [];
+  const outputs = Object.fromEntries(lines.map((line) => line.split("=")));
+  return { status, stdout, outputs, summary: readFileSync(join(files, "summary"), "utf8") };
+}
+
+const broken = dump(change(deployment, { "spec.replicas": -1 }));
+const reselected = dump(
+  change(deployment, { "spec.selector.matchLabels.app": "new", "spec.template.metadata.labels.app": "new" }),
+);
+
+describe("with a service", () => {
+  test("annotates the line, writes a summary, SARIF and outputs, and installs nothing", async () => {
+    const cwd = folderWith({ "deploy/web.yaml": broken, "deploy/ok.json": configMap, "deploy/values.yaml": "a: 1" });
+    const { status, stdout, outputs, summary } = await step(cwd, { url, token, "sarif-file": "out/report.sarif" });
+    const line = broken.split("\n").indexOf("  replicas: -1") + 1;
+    expect(stdout).toContain(`::add-mask::${token}\n::error file=deploy/web.yaml,line=${line},col=13,`);
+    expect([status, outputs]).toMatchObject([1, { verdict: "deny", objects: "2", denied: "1" }]);
+    expect(Object.keys(outputs)).toEqual(Object.keys(declaredOutputs));
+    expect(summary).toContain(`deploy/web.yaml:${line}`);
+    expect(JSON.parse(readFileSync(join(cwd, outputs["sarif-file"]), "utf8")).runs[0].results).toHaveLength(1);
+    expect(existsSync(join(checkout, "node_modules"))).toBe(false);
+  });
+
+  test("takes globs, modules and fail-on", async () => {
+    const cwd = folderWith({ "a/pod.json": privilegedPod, "b/web.yaml": broken });
+    const inputs = { url, token, paths: "a/**/*.json" };
+    expect((await step(cwd, inputs)).status).toBe(0);
+    expect((await step(cwd, { ...inputs, modules: "pod-security-baseline" })).status).toBe(1);
+    expect(await step(cwd, { url, token, "fail-on": "never" })).toMatchObject({ status: 0, outputs: { denied: "1" } });
+  });
+
+  test("a base, which a shallow checkout fetches, shows an immutable field and excuses an old fault", async () => {
+    const origin = commitAll(folderWith({ "web.yaml": dump(deployment), "pod.json": privilegedPod }));
+    const base = git(origin, "rev-parse", "HEAD").trim();
+    writeFileSync(join(origin, "web.yaml"), reselected);
+    const cwd = folderWith({});
+    git(cwd, "clone", "--depth=1", `file://${commitAll(origin)}`, ".");
+    const { stdout, outputs } = await step(cwd, { url, token, base, modules: "kubernetes,pod-security-baseline" });
+    expect(outputs).toMatchObject({ denied: "1", warned: "1" });
+    expect(stdout).toMatch(/::error file=web.yaml.*spec.selector/);
+  });
+
+  test("tries again after 429 and 503", async () => {
+    const refusals = [429, 503];
+    const proxy = createServer((incoming, outgoing) => {
+      const { method, headers } = incoming;
+      const pass = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
+      if (refusals.length > 0) incoming.resume().on("end", () => outgoing.writeHead(refusals.shift()).end());
+      else incoming.pipe(request(url + incoming.url, { method, headers }, pass));
+    }).listen(0, "127.0.0.1");
+    await once(proxy, "listening");
+    onTestFinished(() => proxy.close());
+    const { status } = await step(folderWith({ "a.json": configMap }), {
+      url: `http://127.0.0.1:${proxy.address().port}`,
+      token,
+    });
+    expect([status, refusals]).toEqual([0, []]);
+  });
+
+  test.each([
+    [{ token: "wrong" }, /401/],
+    [{ paths: "absent/*.yaml" }, /No file matches/],
+    [{ paths: "large.json" }, /limit of a request/],
+    [{ profile: "absent" }, /no profile/],
+    [{ kubernetes: "1.3" }, /in quotes/],
+    [{ base: "absent" }, /could not be fetched/],
+    [{ "fail-on": "error" }, /deny, warn and skipped/],
+  ])("says why it could not judge with %j", async (inputs, reason) => {
+    const large = change(configMap, { "data.mode": "x".repeat(2 ** 24) });
+    const cwd = folderWith({ "a.json": configMap, ...(inputs.paths === "large.json" && { "large.json": large }) });
+    const { status, stdout, outputs } = await step(cwd, { url, token, ...inputs });
+    expect([status, outputs]).toEqual([2, {}]);
+    expect(stdout.split("::error title=kubeverdict could not judge::")[1]).toMatch(reason);
+  });
+});
+
+describe("with the command, which it builds", () => {
+  test("judges with no url, and says that it cannot see the cluster", async () => {
+    const { status, stdout } = await step(folderWith({ "web.yaml": broken }), { cluster: "production" });
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/::error file=web.yaml.*\n.*production cannot be/)]);
+  });
+
+  test("renders a kustomization before it asks the service", async () => {
+    const cwd = folderWith({
+      "kustomization.yaml": "resources: [web.yaml]\npatches: [{ path: patch.yaml }]",
+      "web.yaml": dump(deployment),
+      "patch.yaml": dump({ ...deployment, spec: { replicas: -1 } }),
+    });
+    const PATH = `${join(findTool("kustomize"), "..")}:${process.env.PATH}`;
+    const { stdout, outputs } = await step(cwd, { url, token }, { PATH });
+    expect([outputs.objects, stdout]).toEqual(["1", expect.stringContaining("::error file=patch.yaml,line=6")]);
+  });
+});

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-// The rows of each table, which are also the lines of an export. This is a storage format: see docs/storage.md.
+// The rows of each table, which are also the lines of an export. This is a storage format: see docs/deploying.md.
 
 export const SCOPES = ["evaluate", "publish", "admin", "admit", "agent"] as const;
 export type Scope = (typeof SCOPES)[number];

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { DOMParser, onWarningStopParsing } from "@xmldom/xmldom";
+import { DOMParser, onErrorStopParsing } from "@xmldom/xmldom";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
@@ -31,7 +31,7 @@ function render(format, objects, file = "deploy/app.yaml", lead = "") {
 }
 
 const MIXED = [configMap, privilegedPod, resource("example.com/v1", "Widget", "a")];
-const parseXml = (text) => new DOMParser({ onError: onWarningStopParsing }).parseFromString(text, "text/xml");
+const parseXml = (text) => new DOMParser({ onError: onErrorStopParsing }).parseFromString(text, "text/xml");
 
 const schema = readFileSync("node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json", "utf8");
 const isSarif = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(JSON.parse(schema));

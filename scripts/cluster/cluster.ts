@@ -61,6 +61,10 @@ export class Cluster {
     return cluster;
   }
 
+  get serverPid(): number | undefined {
+    return this.processes.find(({ spawnfile }) => spawnfile === this.programs.apiServer)?.pid;
+  }
+
   readonly stop = (): void => {
     process.off("exit", this.stop);
     this.agent?.destroy();

@@ -1,6 +1,8 @@
+import { startsWith } from "../formats/field-path.ts";
 import { isObject } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
 import { groupKindOf, nameOf } from "../kubernetes/identity.ts";
+import type { Problem } from "../kubernetes/problem.ts";
 import { receive } from "../kubernetes/receive.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
@@ -56,7 +58,8 @@ export class Judge {
       const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
       found.skip({ rule: SERVER_MODULE, reason: "malformed", message });
     }
-    this.applyPolicies({ ...subject, earlierCopy: this.earlierCopyOf(manifest, subject) }, found);
+    const refused = found.hasDenials ? received.problems.filter(({ code }) => code === "wrong-type") : [];
+    this.applyPolicies({ ...subject, earlierCopy: this.earlierCopyOf(manifest, subject) }, found, refused);
     return toResult(found, subject, manifest);
   }
 
@@ -78,16 +81,19 @@ export class Judge {
     return name === "" || first === manifest ? undefined : `${first.source.name}:${first.locate([]).line}`;
   }
 
-  private applyPolicies(subject: Subject, found: Observations): void {
+  /** `refused` are values of a wrong type, which are already denied. A rule that trips over one is not at fault. */
+  private applyPolicies(subject: Subject, found: Observations, refused: readonly Problem[] = []): void {
     const { context, policyRules } = this;
     const { embeddings, release, strict } = context.selection;
     const typed = withEmbeddedTypes(subject, embeddings, release);
     const run = (each: Subject): Observations<Violation> => runRules(policyRules, each, context, found.screen);
     const violations = run(typed);
-    found.absorb(
-      violations,
-      soften(violations, typed, strict, (old) => run(old).items),
-    );
+    const items = soften(violations, typed, strict, (old) => run(old).items).filter(({ rule, error, path }) => {
+      if (!error || !refused.some((problem) => startsWith(problem.path, path))) return true;
+      found.skip({ rule, reason: "malformed", message: "A field that the rule reads has the wrong type." });
+      return false;
+    });
+    found.absorb(violations, items);
     runAdmissionPolicies(subject, context, found);
   }
 }

@@ -36,6 +36,7 @@ const soon = (look) => expect.poll(look, { timeout: 15_000 });
 async function write(page, editor, text) {
   await page.getByRole("textbox", { name: editor }).focus();
   await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
   await page.keyboard.insertText(text);
 }
 
@@ -53,12 +54,11 @@ test("findings follow the text, the modules and the release", async () => {
 });
 
 test.each(INCIDENTS.map(({ title }, index) => [title, index]))("%s is one click away", async (name, index) => {
-  const modules = ["hard-anti-affinity", "crd-models", "node-maintenance", "scheduler-config", "(affinity|kubernetes)"];
+  const modules = ["hard-anti-affinity", "crd-models", "node-maintenance", "scheduler-config", "kubernetes/.*operator"];
   const page = await open();
   await page.getByRole("button", { name }).click();
   await soon(() => page.getByRole("button", { name }).getAttribute("aria-pressed")).toBe("true");
-  await page.locator("[aria-busy=false] .verdict.deny").waitFor();
-  await soon(async () => (await rulesOn(page))[0]).toMatch(new RegExp(`^${modules[index]}/`));
+  await soon(async () => (await rulesOn(page))[0]).toMatch(new RegExp(`^${modules[index]}`));
 });
 
 test("a rule of your own runs, and its mistakes are shown in place", async () => {

@@ -107,3 +107,11 @@ test("__proto__ and constructor are ordinary keys", () => {
   const require = "self.data['__proto__'] == 'a' && !has(self.data.constructor) && size(self.data) == 1";
   expect(findingsOf(text, using({ each: "ConfigMap", require }))).toEqual([]);
 });
+
+test("a rule that trips over a value which the server refuses is skipped, and not blamed", () => {
+  const object = change(pod, { "spec.containers[0].env": [{ name: "A", value: false }] });
+  expect(resultOf(object)).toMatchObject({
+    findings: [{ rule: "kubernetes/wrong-type" }],
+    skipped: [{ rule: "runnable/variable-order", reason: "malformed" }],
+  });
+});

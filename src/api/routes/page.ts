@@ -10,9 +10,9 @@ const FILES = [
   ["/rules.json", "rules", "application/json"],
 ] as const;
 
-/** The editor writes style sheets of its own, which the nonce lets through. */
+/** The editor writes style sheets of its own, which the nonce lets through, and draws its marks as data URLs. */
 const policyWith = (nonce: string): string =>
-  `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
+  `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
 
 const common = { method: "get", access: "anyone", responses: { 200: { description: "The file." } } } as const;
 

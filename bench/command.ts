@@ -1,0 +1,49 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { findTool } from "../scripts/cluster/programs.ts";
+import { type Figure, inTurns, milliseconds, requireSame, timedProcess } from "./measure.ts";
+import { benchFindings, dataFile, SCRATCH, workload } from "./workload.ts";
+
+const CHECK = [process.execPath, "dist/cli.js", "check"];
+
+const timing = (name: string, command: readonly string[]) => (): number => timedProcess(command, join(SCRATCH, name));
+const outputOf = <T>(name: string): T => JSON.parse(readFileSync(join(SCRATCH, name), "utf8"));
+
+export async function againstConftest(): Promise<Figure[]> {
+  const { folder } = workload();
+  const check = [...CHECK, folder, `--policy=${dataFile("bench/rules.yaml")}`, "--format=json"];
+  const [theirs, alone, withDefault] = await inTurns(
+    5,
+    timing("conftest", [findTool("conftest"), "test", folder, "-p", dataFile("bench/rules.rego"), "-o", "json"]),
+    timing("alone", [...check, "--modules="]),
+    timing("default", check),
+  );
+  const expected = outputOf<{ filename: string; warnings?: { msg: string }[] }[]>("conftest").flatMap(
+    ({ filename, warnings = [] }) => warnings.map(({ msg }) => `${filename} ${msg}`),
+  );
+  for (const name of ["alone", "default"]) {
+    const found = benchFindings(outputOf(name)).map(({ file, message }) => `${file} ${message}`);
+    requireSame("conftest", found, expected);
+  }
+  const figure = (work: string, ours: number, least: number): Figure => ({
+    work,
+    ours: milliseconds(ours),
+    theirs: `conftest: ${milliseconds(theirs)}`,
+    ratio: theirs / ours,
+    target: { least },
+  });
+  return [
+    figure(`check, twelve rules, ${expected.length} findings`, alone, 8),
+    figure("The same, and the default profile", withDefault, 4),
+  ];
+}
+
+export async function smallFile(): Promise<Figure[]> {
+  const [theirs, ours] = await inTurns(
+    31,
+    timing("node", [process.execPath, "-e", "0"]),
+    timing("small", [...CHECK, "examples/shop.yaml"]),
+  );
+  const texts = { ours: milliseconds(ours), theirs: `node -e 0: ${milliseconds(theirs)}` };
+  return [{ work: "check of one small file", ...texts, ratio: ours / theirs, target: { most: 4 } }];
+}

@@ -1,0 +1,63 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
+
+/** One line of the report. */
+export interface Figure {
+  readonly work: string;
+  readonly ours: string;
+  readonly theirs?: string;
+  readonly ratio?: number;
+  readonly target?: { readonly least: number } | { readonly most: number };
+}
+
+export const median = (values: readonly number[]): number =>
+  values.toSorted((left, right) => left - right)[values.length >> 1] ?? Number.NaN;
+
+/** Takes the measurements in turns, so that a busy moment of the machine falls on all alike. Gives the medians. */
+export async function inTurns<const Sides extends readonly (() => number | Promise<number>)[]>(
+  rounds: number,
+  ...sides: Sides
+): Promise<{ [Index in keyof Sides]: number }> {
+  const samples = sides.map((): number[] => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, side] of sides.entries()) samples[index]?.push(await side());
+  return samples.map(median) as { [Index in keyof Sides]: number };
+}
+
+export function timed(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** The milliseconds of a whole process, whose output goes to a file. */
+export function timedProcess([program = "", ...args]: readonly string[], output: string): number {
+  const file = openSync(output, "w");
+  try {
+    return timed(() => {
+      const { status, stderr } = spawnSync(program, args, { stdio: ["ignore", file, "pipe"] });
+      if (status !== 0 && status !== 1) throw new Error(`${program} failed: ${stderr}`);
+    });
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The milliseconds that all threads of a process have run. Linux only. */
+export function cpuOf(pid: number | undefined): number {
+  const nanoseconds = (task: string): number =>
+    Number.parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8"), 10);
+  return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
+}
+
+/** In MiB: resident now, or at its peak. */
+export function memoryOf(pid: number | undefined, which: "VmRSS" | "VmHWM" = "VmRSS"): number {
+  return Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
+
+export const milliseconds = (value: number): string => `${Number(value.toPrecision(3))} ms`;
+
+export function requireSame(what: string, ours: readonly string[], theirs: readonly string[]): void {
+  if (ours.length > 0 && ours.toSorted().join() === theirs.toSorted().join()) return;
+  throw new Error(`${what} found ${theirs.length}, and kubeverdict found ${ours.length} or others.`);
+}

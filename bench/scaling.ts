@@ -1,0 +1,149 @@
+import { evaluate } from "../src/engine/evaluate.ts";
+import { Source } from "../src/manifest/source.ts";
+import { inlineBundle } from "../src/policy/built-in.ts";
+import { DEFAULT_PROFILE } from "../src/policy/profile.ts";
+import { type Selection, select } from "../src/policy/selection.ts";
+import { type Figure, inTurns, milliseconds, timed } from "./measure.ts";
+
+interface Work {
+  readonly objects: readonly object[];
+  readonly facts?: readonly object[];
+  readonly policies?: readonly object[];
+}
+
+const times = <T>(amount: number, make: (index: number) => T): T[] => Array.from({ length: amount }, (_, i) => make(i));
+const textOf = (objects: readonly object[]): string => objects.map((object) => JSON.stringify(object)).join("\n");
+const own = (kind: string, metadata: object, spec: object): object => ({
+  apiVersion: "kubeverdict/v1",
+  kind,
+  metadata,
+  spec,
+});
+
+function deployment(index: number, containers = 2): object {
+  const labels = { app: `web-${index}` };
+  const container = (number: number): object => ({
+    name: `web-${number}`,
+    image: "nginx:1.27",
+    ports: [{ containerPort: 1024 + number, name: `port-${number}` }],
+    readinessProbe: { httpGet: { port: `port-${number}` } },
+    envFrom: [{ configMapRef: { name: labels.app } }],
+  });
+  const template = { metadata: { labels }, spec: { containers: times(containers, container) } };
+  const spec = { selector: { matchLabels: labels }, template };
+  return { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: labels.app }, spec };
+}
+
+function profile(modules: readonly string[], exceptions: readonly object[] = []): object {
+  const uses = [...DEFAULT_PROFILE.spec.modules, ...modules.map((use) => ({ use }))];
+  return own("Profile", { name: "bench" }, { modules: uses, exceptions });
+}
+
+const exception = (index: number): object => ({
+  rule: "pod-security-restricted",
+  match: { name: `web-${index}` },
+  reason: "For the benchmark.",
+  expires: "2099-01-01",
+});
+
+const configMap = (index: number): object => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name: `web-${index}` },
+});
+
+/** The objects grow with the facts and the exceptions, so that a search through all of those would show. */
+const GROWTHS: Readonly<Record<string, (scale: number) => Work>> = {
+  objects: (scale) => ({ objects: times(500 * scale, (index) => deployment(index)) }),
+  containers: (scale) => ({ objects: times(10, (index) => deployment(index, 100 * scale)) }),
+  facts: (scale) => ({
+    objects: times(200 * scale, (index) => deployment(index)),
+    facts: times(2000 * scale, configMap),
+    policies: [profile(["references"])],
+  }),
+  exceptions: (scale) => ({
+    objects: times(200 * scale, (index) => deployment(index)),
+    policies: [profile(["pod-security-restricted"], times(1000 * scale, exception))],
+  }),
+};
+
+const selectionOf = (policies: readonly object[] = []): Selection =>
+  select({}, { inline: inlineBundle(policies.map((policy) => new Source("policy", JSON.stringify(policy)))) });
+
+function judging({ objects, facts = [] }: Work, selection: () => Selection): () => unknown {
+  const [manifests, given] = [textOf(objects), textOf(facts)];
+  return () =>
+    evaluate({
+      manifests: [new Source("manifests", manifests)],
+      facts: [new Source("facts", given)],
+      selection: selection(),
+      now: new Date(),
+      unlimited: true,
+    });
+}
+
+/** All that is allocated, which bounds what is held at once. */
+function allocated(work: () => unknown): number {
+  const { GCProfiler, getHeapStatistics } = process.getBuiltinModule("node:v8");
+  const [profiler, before] = [new GCProfiler(), getHeapStatistics().used_heap_size];
+  profiler.start();
+  work();
+  const growth = getHeapStatistics().used_heap_size - before;
+  const freed = profiler
+    .stop()
+    .statistics.map(
+      ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+    );
+  return freed.reduce((sum, bytes) => sum + bytes, growth) / 2 ** 20;
+}
+
+async function growth(name: string, workAt: (scale: number) => Work): Promise<Figure[]> {
+  const [small, large] = [workAt(1), workAt(10)].map((work) => judging(work, () => selectionOf(work.policies))) as [
+    () => unknown,
+    () => unknown,
+  ];
+  const [smallTime, largeTime, smallMemory, largeMemory] = await inTurns(
+    7,
+    // Ten runs meet the garbage collector as often as one that is ten times as large.
+    () => timed(() => times(10, () => void small())) / 10,
+    () => timed(large),
+    () => allocated(small),
+    () => allocated(large),
+  );
+  const figure = (what: string, ours: number, theirs: number, show: (value: number) => string): Figure => ({
+    work: `Ten times the ${name}: ${what}`,
+    ours: show(ours),
+    theirs: show(theirs),
+    ratio: ours / theirs,
+    target: { most: 12 },
+  });
+  return [
+    figure("time", largeTime, smallTime, milliseconds),
+    figure("memory", largeMemory, smallMemory, (value) => `${value.toFixed(0)} MiB`),
+  ];
+}
+
+async function otherKinds(): Promise<Figure> {
+  const kinds = ["Service", "ConfigMap", "Ingress", "Role", "example.com/Widget"];
+  const rule = (index: number): object => ({
+    name: `rule-${index}`,
+    each: kinds[index % kinds.length],
+    require: `self.metadata.name != 'name-${index}'`,
+  });
+  const work = { objects: times(1000, (index) => deployment(index)) };
+  const many = own("PolicyModule", { name: "many", version: "1.0.0" }, { rules: times(1000, rule) });
+  const [plain, loaded] = [selectionOf(), selectionOf([many])];
+  const [without, withMany] = await inTurns(
+    41,
+    () => timed(judging(work, () => plain)),
+    () => timed(judging(work, () => loaded)),
+  );
+  const texts = { ours: milliseconds(withMany), theirs: milliseconds(without) };
+  return { work: "1,000 more rules on other kinds", ...texts, ratio: withMany / without, target: { most: 1.1 } };
+}
+
+export async function scaling(): Promise<Figure[]> {
+  const figures = [await otherKinds()];
+  for (const [name, workAt] of Object.entries(GROWTHS)) figures.push(...(await growth(name, workAt)));
+  return figures;
+}

@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
 import type { ModuleEntry, Reference } from "../src/engine/testing/reference.ts";
 import { formatRelease } from "../src/formats/release.ts";
@@ -18,6 +19,18 @@ const common: BuildOptions = {
   minifySyntax: true,
   minifyWhitespace: true,
 };
+
+/** V8 reads JSON several times faster than the same data as code. */
+const jsonAsText: Plugin = {
+  name: "json-as-text",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.json$/ }, ({ path }) => {
+      const text = JSON.stringify(JSON.parse(readFileSync(path, "utf8")));
+      return { contents: `export default JSON.parse(${JSON.stringify(text)})`, loader: "js" };
+    }),
+};
+
+const forNode: BuildOptions = { ...common, platform: "node", plugins: [jsonAsText] };
 
 function generate(name: string, content: unknown): void {
   mkdirSync("src/generated", { recursive: true });
@@ -69,14 +82,24 @@ await Promise.all([
     outfile: "dist/worker.js",
     external: ["cloudflare:workers"],
     conditions: ["workerd", "worker", "browser"],
+    plugins: [jsonAsText],
   }),
   build({
-    ...common,
-    entryPoints: { cli: "src/cli/main.ts" },
+    ...forNode,
+    entryPoints: ["src/cli/main.ts"],
     outdir: "dist",
+    outExtension: { ".js": ".mjs" },
     splitting: true,
-    platform: "node",
     // commander is CommonJS, and requires Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   }),
+  build({
+    ...forNode,
+    format: "cjs",
+    entryPoints: { cli: "src/cli/launcher.ts", check: "src/cli/check-main.ts" },
+    outdir: "dist",
+  }),
 ]);
+writeFileSync("dist/package.json", '{"type": "commonjs"}');
+// The first run leaves its compiled code, so that an installation need not be writable.
+execFileSync(process.execPath, ["dist/cli.js", "check", "examples/shop.yaml", "--no-config", "--server=", "--fail="]);

@@ -1,10 +1,7 @@
-#!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import project from "../../package.json" with { type: "json" };
-import { EXIT, printError } from "./terminal.ts";
+import { type CommandLoader, run } from "./program.ts";
 
 /** Only the command that runs is loaded, which keeps start-up short. */
-const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
+const COMMANDS = new Map<string, CommandLoader>([
   ["check", () => import("./commands/check.ts")],
   ["explain", () => import("./commands/explain.ts")],
   ["test", () => import("./commands/test.ts")],
@@ -25,30 +22,5 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["decisions", () => import("./commands/decisions.ts")],
 ]);
 
-function throwing(command: Command): Command {
-  for (const below of command.commands) throwing(below);
-  return command.exitOverride();
-}
-
-// A reader such as `head` may close the pipe early, which changes nothing about the verdict.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-
-async function main(): Promise<void> {
-  const program = new Command("kubeverdict")
-    .description(project.description)
-    .version(project.version)
-    .addHelpText(
-      "after",
-      "\nExamples:\n  kubeverdict check deploy/\n  kubeverdict explain runnable/probe-port\n  kubeverdict serve",
-    );
-  const named = COMMANDS.get(process.argv[2] ?? "");
-  for (const load of named ? [named] : COMMANDS.values()) program.addCommand((await load()).command);
-  await throwing(program).parseAsync();
-}
-
-main().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) printError(error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.passed : EXIT.couldNotJudge;
-});
+const named = COMMANDS.get(process.argv[2] ?? "");
+run(named ? [named] : COMMANDS.values());

@@ -1,11 +1,11 @@
 import { childAt, type FieldPath } from "../formats/field-path.ts";
 import type { Json } from "../formats/json.ts";
-import { lazy } from "../formats/lazy.ts";
 import { type Place, type Places, ValueBuilder } from "./builder.ts";
 import { readEvents } from "./events.ts";
+import { readPlainBlock } from "./plain-block.ts";
 import { type Loss, type Remark, UnreadableError } from "./remark.ts";
 import type { Source, Span } from "./source.ts";
-import { type Syntax, splitDocuments } from "./split.ts";
+import { type Body, splitDocuments } from "./split.ts";
 
 /** One YAML document or JSON value of a file. Its spans count from the start of the file. */
 export interface Document {
@@ -56,44 +56,63 @@ function lossesOutsideValue(text: string, bodyLength: number): Loss[] {
   return losses;
 }
 
-function parseDocument(source: Source, { start, end }: Span, syntax: Syntax): Document {
-  const text = source.text.slice(start, end);
-  const body = syntax === "yaml" ? text.slice(0, endOfBody(text)) : text;
-  const builder = new ValueBuilder(body, readEvents(body, syntax));
-  const span = shift(characterAt(Math.max(0, builder.upcomingSpan().start)), start);
-  const value = builder.build();
-  const losses = [...builder.losses, ...lossesOutsideValue(text, body.length)];
-  return {
-    source,
-    value,
-    span,
-    losses: losses.map((loss) => ({ ...loss, span: shift(loss.span, start) })),
-    placeOf: placeFinder(body, syntax, start, span),
-  };
-}
+const NO_LOSSES: readonly Loss[] = [];
 
-/** Parses the text again when first asked, so that no events are kept for documents without findings. */
-function placeFinder(body: string, syntax: Syntax, start: number, documentSpan: Span): Document["placeOf"] {
-  const placed = lazy(() => {
-    const places: Places = new Map();
-    return { places, root: new ValueBuilder(body, readEvents(body, syntax), places).build() };
-  });
-  return (path) => {
+class ParsedDocument implements Document {
+  readonly source: Source;
+  readonly value: Json;
+  readonly span: Span;
+  readonly losses: readonly Loss[];
+  private readonly body: Body;
+  private placed: { readonly places: Places; readonly root: Json } | undefined;
+
+  constructor(source: Source, value: Json, span: Span, losses: readonly Loss[], body: Body) {
+    this.source = source;
+    this.value = value;
+    this.span = span;
+    this.losses = losses;
+    this.body = body;
+  }
+
+  placeOf(path: FieldPath): ReturnType<Document["placeOf"]> {
     let found: Place | undefined;
-    let parent: Json | undefined = path.length > 0 ? placed().root : undefined;
+    let parent: Json | undefined = path.length > 0 ? this.parseWithPlaces().root : undefined;
     let exact = true;
     for (const step of path) {
-      const place = placed()
-        .places.get(parent ?? null)
-        ?.get(step);
+      const place = this.placed?.places.get(parent ?? null)?.get(step);
       exact = place !== undefined;
       if (!place) break;
       found = place;
       parent = childAt(parent, step);
     }
-    if (!found) return { key: undefined, value: documentSpan, inline: false, exact };
+    if (!found) return { key: undefined, value: this.span, inline: false, exact };
+    const { start } = this.body;
     return { key: found.key && shift(found.key, start), value: shift(found.value, start), inline: found.inline, exact };
-  };
+  }
+
+  /** Parses the text again when first asked, so that no places are kept for documents without findings. */
+  private parseWithPlaces(): { readonly root: Json } {
+    if (this.placed) return this.placed;
+    const { start, end, syntax } = this.body;
+    const text = this.source.text.slice(start, end);
+    const places: Places = new Map();
+    this.placed = { places, root: new ValueBuilder(text, readEvents(text, syntax), places).build() };
+    return this.placed;
+  }
+}
+
+function parseDocument(source: Source, piece: Body): Document {
+  const { start, end, syntax } = piece;
+  const text = source.text.slice(start, end);
+  const plain = syntax === "yaml" ? readPlainBlock(text) : undefined;
+  if (plain) return new ParsedDocument(source, plain.value, characterAt(start + plain.start), NO_LOSSES, piece);
+  const body = syntax === "yaml" ? text.slice(0, endOfBody(text)) : text;
+  const builder = new ValueBuilder(body, readEvents(body, syntax));
+  const span = shift(characterAt(Math.max(0, builder.upcomingSpan().start)), start);
+  const value = builder.build();
+  const losses = [...builder.losses, ...lossesOutsideValue(text, body.length)];
+  const placed = losses.map((loss) => ({ ...loss, span: shift(loss.span, start) }));
+  return new ParsedDocument(source, value, span, placed, { start, end: start + body.length, syntax });
 }
 
 function unreadable(source: Source, error: UnreadableError, { start, end }: Span): Unreadable {
@@ -110,7 +129,7 @@ export function* readDocuments(source: Source): Generator<Document | Unreadable>
       yield unreadable(source, piece, { start: 0, end: source.text.length });
     } else if (piece.end > piece.start) {
       try {
-        const document = parseDocument(source, piece, piece.syntax);
+        const document = parseDocument(source, piece);
         if (document.value !== null) yield document;
       } catch (error) {
         if (!(error instanceof UnreadableError)) throw error;

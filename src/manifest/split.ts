@@ -4,8 +4,12 @@ import type { Span } from "./source.ts";
 
 export type Syntax = "json" | "yaml";
 
+export interface Body extends Span {
+  readonly syntax: Syntax;
+}
+
 /** One document's text, or the reason that kubectl could not cut it out. */
-export type Piece = (Span & { readonly syntax: Syntax }) | UnreadableError;
+export type Piece = Body | UnreadableError;
 
 /** Where the JSON value that opens at `start` closes, judged by its brackets alone. */
 function closingOffset(text: string, start: number): number {
@@ -41,17 +45,16 @@ function skipBlanks(text: string, start: number): number {
 
 /** kubectl cuts at every line that starts with `---` before it parses anything. */
 function* splitYaml(text: string, from: number): Generator<Piece> {
-  const separator = /(?<=^|\n)---([^\n]*)\n?/g;
   let start = from;
-  separator.lastIndex = from;
-  for (let match = separator.exec(text); match; match = separator.exec(text)) {
-    yield { start, end: match.index, syntax: "yaml" };
-    const rest = (match[1] ?? "").trim();
+  for (let at = text.indexOf("---", from); at >= 0; at = text.indexOf("---", Math.max(start, at + 3))) {
+    if (at > 0 && text[at - 1] !== "\n") continue;
+    yield { start, end: at, syntax: "yaml" };
+    start = text.indexOf("\n", at) + 1 || text.length;
+    const rest = text.slice(at + 3, start).trim();
     if (rest !== "" && !rest.startsWith("#")) {
       const message = `kubectl refuses ${quote(rest)} after the document separator.`;
-      yield new UnreadableError(message, match.index + 3, "Put --- on a line of its own.");
+      yield new UnreadableError(message, at + 3, "Put --- on a line of its own.");
     }
-    start = separator.lastIndex;
   }
   yield { start, end: text.length, syntax: "yaml" };
 }

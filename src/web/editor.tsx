@@ -6,7 +6,7 @@ import type { Text } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Finding } from "../engine/verdict.ts";
 
 const SEVERITIES = { deny: "error", warn: "warning", audit: "info" } as const;
@@ -36,7 +36,7 @@ export function Editor({ label, text, marks, focus, onChange }: EditorProps): JS
   ];
   latest.current.onChange = onChange;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = EditorView.updateListener.of(({ docChanged, state }) => {
       if (!docChanged) return;
       latest.current.text = state.doc.toString();
@@ -63,7 +63,8 @@ export function Editor({ label, text, marks, focus, onChange }: EditorProps): JS
     return () => view.current?.destroy();
   }, [label]);
 
-  useEffect(() => {
+  // A deferred effect could run after the next keystroke, and undo it.
+  useLayoutEffect(() => {
     if (text !== latest.current.text)
       view.current?.dispatch({ changes: { from: 0, to: view.current.state.doc.length, insert: text } });
   }, [text]);

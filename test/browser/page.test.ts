@@ -54,7 +54,7 @@ test("findings follow the text, the modules and the release", async () => {
 });
 
 test.each(INCIDENTS.map(({ title }, index) => [title, index]))("%s is one click away", async (name, index) => {
-  const modules = ["hard-anti-affinity", "crd-models", "node-maintenance", "scheduler-config", "kubernetes/.*operator"];
+  const modules = ["hard-anti-affinity", "crd-models", "node-maintenance", "scheduler-config", "affinity"];
   const page = await open();
   await page.getByRole("button", { name }).click();
   await soon(() => page.getByRole("button", { name }).getAttribute("aria-pressed")).toBe("true");

@@ -1,0 +1,119 @@
+import type { Json, JsonObject } from "../formats/json.ts";
+import { resolvePlain } from "./scalar.ts";
+
+/** Tabs, control characters, a bare CR, and whatever else one reader or another takes for a line break or a loss. */
+const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ufefe\uff00-\ufffc]|\r(?!\n)/;
+/** Indentation, a dash, a key, and then either one bare word or anything else. */
+const LINE = /( *)(- +)?(?:([A-Za-z_][\w./-]{0,320}):(?: +|(?![^\r\n])))?(?:([\w/][!-~]*)(?<!:)|(.*))(?:\r?\n|$)/y;
+const COMMENT = / +(?:#.*)?$/y;
+const QUOTED = /^(?:'([^']*)'|"([^"\\]*)"|(\{\}|\[\]|\[(?:"[^"\\]*", ?){0,32}"[^"\\]*"\]))/;
+const NOT_PLAIN = /^(?:[?:,[\]{}#&*!|>'"%@`]|-(?: |$))|:(?: |$)/;
+const DEEPEST = 64;
+const END = -1;
+
+/** A value that takes the rest of its line, but for a comment. */
+function valueIn(rest: string): Json | undefined {
+  const quoted = QUOTED.exec(rest);
+  if (quoted) {
+    COMMENT.lastIndex = quoted[0].length;
+    if (quoted[0].length < rest.length && !COMMENT.test(rest)) return undefined;
+    return quoted[1] ?? quoted[2] ?? JSON.parse(quoted[0]);
+  }
+  const comment = rest.indexOf(" #");
+  let end = comment < 0 ? rest.length : comment;
+  while (rest[end - 1] === " ") end--;
+  const text = rest.slice(0, end);
+  const value = NOT_PLAIN.test(text) ? undefined : resolvePlain(text);
+  return typeof value === "number" && !Number.isFinite(value) ? undefined : value;
+}
+
+/** Each method gives nothing when it meets what it does not know. The fields describe the line that comes next. */
+class Reader {
+  /** The offset of the line's first character that is no blank. */
+  start = 0;
+  column = 0;
+  private readonly text: string;
+  private next = 0;
+  /** The width of the dash and the blanks after it. */
+  private dash = 0;
+  private key: string | undefined;
+  private word: string | undefined;
+  private rest = "";
+
+  constructor(text: string) {
+    this.text = text;
+    this.advance();
+  }
+
+  mapping(depth: number): JsonObject | undefined {
+    const { column } = this;
+    const object: JsonObject = {};
+    while (this.column === column && this.dash === 0) {
+      const { key } = this;
+      // A key that is already there is written twice, or is one such as `__proto__`.
+      if (key === undefined || object[key] !== undefined || resolvePlain(key) !== key) return undefined;
+      const value = this.hasValue ? this.scalar() : this.below(column, depth + 1);
+      if (value === undefined) return undefined;
+      object[key] = value;
+    }
+    return object;
+  }
+
+  private get hasValue(): boolean {
+    return this.word !== undefined || (this.rest !== "" && this.rest[0] !== "#");
+  }
+
+  private below(column: number, depth: number): Json | undefined {
+    this.advance();
+    if (depth > DEEPEST) return undefined;
+    if (this.dash > 0 && this.column >= column) return this.list(depth);
+    return this.column > column ? this.mapping(depth) : null;
+  }
+
+  private list(depth: number): Json[] | undefined {
+    const { column } = this;
+    const items: Json[] = [];
+    while (this.column === column && this.dash > 0) {
+      this.column += this.dash;
+      this.dash = 0;
+      const item = this.key !== undefined ? this.mapping(depth + 1) : this.hasValue ? this.scalar() : undefined;
+      if (item === undefined) return undefined;
+      items.push(item);
+    }
+    return items;
+  }
+
+  private scalar(): Json | undefined {
+    const value = this.word === undefined ? valueIn(this.rest) : resolvePlain(this.word);
+    this.advance();
+    return value;
+  }
+
+  private advance(): void {
+    while (this.next < this.text.length) {
+      LINE.lastIndex = this.next;
+      const line = LINE.exec(this.text) as RegExpExecArray;
+      this.column = line[1]?.length ?? 0;
+      this.start = this.next + this.column;
+      this.next = LINE.lastIndex;
+      this.dash = line[2]?.length ?? 0;
+      this.key = line[3];
+      this.word = line[4];
+      this.rest = line[5] ?? "";
+      if (this.dash > 0 || this.key !== undefined || this.hasValue) return;
+    }
+    this.column = END;
+  }
+}
+
+/**
+ * Reads the YAML that most manifests are, several times faster than the general parser: block mappings and lists, with
+ * each value on one line. Gives nothing for any other text, valid or not.
+ */
+export function readPlainBlock(text: string): { value: JsonObject; start: number } | undefined {
+  if (UNUSUAL.test(text)) return undefined;
+  const reader = new Reader(text);
+  const { start, column } = reader;
+  const value = column === END ? undefined : reader.mapping(1);
+  return value && reader.column === END ? { value, start } : undefined;
+}

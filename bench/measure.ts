@@ -32,10 +32,12 @@ export function timed(work: () => unknown): number {
 
 /** The milliseconds of a whole process, whose output goes to a file. */
 export function timedProcess([program = "", ...args]: readonly string[], output: string): number {
+  // Loading certificates would slow the start of Node itself, and so flatter any ratio to it.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const file = openSync(output, "w");
   try {
     return timed(() => {
-      const { status, stderr } = spawnSync(program, args, { stdio: ["ignore", file, "pipe"] });
+      const { status, stderr } = spawnSync(program, args, { env, stdio: ["ignore", file, "pipe"] });
       if (status !== 0 && status !== 1) throw new Error(`${program} failed: ${stderr}`);
     });
   } finally {

@@ -1,12 +1,13 @@
-import { getOwn } from "../formats/json.ts";
+import { childAt } from "../formats/field-path.ts";
+import { getOwn, type Json } from "../formats/json.ts";
 import { truncate } from "../formats/wording.ts";
 import { fail } from "./errors.ts";
 import {
   type AnyMap,
+  Boxed,
   identityOf,
   isList,
   isMap,
-  isStringMap,
   kindOf,
   MixedMap,
   numericValue,
@@ -20,15 +21,11 @@ export function lookUp(map: AnyMap, key: Value): Value | undefined {
 }
 
 /** Reads a field that may be absent, from a map or an optional one. Other values have no fields. */
-export function fieldReader(name: string): (parent: Value | undefined) => Value | undefined {
-  // Only a name that every object inherits needs the slower test for an own property.
-  const isInherited = name in Object.prototype;
-  const read = (parent: Value | undefined): Value | undefined => {
-    if (isStringMap(parent)) return isInherited ? getOwn(parent, name) : parent[name];
-    if (parent instanceof Optional) return read(parent.value);
-    return parent instanceof MixedMap ? lookUp(parent, name) : undefined;
-  };
-  return read;
+export function fieldOf(parent: Value | undefined, name: string): Value | undefined {
+  if (typeof parent !== "object") return undefined;
+  if (!(parent instanceof Boxed)) return childAt(parent as Json, name);
+  if (parent instanceof Optional) return fieldOf(parent.value, name);
+  return parent instanceof MixedMap ? lookUp(parent, name) : undefined;
 }
 
 /** `parent[?key]` */

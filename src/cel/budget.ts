@@ -9,11 +9,11 @@ export interface Budget {
 }
 
 // Evaluation is synchronous, so one counter serves, and no library function needs it passed in.
-let remaining = Infinity;
+const current: Budget = { remaining: Infinity };
 
 export function spend(cost: number): void {
-  remaining -= cost;
-  if (remaining < 0) throw new CostError("the expression exceeded its cost limit");
+  current.remaining -= cost;
+  if (current.remaining < 0) throw new CostError("the expression exceeded its cost limit");
 }
 
 /** Text and bytes cost a unit for every ten characters. */
@@ -23,14 +23,14 @@ export function spendOnText(length: number): void {
 
 /** Runs one expression within its own limit, and charges the budget. Calls may nest. */
 export function metered<Input, Output>(budget: Budget, run: (input: Input) => Output, input: Input): Output {
-  const outer = remaining;
+  const outer = current.remaining;
   const allowance = Math.min(EXPRESSION_COST_LIMIT, budget.remaining);
-  remaining = allowance;
+  current.remaining = allowance;
   try {
     spend(1);
     return run(input);
   } finally {
-    budget.remaining -= allowance - Math.max(remaining, -1);
-    remaining = outer;
+    budget.remaining -= allowance - Math.max(current.remaining, -1);
+    current.remaining = outer;
   }
 }

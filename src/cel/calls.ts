@@ -1,6 +1,8 @@
+import { interned } from "../formats/lazy.ts";
 import type { Closure } from "./closure.ts";
 import { fail } from "./errors.ts";
 import type { Overload } from "./library/declare.ts";
+import type { Type } from "./types.ts";
 import { kindOf, type Value } from "./values.ts";
 
 type Implementation = (...args: Value[]) => Value;
@@ -11,28 +13,42 @@ interface Candidate {
   readonly run: Implementation;
 }
 
-function fits({ kinds }: Candidate, values: readonly Value[]): boolean {
-  for (let index = 0; index < kinds.length; index++) {
-    const kind = kinds[index];
-    if (kind !== undefined && kind !== kindOf(values[index] ?? null)) return false;
-  }
-  return true;
-}
+const fits = (kind: string | undefined, value: Value): boolean => kind === undefined || kind === kindOf(value);
+
+const kindFor = ({ name }: Type): string | undefined =>
+  name === "dyn" || name.length === 1 ? undefined : interned(name);
 
 /** Picks the overload by the kinds of the values, because most expressions have no static types. */
 export function compileCall(name: string, overloads: readonly Overload[], args: readonly Closure[]): Closure {
   const candidates = overloads.map(
     ({ parameters, run }): Candidate => ({
-      kinds: parameters.map((type) => (type.name === "dyn" || type.name.length === 1 ? undefined : type.name)),
+      kinds: parameters.map(kindFor),
       run: run as Implementation,
     }),
   );
+  const refuse = (...values: Value[]): never =>
+    fail(`no such overload: "${name}" does not apply to ${values.map(kindOf).join(" and ")}`);
+  const [first, second] = args;
+  // Nearly all calls have one or two arguments, and so need no array.
+  if (first && args.length === 1) {
+    return (frame) => {
+      const value = first(frame);
+      for (const { kinds, run } of candidates) if (fits(kinds[0], value)) return run(value);
+      return refuse(value);
+    };
+  }
+  if (first && second && args.length === 2) {
+    return (frame) => {
+      const left = first(frame);
+      const right = second(frame);
+      for (const { kinds, run } of candidates)
+        if (fits(kinds[0], left) && fits(kinds[1], right)) return run(left, right);
+      return refuse(left, right);
+    };
+  }
   return (frame) => {
-    const values: Value[] = new Array(args.length);
-    for (let index = 0; index < args.length; index++) values[index] = (args[index] as Closure)(frame);
-    for (const candidate of candidates) {
-      if (fits(candidate, values)) return candidate.run(...values);
-    }
-    return fail(`no such overload: "${name}" does not apply to ${values.map(kindOf).join(" and ")}`);
+    const values = args.map((argument) => argument(frame));
+    const chosen = candidates.find(({ kinds }) => values.every((value, index) => fits(kinds[index], value)));
+    return chosen ? chosen.run(...values) : refuse(...values);
   };
 }

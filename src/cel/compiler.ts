@@ -1,4 +1,5 @@
-import { fieldReader, index, noSuchKey, tryIndex } from "./access.ts";
+import { interned } from "../formats/lazy.ts";
+import { fieldOf, index, noSuchKey, tryIndex } from "./access.ts";
 import { spend } from "./budget.ts";
 import { compileCall } from "./calls.ts";
 import { asBool, type Closure, type Frame } from "./closure.ts";
@@ -24,10 +25,13 @@ function isOptionalChain(node: Expression): node is Node<"select" | "index"> {
 
 class Compiler<Scope> {
   private readonly environment: Environment<Scope>;
+  /** What a field may hold, and still count as absent. */
+  private readonly absent: null | undefined;
   private nodes = 0;
 
   constructor(environment: Environment<Scope>) {
     this.environment = environment;
+    this.absent = environment.nullIsAbsent ? null : undefined;
   }
 
   compile(node: Expression): Closure {
@@ -42,7 +46,7 @@ class Compiler<Scope> {
   private form(node: Expression): Closure {
     switch (node.type) {
       case "constant": {
-        const { value } = node;
+        const value = typeof node.value === "string" ? interned(node.value) : node.value;
         return () => value;
       }
       case "name": {
@@ -56,8 +60,11 @@ class Compiler<Scope> {
       case "select":
         return this.select(node);
       case "has": {
-        const [parent, read] = [this.compile(node.parent), this.presentField(node.field)];
-        return (frame) => read(parent(frame)) !== undefined;
+        const [parent, field, absent] = [this.compile(node.parent), interned(node.field), this.absent];
+        return (frame) => {
+          const value = fieldOf(parent(frame), field);
+          return value !== undefined && value !== absent;
+        };
       }
       case "index": {
         const [parent, key] = [this.compile(node.parent), this.compile(node.key)];
@@ -88,19 +95,30 @@ class Compiler<Scope> {
     }
   }
 
-  private select({ parent: parentNode, field }: Node<"select">): Closure {
-    const [parent, read] = [this.compile(parentNode), fieldReader(field)];
+  private select(node: Node<"select">): Closure {
+    const [parent, field] = [this.compile(node.parent), interned(node.field)];
     return (frame) => {
       const object = parent(frame);
-      const value = read(object);
+      const value = fieldOf(object, field);
       if (object instanceof Optional) return Optional.of(value);
       return value === undefined ? noSuchKey(field) : value;
     };
   }
 
-  private presentField(name: string): ReturnType<typeof fieldReader> {
-    const read = fieldReader(name);
-    return this.environment.nullIsAbsent ? (parent) => read(parent) ?? undefined : read;
+  /** Runs the fields at the end of an optional chain in one loop, which most often ends at the first. */
+  private maybeFields(last: Node<"select">): MaybeClosure {
+    const fields: string[] = [];
+    let base: Expression = last;
+    for (; isOptionalChain(base) && base.type === "select"; base = base.parent) fields.unshift(interned(base.field));
+    const [parent, absent] = [isOptionalChain(base) ? this.maybe(base) : this.compile(base), this.absent];
+    return (frame) => {
+      let value = parent(frame);
+      for (let index = 0; index < fields.length; index++) {
+        value = fieldOf(value, fields[index] as string);
+        if (value === undefined || value === absent) return undefined;
+      }
+      return value;
+    };
   }
 
   /** Runs a chain such as `a.?b.c` without boxing each step. */
@@ -109,11 +127,8 @@ class Compiler<Scope> {
       const optional = this.compile(node);
       return (frame) => contentOf(optional(frame));
     }
+    if (node.type === "select") return this.maybeFields(node);
     const parent = isOptionalChain(node.parent) ? this.maybe(node.parent) : this.compile(node.parent);
-    if (node.type === "select") {
-      const read = this.presentField(node.field);
-      return (frame) => read(parent(frame));
-    }
     const key = this.compile(node.key);
     return (frame) => {
       const collection = parent(frame);
@@ -127,10 +142,11 @@ class Compiler<Scope> {
     const content = this.maybe(receiver);
     if (!argument) return (frame) => content(frame) !== undefined;
     const fallback = this.compile(argument);
+    const staysOptional = name === "or";
     return (frame) => {
       const value = content(frame);
       if (value === undefined) return fallback(frame);
-      return name === "or" ? Optional.of(value) : value;
+      return staysOptional ? Optional.of(value) : value;
     };
   }
 
@@ -156,10 +172,16 @@ class Compiler<Scope> {
 
   private map({ entries }: Node<"map">): Closure {
     const closures = entries.map((entry) => ({ key: this.compile(entry.key), value: this.item(entry) }));
-    return (frame) => {
+    const build: Closure = (frame) => {
       spend(closures.length);
       const pairs = closures.map(({ key, value }) => [key(frame), value(frame)] as const);
       return mapOf(pairs.filter((pair): pair is [Value, Value] => pair[1] !== undefined));
+    };
+    if (!entries.every(({ key, value }) => key.type === "constant" && value.type === "constant")) return build;
+    let constant: Value | undefined;
+    return (frame) => {
+      constant ??= build(frame);
+      return constant;
     };
   }
 

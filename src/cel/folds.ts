@@ -14,45 +14,67 @@ export interface Loop {
   readonly cost: number;
 }
 
-/** Called with the variables bound. Returns true to end the loop. */
-type Turn = (key: Value) => boolean | undefined;
+/** The turns of one run of a loop. */
+class Turns {
+  private readonly loop: Loop;
+  private readonly frame: Frame;
+  private readonly items: List;
+  /** For a map, whose values are the items. */
+  private readonly keys: List | undefined = undefined;
+  private index = 0;
 
-function iterate({ range, slots, filter, cost }: Loop, frame: Frame, turn: Turn): void {
-  const collection = range(frame);
-  if (!isList(collection) && !isMap(collection)) fail(`cannot loop over ${kindOf(collection)}`);
-  const entries = isList(collection) ? undefined : entriesOf(collection);
-  const first = slots[0] ?? 0;
-  const second = slots[1];
-  const length = entries ? entries.length : (collection as List).length;
-  for (let index = 0; index < length; index++) {
-    spend(cost);
-    const key = entries ? (entries[index]?.[0] ?? null) : index;
-    const value = (entries ? entries[index]?.[1] : (collection as List)[index]) ?? null;
-    frame.locals[first] = entries || second !== undefined ? key : value;
-    if (second !== undefined) frame.locals[second] = value;
-    if (filter && !asBool(filter(frame))) continue;
-    if (turn(frame.locals[first] ?? null)) return;
+  constructor(loop: Loop, frame: Frame) {
+    const collection = loop.range(frame);
+    this.loop = loop;
+    this.frame = frame;
+    if (isList(collection)) {
+      this.items = collection;
+    } else {
+      const entries = isMap(collection) ? entriesOf(collection) : fail(`cannot loop over ${kindOf(collection)}`);
+      this.keys = entries.map((entry) => entry[0]);
+      this.items = entries.map((entry) => entry[1]);
+    }
+  }
+
+  /** The value of the first variable. */
+  get key(): Value {
+    return this.frame.locals[this.loop.slots[0] ?? 0] ?? null;
+  }
+
+  /** Binds the variables for the next turn that passes the filter, and says whether there is one. */
+  next(): boolean {
+    const { loop, frame, items, keys } = this;
+    while (this.index < items.length) {
+      const index = this.index++;
+      const item = items[index] ?? null;
+      const hasTwo = loop.slots.length > 1;
+      spend(loop.cost);
+      frame.locals[loop.slots[0] ?? 0] = keys ? (keys[index] ?? null) : hasTwo ? index : item;
+      if (hasTwo) frame.locals[loop.slots[1] ?? 0] = item;
+      if (!loop.filter || asBool(loop.filter(frame))) return true;
+    }
+    return false;
   }
 }
 
 /** `all` ends at the first false and `exists` at the first true, even after a failure. */
 function quantifier(loop: Loop, decisive: boolean): Closure {
   return (frame) => {
-    let outcome: boolean | EvaluationError = !decisive;
-    iterate(loop, frame, () => {
+    let failure: EvaluationError | undefined;
+    for (const turns = new Turns(loop, frame); turns.next(); ) {
       const result = attempt(loop.body, frame);
-      if (result === decisive || outcome === !decisive) outcome = result;
-      return result === decisive;
-    });
-    if (typeof outcome !== "boolean") throw outcome;
-    return outcome;
+      if (result === decisive) return decisive;
+      if (typeof result !== "boolean") failure ??= result;
+    }
+    if (failure) throw failure;
+    return !decisive;
   };
 }
 
 /** Each turn's first variable, with what the body gave. */
 function collect(loop: Loop, frame: Frame): [Value, Value][] {
   const pairs: [Value, Value][] = [];
-  iterate(loop, frame, (key) => void pairs.push([key, loop.body(frame)]));
+  for (const turns = new Turns(loop, frame); turns.next(); ) pairs.push([turns.key, loop.body(frame)]);
   return pairs;
 }
 
@@ -65,7 +87,7 @@ function mergeEntries(maps: readonly Value[]): Value {
 export function compileFold(fold: Fold, loop: Loop): Closure {
   const results = (frame: Frame): Value[] => {
     const values: Value[] = [];
-    iterate(loop, frame, () => void values.push(loop.body(frame)));
+    for (const turns = new Turns(loop, frame); turns.next(); ) values.push(loop.body(frame));
     return values;
   };
   switch (fold) {

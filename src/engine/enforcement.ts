@@ -52,8 +52,9 @@ export class Enforcement implements Screen {
   }
 
   private actionFor({ rule, action }: Observation, found: Pick<Observations, "skip">): Setting {
+    const { modules, setsActions } = this.context.selection;
+    if (!setsActions) return action;
     const [owner = "", part = ""] = rule.split("/");
-    const { modules } = this.context.selection;
     const module = modules.find(({ module }) => module.name === owner || module.policyNames.includes(owner));
     if (!module) return action;
     const name = module.module.policyNames.includes(owner) ? owner : part;

@@ -1,7 +1,8 @@
 import { startsWith } from "../formats/field-path.ts";
-import { isObject } from "../formats/json.ts";
+import { isObject, type JsonObject } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
-import { groupKindOf, nameOf } from "../kubernetes/identity.ts";
+import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import type { Kind } from "../kubernetes/kinds.ts";
 import type { Problem } from "../kubernetes/problem.ts";
 import { receive } from "../kubernetes/receive.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
@@ -11,7 +12,7 @@ import type { Context } from "./context.ts";
 import { Enforcement } from "./enforcement.ts";
 import { withEmbeddedTypes } from "./modules/embedded.ts";
 import { soften } from "./modules/leniency.ts";
-import { RuleSet } from "./modules/rule-set.ts";
+import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
 import { runRules, type Violation } from "./modules/run.ts";
 import { Observations } from "./observations.ts";
 import type { Previous } from "./previous.ts";
@@ -25,22 +26,13 @@ import type { Result } from "./verdict.ts";
 export class Judge {
   private readonly context: Context;
   private readonly previous: Previous | undefined;
-  private readonly policyRules: RuleSet;
-  private readonly serverRules: RuleSet;
+  private readonly rules: RuleSets;
   private readonly firstCopies = new Map<string, Manifest>();
 
   constructor(context: Context, previous?: Previous) {
-    const { modules, release } = context.selection;
     this.context = context;
     this.previous = previous;
-    this.policyRules = new RuleSet(
-      modules.filter(({ module }) => module.name !== SERVER_MODULE),
-      release,
-    );
-    this.serverRules = new RuleSet(
-      modules.filter(({ module }) => module.name === SERVER_MODULE),
-      release,
-    );
+    this.rules = ruleSetsOf(context.selection);
   }
 
   manifest(manifest: Manifest): Result {
@@ -49,17 +41,18 @@ export class Judge {
     const kind = catalog.kindOf(object);
     const previous = this.previous?.of(manifest);
     const received = receive(object, previous, kind, reception);
-    const subject = manifestSubject(received, kind);
+    const subject = manifestSubject(received, kind, this.earlierCopyOf(manifest, kind, received.object));
 
     const found = new Observations(new Enforcement(subject, this.context));
-    if (this.serverRules.modules.length > 0) {
-      answerAsServer({ manifest, previous, received, subject }, this.serverRules, this.context, found);
+    if (this.rules.server.modules.length > 0) {
+      answerAsServer({ manifest, previous, received, subject }, this.rules.server, this.context, found);
     } else if (kind.origin !== "retired" && received.problems.some(({ code }) => code === "wrong-type")) {
       const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
       found.skip({ rule: SERVER_MODULE, reason: "malformed", message });
     }
     const refused = found.hasDenials ? received.problems.filter(({ code }) => code === "wrong-type") : [];
-    this.applyPolicies({ ...subject, earlierCopy: this.earlierCopyOf(manifest, subject) }, found, refused);
+    if (this.rules.policy.modules.length > 0) this.applyModules(subject, found, refused);
+    runAdmissionPolicies(subject, this.context, found);
     return toResult(found, subject, manifest);
   }
 
@@ -67,7 +60,8 @@ export class Judge {
   review(review: Review, document?: Manifest): Result {
     const subject = reviewSubject(review, this.context.catalog);
     const found = new Observations(new Enforcement(subject, this.context));
-    this.applyPolicies(subject, found);
+    this.applyModules(subject, found);
+    runAdmissionPolicies(subject, this.context, found);
     const object = subject.object ?? subject.oldObject;
     const inner = isObject(object)
       ? document?.inner(object as KubernetesObject, ["request", subject.object ? "object" : "oldObject"])
@@ -75,18 +69,19 @@ export class Judge {
     return toResult(found, subject, inner);
   }
 
-  private earlierCopyOf(manifest: Manifest, { kind, namespace }: Subject): string | undefined {
+  private earlierCopyOf(manifest: Manifest, kind: Kind, received: JsonObject): string | undefined {
+    if (this.rules.policy.modules.length === 0) return undefined;
     const name = nameOf(manifest.object);
-    const first = getOrCreate(this.firstCopies, `${groupKindOf(kind)} ${namespace} ${name}`, () => manifest);
+    const first = getOrCreate(this.firstCopies, `${kind.groupKind} ${namespaceOf(received)} ${name}`, () => manifest);
     return name === "" || first === manifest ? undefined : `${first.source.name}:${first.locate([]).line}`;
   }
 
   /** `refused` are values of a wrong type, which are already denied. A rule that trips over one is not at fault. */
-  private applyPolicies(subject: Subject, found: Observations, refused: readonly Problem[] = []): void {
-    const { context, policyRules } = this;
+  private applyModules(subject: Subject, found: Observations, refused: readonly Problem[] = []): void {
+    const { context, rules } = this;
     const { embeddings, release, strict } = context.selection;
     const typed = withEmbeddedTypes(subject, embeddings, release);
-    const run = (each: Subject): Observations<Violation> => runRules(policyRules, each, context, found.screen);
+    const run = (each: Subject): Observations<Violation> => runRules(rules.policy, each, context, found.screen);
     const violations = run(typed);
     const items = soften(violations, typed, strict, (old) => run(old).items).filter(({ rule, error, path }) => {
       if (!error || !refused.some((problem) => startsWith(problem.path, path))) return true;
@@ -94,6 +89,5 @@ export class Judge {
       return false;
     });
     found.absorb(violations, items);
-    runAdmissionPolicies(subject, context, found);
   }
 }

@@ -9,23 +9,36 @@ import type { Subject } from "./subject.ts";
 import { type Finding, outcomeOf, type Result } from "./verdict.ts";
 
 function pathInFile({ path }: Observation, { object, isLive }: Subject, manifest: Manifest | undefined): FieldPath {
-  return manifest && !isLive ? writtenPath(manifest.object, path, valueAt(object, path) !== undefined) : path;
+  return manifest && !isLive && path.length > 0
+    ? writtenPath(manifest.object, path, valueAt(object, path) !== undefined)
+    : path;
 }
 
 function toFinding(observation: Observation, subject: Subject, manifest: Manifest | undefined): Finding {
   const { rule, action, message, fix, error, span, atKey, offset } = observation;
   const path = pathInFile(observation, subject, manifest);
-  const finding = { rule, action, path: formatPath(path), message, fix, error };
-  if (!manifest) return finding;
+  if (!manifest) return { rule, action, path: formatPath(path), message, fix, error };
   const { line, column, endColumn } = span
     ? manifest.source.position(span)
     : (offset !== undefined && manifest.locateInString(path, offset)) || manifest.locate(path, atKey ? "key" : "value");
-  return { rule, action, path: finding.path, message, fix, error, file: manifest.source.name, line, column, endColumn };
+  return {
+    rule,
+    action,
+    path: formatPath(path),
+    message,
+    fix,
+    error,
+    file: manifest.source.name,
+    line,
+    column,
+    endColumn,
+  };
 }
 
 /** Several containers can lead a rule to one field of their Pod. */
 function distinct<Item extends Finding>(findings: Item[]): Item[] {
-  if (findings.length < 2) return findings;
+  const mayRepeat = findings.length > 1 && new Set(findings.map(({ rule }) => rule)).size < findings.length;
+  if (!mayRepeat) return findings;
   const keyOf = ({ rule, action, path, line, message }: Finding): string =>
     `${rule} ${action} ${path} ${line} ${message}`;
   return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
@@ -45,9 +58,8 @@ function expiryNotice({ observation, exception }: Exemption): Observation {
 /** Gives what was found its place in the file, when there is one. */
 export function toResult(found: Observations, subject: Subject, manifest?: Manifest): Result {
   const notices = found.exempted.filter(({ endsSoon }) => endsSoon).map(expiryNotice);
-  const findings = distinct([...found.items, ...notices].map((item) => toFinding(item, subject, manifest))).sort(
-    byPosition,
-  );
+  const items = notices.length > 0 ? [...found.items, ...notices] : found.items;
+  const findings = distinct(items.map((item) => toFinding(item, subject, manifest))).sort(byPosition);
   const exempted = found.exempted.map(({ observation, exception: { reason, expires } }) => ({
     ...toFinding(observation, subject, manifest),
     reason,

@@ -34,11 +34,12 @@ export interface Subject {
 /** Nobody is signed in when a file is judged, so no rule can mistake it for a privileged request. */
 const USER = { username: "kubeverdict", groups: ["system:authenticated"] };
 
-export function manifestSubject({ object, oldObject }: Received, kind: Kind): Subject {
+export function manifestSubject({ object, oldObject }: Received, kind: Kind, earlierCopy?: string): Subject {
   const { group, version } = kind;
   const resource = { group, version, resource: kind.resource };
   const operation = oldObject ? "UPDATE" : "CREATE";
-  const [name, namespace] = [nameOf(object), namespaceOf(object)];
+  const name = nameOf(object);
+  const namespace = namespaceOf(object);
   const request = lazy(() => {
     const gvk = { group, version, kind: kind.kind };
     // The server takes a Namespace to be in itself.
@@ -68,6 +69,7 @@ export function manifestSubject({ object, oldObject }: Received, kind: Kind): Su
     object,
     oldObject,
     isLive: false,
+    earlierCopy,
     request,
   };
 }

@@ -1,4 +1,5 @@
-import { getOwn, isObject, type Json } from "./json.ts";
+import { getOwn, isObject, type Json, type JsonObject } from "./json.ts";
+import { interned } from "./lazy.ts";
 
 export type PathStep = string | number;
 export type FieldPath = readonly PathStep[];
@@ -32,7 +33,7 @@ export function parsePathPattern(text: string): PathPattern | undefined {
     if (!match) return undefined;
     const [, name, index, doubleQuoted, singleQuoted] = match;
     const key = name ?? singleQuoted ?? doubleQuoted?.replace(/\\(.)/g, "$1");
-    pattern.push(key ?? (index ? Number(index) : EVERY));
+    pattern.push(key === undefined ? (index ? Number(index) : EVERY) : interned(key));
   }
   return pattern;
 }
@@ -45,7 +46,10 @@ export function parsePath(text: string): FieldPath | undefined {
 
 export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
   if (typeof step === "number") return Array.isArray(parent) ? parent[step] : undefined;
-  return isObject(parent) ? getOwn(parent, step) : undefined;
+  const child = isObject(parent) ? parent[step] : undefined;
+  // All else that an object inherits is a function, so most keys need no second look-up.
+  if (typeof child === "object" && step === "__proto__") return getOwn(parent as JsonObject, step);
+  return typeof child === "function" ? undefined : child;
 }
 
 export function valueAt(root: Json | undefined, path: FieldPath): Json | undefined {

@@ -1,3 +1,5 @@
+import { RecentCache } from "./lazy.ts";
+
 export interface ImageReference {
   /** `docker.io` when the reference names none. */
   readonly registry: string;
@@ -11,9 +13,8 @@ const REGISTRY = new RegExp(`^(?:${HOST_LABEL}(?:\\.${HOST_LABEL})*|\\[[a-fA-F0-
 const COMPONENT = /^[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*$/;
 const PARTS = /^([^@]+?)(?::(\w[\w.-]{0,127}))?(?:@(sha256:[\da-f]{64}|sha384:[\da-f]{96}|sha512:[\da-f]{128}))?$/;
 
-/** Reads `registry/repository:tag@digest` as container runtimes do. */
-export function parseImageReference(text: string): ImageReference | undefined {
-  const match = text.length <= 1024 && !/^[\da-f]{64}$/.test(text) ? PARTS.exec(text) : null;
+function parse(text: string): ImageReference | undefined {
+  const match = /^[\da-f]{64}$/.test(text) ? null : PARTS.exec(text);
   if (!match) return undefined;
   const [, name = "", tag, digest] = match;
   const components = name.split("/");
@@ -25,4 +26,12 @@ export function parseImageReference(text: string): ImageReference | undefined {
   return isValid && (REGISTRY.test(registry) || COMPONENT.test(registry))
     ? { registry, repository, tag, digest }
     : undefined;
+}
+
+/** Defaulting and several rules each read a container's image. */
+const recent = new RecentCache<ImageReference | undefined>(256);
+
+/** Reads `registry/repository:tag@digest` as container runtimes do. */
+export function parseImageReference(text: string): ImageReference | undefined {
+  return text.length <= 1024 ? recent.get(text, parse) : undefined;
 }

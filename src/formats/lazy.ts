@@ -20,6 +20,16 @@ export function getOrCreate<K, V>(
   return value;
 }
 
+/**
+ * The one copy that V8 keeps of a property name. A substring points into its whole text, so it is slow as a key, and
+ * in a cache it would keep a whole request alive.
+ */
+export function interned(text: string): string {
+  const holder = Object.create(null);
+  holder[text] = true;
+  return Object.keys(holder)[0] ?? text;
+}
+
 /** A cache whose keys come from requests, and which must so forget: the oldest entry goes first. */
 export class RecentCache<Value> {
   private readonly entries = new Map<string, Value>();
@@ -29,8 +39,12 @@ export class RecentCache<Value> {
     this.capacity = capacity;
   }
 
-  get(key: string, create: () => Value): Value {
-    const value = getOrCreate(this.entries, key, create);
+  get(key: string, create: (key: string) => Value): Value {
+    const known = this.entries.get(key);
+    if (known !== undefined) return known;
+    const copy = interned(key);
+    const value = create(copy);
+    this.entries.set(copy, value);
     if (this.entries.size > this.capacity) this.entries.delete(this.entries.keys().next().value ?? "");
     return value;
   }

@@ -7,7 +7,8 @@ export const LONGEST_LABEL = 63;
 export const LONGEST_SUBDOMAIN = 253;
 
 export const hasLabelSyntax = (text: string): boolean => DNS_LABEL.test(text);
-export const hasSubdomainSyntax = (text: string): boolean => text.split(".").every(hasLabelSyntax);
+export const hasSubdomainSyntax = (text: string): boolean =>
+  /^[a-z0-9][-.a-z0-9]*$/.test(text) && !/[-.]$|\.[-.]|-\./.test(text);
 export const hasNamePartSyntax = (text: string): boolean => NAME_PART.test(text);
 
 export function isDnsLabel(text: string): boolean {

@@ -1,4 +1,5 @@
 import { RE2JS, RE2JSException } from "re2js";
+import { interned } from "./lazy.ts";
 
 export const LONGEST_PATTERN = 32_768;
 const MOST_CACHED = 512;
@@ -19,12 +20,12 @@ export function compilePattern(pattern: string): RE2JS {
     throw new PatternError(`the regular expression is longer than ${LONGEST_PATTERN} characters`);
   }
   try {
-    regex = RE2JS.compile(pattern);
+    regex = RE2JS.compile(interned(pattern));
   } catch (error) {
     throw error instanceof RE2JSException ? new PatternError(error.message) : error;
   }
   if (compiled.size >= MOST_CACHED) compiled.clear();
-  compiled.set(pattern, regex);
+  compiled.set(regex.pattern(), regex);
   return regex;
 }
 

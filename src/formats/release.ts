@@ -25,7 +25,10 @@ export function formatRelease(release: Release): string {
   return `1.${release}`;
 }
 
-export function inRange(release: Release, { since = 0, until = Infinity }: ReleaseRange): boolean {
+/** Stands for an open end. Unlike Infinity it is a small integer, which V8 need not box. */
+export const LAST_RELEASE: Release = 2 ** 29;
+
+export function inRange(release: Release, { since = 0, until = LAST_RELEASE }: ReleaseRange): boolean {
   return release >= since && release <= until;
 }
 

@@ -1,6 +1,6 @@
 import { getOwn } from "../formats/json.ts";
-import { getOrCreate, lazy } from "../formats/lazy.ts";
-import { type Field, type ScalarName, type Schema, Struct } from "./schema.ts";
+import { getOrCreate, interned, lazy } from "../formats/lazy.ts";
+import { type Field, type ScalarName, type Schema, Struct, TEXT } from "./schema.ts";
 import type { FieldData, SchemaData } from "./schema-data.ts";
 import generated from "./schemas.json" with { type: "json" };
 
@@ -13,7 +13,8 @@ const structs = new Map<string, Struct>();
 function schemaOf(type: string, data?: FieldData): Schema {
   if (type.startsWith("[]")) return { form: "list", item: schemaOf(type.slice(2)), keys: data?.keys };
   if (type.startsWith("{}")) return { form: "map", value: schemaOf(type.slice(2)), atomic: data?.atomic ?? false };
-  return builtInType(type) ?? { form: "scalar", name: type as ScalarName };
+  if (type === "string") return TEXT;
+  return builtInType(type) ?? { form: "scalar", name: interned(type) as ScalarName };
 }
 
 function fieldOf(data: FieldData): Field {

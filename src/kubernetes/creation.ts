@@ -1,15 +1,19 @@
+import { childAt } from "../formats/field-path.ts";
 import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
 import { isLabelValue } from "../formats/names.ts";
 import type { Release } from "../formats/release.ts";
 import { decode } from "./decode.ts";
 import { containersOf, ensure, fill } from "./defaults/defaulter.ts";
 import { amountOf } from "./defaults/resources.ts";
-import { groupKindOf, metadataOf, nameOf } from "./identity.ts";
+import { metadataOf, nameOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
 
 /** Stand-ins for what the server makes up at random. */
 export const PLACEHOLDER_UID = "00000000-0000-4000-8000-000000000000";
 const NAME_SUFFIX = "xxxxx";
+
+const COMPUTE_RESOURCES = ["cpu", "memory"];
+const TOLERATED_TAINTS = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 
 const SYSTEM_PRIORITIES = new Map([
   ["system-cluster-critical", 2_000_000_000],
@@ -27,23 +31,25 @@ export function addDefaultTolerations(spec: JsonObject): void {
   if (!Array.isArray(given)) return;
   const isTolerated = (key: string): boolean =>
     objectsIn(given).some((own) => (own.key ?? key) === key && (own.effect ?? "NoExecute") === "NoExecute");
-  const missing = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"].filter((key) => !isTolerated(key));
-  spec.tolerations = [
-    ...given,
-    ...missing.map((key) => ({ key, operator: "Exists", effect: "NoExecute", tolerationSeconds: 300 })),
-  ];
+  const missing = TOLERATED_TAINTS.filter((key) => !isTolerated(key));
+  spec.tolerations = given.concat(
+    missing.map((key) => ({ key, operator: "Exists", effect: "NoExecute", tolerationSeconds: 300 })),
+  );
 }
 
 function qualityOfService(spec: JsonObject): string {
   const owners = isObject(spec.resources) ? [spec] : containersOf(spec);
-  const pairs = owners.flatMap(({ resources }) => {
+  let [hasAny, hasAll] = [false, true];
+  for (const { resources } of owners) {
     const { requests, limits } = objectOrEmpty(resources);
-    return ["cpu", "memory"].map((name) => [requests, limits].map((list) => amountOf(objectOrEmpty(list)[name])));
-  });
-  if (pairs.flat().every((amount) => amount.sign <= 0)) return "BestEffort";
-  return pairs.every(([request, limit]) => limit?.sign === 1 && request?.compare(limit) === 0)
-    ? "Guaranteed"
-    : "Burstable";
+    for (const name of COMPUTE_RESOURCES) {
+      const request = amountOf(childAt(requests, name));
+      const limit = amountOf(childAt(limits, name));
+      hasAny ||= request.sign > 0 || limit.sign > 0;
+      hasAll &&= limit.sign > 0 && request.compare(limit) === 0;
+    }
+  }
+  return !hasAny ? "BestEffort" : hasAll ? "Guaranteed" : "Burstable";
 }
 
 function appArmorProfileOf(annotation: string): JsonObject | undefined {
@@ -125,7 +131,7 @@ const BY_KIND = new Map<string, (object: JsonObject, release: Release) => void>(
 
 /** Kubelets register Nodes with their status. */
 function resetStatus(object: JsonObject, kind: Kind, release: Release): void {
-  if (!kind.guardsStatus || groupKindOf(kind) === "core/Node") return;
+  if (!kind.guardsStatus || kind.struct.id === "core/v1/Node") return;
   const schema = kind.origin === "custom" ? undefined : kind.struct.fields().get("status")?.schema;
   if (schema?.form === "struct") object.status = decode({}, schema, { release }).object;
   else delete object.status;
@@ -143,11 +149,11 @@ export function prepareCreation(object: JsonObject, kind: Kind, release: Release
   if (typeof metadata.generateName === "string") metadata.name ??= metadata.generateName.slice(0, 58) + NAME_SUFFIX;
   metadata.uid = PLACEHOLDER_UID;
   metadata.creationTimestamp = now;
-  delete metadata.deletionTimestamp;
-  delete metadata.deletionGracePeriodSeconds;
+  if (metadata.deletionTimestamp !== undefined) delete metadata.deletionTimestamp;
+  if (metadata.deletionGracePeriodSeconds !== undefined) delete metadata.deletionGracePeriodSeconds;
   if (countsGenerations(kind, release)) metadata.generation = 1;
   resetStatus(object, kind, release);
-  BY_KIND.get(groupKindOf(kind))?.(object, release);
+  BY_KIND.get(kind.groupKind)?.(object, release);
 }
 
 const COUNTED_GROUPS = [

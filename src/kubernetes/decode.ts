@@ -1,6 +1,5 @@
 import type { FieldPath, PathStep } from "../formats/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
 import { LIMITS } from "../formats/limits.ts";
 import { formatRelease, inRange, type Release } from "../formats/release.ts";
 import { quote } from "../formats/wording.ts";
@@ -9,7 +8,15 @@ import { type Defaulter, defaulterOf } from "./defaults/index.ts";
 import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";
 import { type Problem, unknownField, wrongType } from "./problem.ts";
 import { EMPTY_SCALARS, SCALAR_DECODERS, Undecodable } from "./scalars.ts";
-import type { Field, ListSchema, MapSchema, ScalarSchema, Schema, Struct } from "./schema.ts";
+import {
+  type Field,
+  type ListSchema,
+  type MapSchema,
+  type ScalarSchema,
+  type Schema,
+  type Struct,
+  TEXT,
+} from "./schema.ts";
 
 export interface DecodeOptions {
   readonly release: Release;
@@ -24,11 +31,12 @@ export interface Decoded {
   readonly differsForValidation?: boolean;
 }
 
-/** What decoding a struct needs beyond its fields. */
-interface Finish {
-  readonly neverAbsent: readonly (readonly [string, Field])[];
+/** What decoding a struct takes. */
+interface Plan {
+  readonly fields: ReadonlyMap<string, Field>;
+  readonly neverAbsent: readonly { readonly name: string; readonly field: Field }[];
   readonly defaulter: Defaulter | undefined;
-  readonly gated: readonly (readonly [string, FeatureGate])[];
+  readonly gated: readonly { readonly name: string; readonly gate: FeatureGate; readonly onSince: Release }[];
 }
 
 /** Validation tells these from absent ones, though the server would not write them out. */
@@ -43,15 +51,25 @@ const REFUSED_WHEN_EMPTY = new Set(
   }).flatMap(([id, names]) => names.map((name) => knownType(id).fields().get(name))),
 );
 
-const finishes = new WeakMap<Struct, Finish>();
+const plans = new WeakMap<Struct, Plan>();
 
-function finishOf(struct: Struct): Finish {
-  return getOrCreate(finishes, struct, () => ({
-    neverAbsent: [...struct.fields()].filter(([, { empty }]) => empty === "always" || empty === "null"),
+function planOf(struct: Struct): Plan {
+  const fields = struct.fields();
+  const plan = {
+    fields,
+    neverAbsent: [...fields].flatMap(([name, field]) =>
+      field.empty === "always" || field.empty === "null" ? { name, field } : [],
+    ),
     defaulter: defaulterOf(struct),
-    gated: gatedFieldsOf(struct.name),
-  }));
+    gated: gatedFieldsOf(struct.name).map(([name, gate]) => ({ name, gate, onSince: gate.onSince })),
+  };
+  plans.set(struct, plan);
+  return plan;
 }
+
+/** Text that is not empty, in a field that takes any: the commonest value, and one that decoding leaves as it is. */
+const isPlainText = (value: Json, schema: Schema): boolean =>
+  typeof value === "string" && schema === TEXT && value !== "";
 
 function isEmpty(value: Json, schema: Schema): boolean {
   if (schema.form === "scalar") return value === EMPTY_SCALARS[schema.name];
@@ -62,22 +80,28 @@ function isEmpty(value: Json, schema: Schema): boolean {
 class Decoder {
   readonly problems: Problem[] = [];
   differsForValidation = false;
-  private readonly options: DecodeOptions;
+  private readonly release: Release;
+  private readonly forValidation: boolean;
   /** The nearest release that has schemas. */
   private readonly schemaRelease: Release;
   private readonly path: PathStep[] = [];
 
   constructor(options: DecodeOptions) {
-    this.options = options;
+    this.release = options.release;
+    this.forValidation = options.forValidation ?? false;
     this.schemaRelease = Math.min(Math.max(options.release, RELEASES.oldest), RELEASES.newest);
   }
 
   struct(source: JsonObject, struct: Struct): JsonObject {
-    const fields = struct.fields();
+    const { fields, neverAbsent, defaulter, gated } = plans.get(struct) ?? planOf(struct);
     const object: JsonObject = {};
-    for (const name of Object.keys(source)) {
+    for (const name in source) {
       const value = source[name] ?? null;
       const field = fields.get(name);
+      if (field && isPlainText(value, field.schema) && inRange(this.schemaRelease, field)) {
+        object[name] = value;
+        continue;
+      }
       this.path.push(name);
       if (field) {
         this.field(object, name, value, field);
@@ -87,25 +111,27 @@ class Decoder {
       }
       this.path.pop();
     }
-    const { neverAbsent, defaulter, gated } = finishOf(struct);
-    for (const [name, field] of neverAbsent) {
+    for (const { name, field } of neverAbsent) {
       if (object[name] === undefined) object[name] = field.empty === "null" ? null : this.value(null, field.schema);
     }
-    defaulter?.(object, this.options.release);
-    for (const [name, gate] of gated) if (object[name] !== undefined) this.gate(object, name, gate);
+    const { release } = this;
+    defaulter?.(object, release);
+    for (const { name, gate, onSince } of gated)
+      if (release < onSince && object[name] !== undefined) this.gate(object, name, gate);
     return object;
   }
 
   private field(object: JsonObject, name: string, value: Json, field: Field): void {
     if (!inRange(this.schemaRelease, field)) this.notServed(name, field);
+    const { alternative } = field;
     // Where a CRD takes a schema or a list of them, the server passes over anything else.
-    if (value === null || (field.alternative === "list" && typeof value !== "object")) return;
-    const isAlternative = field.alternative === "list" ? Array.isArray(value) : field.alternative === typeof value;
+    if (value === null || (alternative === "list" && typeof value !== "object")) return;
+    const isAlternative = alternative && (alternative === "list" ? Array.isArray(value) : typeof value === "boolean");
     const decoded = isAlternative ? value : this.value(value, field.schema);
     if (field.empty || !isEmpty(decoded, field.schema)) object[name] = decoded;
     else if (REFUSED_WHEN_EMPTY.has(field)) {
       this.differsForValidation = true;
-      if (this.options.forValidation) object[name] = decoded;
+      if (this.forValidation) object[name] = decoded;
     }
   }
 
@@ -133,6 +159,7 @@ class Decoder {
   }
 
   private member(step: PathStep, value: Json, schema: Schema): Json {
+    if (isPlainText(value, schema)) return value;
     this.path.push(step);
     const decoded = this.value(value, schema);
     this.path.pop();
@@ -167,11 +194,11 @@ class Decoder {
       served.map(([name]) => name),
     );
     // A release that is newer than the schemas may have added the field.
-    this.report({ ...problem, warning: this.options.release > RELEASES.newest });
+    this.report({ ...problem, warning: this.release > RELEASES.newest });
   }
 
   private notServed(name: string, { since, until = 0 }: Field): void {
-    const target = formatRelease(this.options.release);
+    const target = formatRelease(this.release);
     const isTooNew = since !== undefined && this.schemaRelease < since;
     this.report({
       code: "field-not-served",
@@ -185,10 +212,9 @@ class Decoder {
   }
 
   private gate(object: JsonObject, name: string, gate: FeatureGate): void {
-    if (this.options.release >= gate.onSince || gate.reaches?.(this.path, this.options.release, object[name]) === false)
-      return;
+    if (gate.reaches?.(this.path, this.release, object[name]) === false) return;
     const path: FieldPath = [...this.path, name];
-    const message = `Kubernetes ${formatRelease(this.options.release)} drops ${quote(name)} unless the ${gate.name} feature gate is on.`;
+    const message = `Kubernetes ${formatRelease(this.release)} drops ${quote(name)} unless the ${gate.name} feature gate is on.`;
     this.report({
       code: "feature-gate",
       path,
@@ -199,7 +225,7 @@ class Decoder {
       unvalidated: gate.dropsHolder ? [...this.path] : undefined,
     });
     this.differsForValidation = true;
-    if (this.options.forValidation && !gate.isValidated) delete object[name];
+    if (this.forValidation && !gate.isValidated) delete object[name];
   }
 }
 

@@ -1,5 +1,5 @@
 import { getOwn, type JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+import { getOrCreate, interned } from "../formats/lazy.ts";
 import { retirements } from "./api-history.ts";
 import { knownType, SCHEMAS } from "./built-in-types.ts";
 import { type CustomVersion, Definition, openStruct } from "./custom/definition.ts";
@@ -7,6 +7,8 @@ import { type GroupVersionKind, groupKindOf, groupVersionKind, typeIdOf } from "
 import type { Struct } from "./schema.ts";
 
 interface Common extends GroupVersionKind {
+  /** As `groupKindOf` gives it. */
+  readonly groupKind: string;
   /** The plural name in URLs and in webhook rules. For an unknown kind it is a guess. */
   readonly resource: string;
   readonly namespaced: boolean;
@@ -27,23 +29,34 @@ export type Kind =
 
 export const DEFINITION_KIND = "apiextensions.k8s.io/CustomResourceDefinition";
 
-const builtInKinds = new Map<string, Kind>();
+/** Those that have been met, by their bare names. */
+const builtInKinds = new Map<string, Kind[]>();
 
 function builtInKind(gvk: GroupVersionKind): Kind | undefined {
+  const known = builtInKinds
+    .get(gvk.kind)
+    ?.find(({ group, version }) => group === gvk.group && version === gvk.version);
+  if (known) return known;
   const id = typeIdOf(gvk);
   if (gvk.group === "core") return undefined;
   const successor = `${retirements.get(id)?.replacement}/${gvk.kind}`;
   const schemaId = Object.hasOwn(SCHEMAS.kinds, id) ? id : successor;
   const data = getOwn(SCHEMAS.kinds, schemaId);
   if (!data) return undefined;
-  return getOrCreate(builtInKinds, id, () => ({
-    ...gvk,
+  const [group, version, name] = [interned(gvk.group), interned(gvk.version), interned(gvk.kind)];
+  const kind: Kind = {
+    group,
+    version,
+    kind: name,
+    groupKind: groupKindOf({ group, kind: name }),
     origin: schemaId === id ? "built-in" : "retired",
     resource: data.resource ?? "",
     namespaced: data.namespaced ?? false,
     guardsStatus: data.status ?? false,
     struct: knownType(schemaId),
-  }));
+  };
+  getOrCreate(builtInKinds, name, () => []).push(kind);
+  return kind;
 }
 
 function guessResource(kind: string): string {
@@ -82,6 +95,7 @@ export class Catalog {
     const served = definition?.versions.get(gvk.version);
     const common = {
       ...gvk,
+      groupKind: groupKindOf(gvk),
       resource: definition?.plural || guessResource(gvk.kind),
       namespaced: definition?.namespaced ?? true,
       guardsStatus: served?.guardsStatus ?? false,

@@ -43,11 +43,11 @@ export function receive(
   kind: Kind,
   reception: Reception,
 ): Received {
-  const { object: created, ...decoded } = decodeAs(source, kind, reception);
+  const { object: created, problems, differsForValidation } = decodeAs(source, kind, reception);
   if (!previous) {
     placeInNamespace(created, kind, reception.namespace);
     prepareCreation(created, kind, reception.release, reception.now);
-    return { ...decoded, object: created, oldObject: null };
+    return { object: created, oldObject: null, problems, differsForValidation };
   }
   const oldObject = asStored({ ...previous, apiVersion: source.apiVersion ?? "" }, kind, reception);
   // A custom resource gets its defaults anew on each read, so nothing of the old one lingers.
@@ -56,5 +56,5 @@ export function receive(
   const object = merged ? decodeAs(merged, kind, reception).object : created;
   placeInNamespace(object, kind, reception.namespace);
   prepareUpdate(object, oldObject, kind);
-  return { ...decoded, object, oldObject };
+  return { object, oldObject, problems, differsForValidation };
 }

@@ -65,6 +65,7 @@ export class Struct {
 
 export type Schema = ScalarSchema | ListSchema | MapSchema | Struct;
 
+export const TEXT: ScalarSchema = { form: "scalar", name: "string" };
 export const ANY: ScalarSchema = { form: "scalar", name: "any" };
 
 /** The schema one step down, where it is known. */

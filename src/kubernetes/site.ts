@@ -1,5 +1,12 @@
-import { childAt, EVERY, type FieldPath, type PathPattern, type PathStep } from "../formats/field-path.ts";
-import { canonicalJson, isObject, type Json } from "../formats/json.ts";
+import {
+  childAt,
+  EVERY,
+  type FieldPath,
+  type PathPattern,
+  type PathStep,
+  type PatternStep,
+} from "../formats/field-path.ts";
+import { canonicalJson, type Json } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
 import { type Field, type Schema, schemaBelow } from "./schema.ts";
 
@@ -16,18 +23,26 @@ export function matchingItem(list: readonly Json[], item: Json | undefined, keys
   return index.get(itemKey(item, keys));
 }
 
+/** A schema that follows from the parent's, and is looked up only if a rule asks. */
+const INHERITED = null;
+
 /** A place in an object: what is there, if anything, and how the place was reached. */
 export class Site {
   readonly value: Json | undefined;
-  readonly schema: Schema | undefined;
   readonly parent: Site | undefined;
   readonly step: PathStep;
+  private known: Schema | undefined | typeof INHERITED;
 
-  constructor(value: Json | undefined, schema: Schema | undefined, parent?: Site, step: PathStep = "") {
+  constructor(value: Json | undefined, schema: Site["known"], parent?: Site, step: PathStep = "") {
     this.value = value;
-    this.schema = schema;
+    this.known = schema;
     this.parent = parent;
     this.step = step;
+  }
+
+  get schema(): Schema | undefined {
+    if (this.known === INHERITED) this.known = schemaBelow(this.parent?.schema, this.step);
+    return this.known;
   }
 
   get path(): FieldPath {
@@ -49,26 +64,21 @@ export class Site {
   }
 
   child(step: PathStep): Site {
-    return new Site(childAt(this.value, step), schemaBelow(this.schema, step), this, step);
+    return new Site(childAt(this.value, step), INHERITED, this, step);
   }
 
   descend(path: FieldPath): Site {
     return path.reduce<Site>((site, step) => site.child(step), this);
   }
 
-  /** Visits each place that a pattern names and whose parent exists. The place itself may be vacant. */
-  expand(pattern: PathPattern, visit: (site: Site) => void, from = 0): void {
-    const step = pattern[from];
-    const { value } = this;
-    if (step === undefined) {
-      visit(this);
-    } else if (step !== EVERY) {
-      if (value !== undefined && value !== null) this.child(step).expand(pattern, visit, from + 1);
-    } else if (Array.isArray(value)) {
-      for (let index = 0; index < value.length; index++) this.child(index).expand(pattern, visit, from + 1);
-    } else if (isObject(value)) {
-      for (const key of Object.keys(value)) this.child(key).expand(pattern, visit, from + 1);
-    }
+  /** Each place that a pattern names and whose parent exists. The place itself may be vacant. */
+  places(pattern: PathPattern): Site[] {
+    return this.collect(pattern, 0, true, undefined) ?? [];
+  }
+
+  /** Those that hold a value. Most patterns find none, and then nothing is allocated. */
+  filled(pattern: PathPattern): Site[] | undefined {
+    return this.collect(pattern, 0, false, undefined);
   }
 
   /** What is at the same place in another version of the object. Items of a keyed list are matched by key. */
@@ -79,6 +89,30 @@ export class Site {
     return keys && Array.isArray(otherParent)
       ? matchingItem(otherParent, this.value, keys)
       : childAt(otherParent, this.step);
+  }
+
+  private collect(pattern: PathPattern, from: number, vacant: boolean, found: Site[] | undefined): Site[] | undefined {
+    const { value } = this;
+    const isVacant = value === undefined || value === null;
+    if (from === pattern.length && (vacant || !isVacant)) {
+      found?.push(this);
+      return found ?? [this];
+    }
+    if (isVacant) return found;
+    const step = pattern[from] as PatternStep;
+    if (step !== EVERY) {
+      const child = childAt(value, step);
+      if (child === undefined && !vacant) return found;
+      return new Site(child, INHERITED, this, step).collect(pattern, from + 1, vacant, found);
+    }
+    let all = found;
+    if (Array.isArray(value)) {
+      for (let index = 0; index < value.length; index++)
+        all = this.child(index).collect(pattern, from + 1, vacant, all);
+    } else if (typeof value === "object") {
+      for (const key of Object.keys(value)) all = this.child(key).collect(pattern, from + 1, vacant, all);
+    }
+    return all;
   }
 
   private get listKeys(): readonly string[] | undefined {

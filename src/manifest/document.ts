@@ -64,7 +64,7 @@ class ParsedDocument implements Document {
   readonly span: Span;
   readonly losses: readonly Loss[];
   private readonly body: Body;
-  private placed: { readonly places: Places; readonly root: Json } | undefined;
+  private placed: { readonly places: Places; readonly root: Json } | undefined = undefined;
 
   constructor(source: Source, value: Json, span: Span, losses: readonly Loss[], body: Body) {
     this.source = source;

@@ -23,6 +23,7 @@ export class Manifest {
   private readonly document: Document;
   /** Leads from the document to the object, which may be an item of a List. */
   private readonly prefix: FieldPath;
+  private position: Position | undefined = undefined;
 
   constructor(object: KubernetesObject, document: Document, prefix: FieldPath) {
     this.object = object;
@@ -36,6 +37,7 @@ export class Manifest {
 
   /** What kubectl drops from this object's text. A loss outside every item of a List goes to the first. */
   get losses(): Loss[] {
+    if (this.document.losses.length === 0) return [];
     const isFirst = this.prefix.every((step) => step === "items" || step === 0);
     return this.document.losses.flatMap((loss) => {
       if (startsWith(loss.path, this.prefix)) return [{ ...loss, path: loss.path.slice(this.prefix.length) }];
@@ -50,8 +52,14 @@ export class Manifest {
 
   /** Points at a short value, or else at its key. A missing field is placed at its nearest parent. */
   locate(path: FieldPath, part: "key" | "value" = "value"): Position {
+    if (path.length === 0) return this.start();
     const place = this.document.placeOf([...this.prefix, ...path]);
     return (!place.exact && this.locateEmbedded(path, part)) || this.source.position(pointedAt(place, part));
+  }
+
+  private start(): Position {
+    this.position ??= this.source.position(pointedAt(this.document.placeOf(this.prefix), "value"));
+    return this.position;
   }
 
   /** YAML folds lines and resolves escapes, so the word at an offset is found in the file by counting its occurrences. */

@@ -17,7 +17,7 @@ export interface Position {
 export class Source {
   readonly name: string;
   readonly text: string;
-  private lineStarts: number[] | undefined;
+  private lineStarts: number[] | undefined = undefined;
 
   /** Bytes are read as kubectl reads them: UTF-8, or UTF-16 after a byte order mark. */
   constructor(name: string, content: string | Uint8Array) {
@@ -27,14 +27,16 @@ export class Source {
 
   position({ start, end }: Span): Position {
     const starts = this.starts();
-    let [low, high] = [0, starts.length - 1];
+    let low = 0;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] ?? 0) <= start) low = middle;
       else high = middle - 1;
     }
     const lineStart = starts[low] ?? 0;
-    const lastOffset = Math.max(start + 1, Math.min(end, lineStart + this.line(low + 1).length));
+    const lastOffset =
+      end <= start + 1 ? start + 1 : Math.max(start + 1, Math.min(end, lineStart + this.line(low + 1).length));
     return { line: low + 1, column: start - lineStart + 1, endColumn: lastOffset - lineStart + 1 };
   }
 
@@ -50,8 +52,9 @@ export class Source {
   private starts(): number[] {
     if (!this.lineStarts) {
       this.lineStarts = [0];
-      const ending = /\r\n?|\n/g;
-      while (ending.test(this.text)) this.lineStarts.push(ending.lastIndex);
+      // Each line keeps its length, whatever ends it.
+      const text = this.text.includes("\r") ? this.text.replace(/\r(?!\n)/g, "\n") : this.text;
+      for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) this.lineStarts.push(end + 1);
     }
     return this.lineStarts;
   }

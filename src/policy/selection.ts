@@ -27,6 +27,8 @@ export interface Selection {
   readonly profile: { readonly name: string; readonly revision?: number | undefined };
   readonly release: Release;
   readonly modules: readonly SelectedModule[];
+  /** Whether any of them has actions other than its own. */
+  readonly setsActions: boolean;
   /** Those of the modules, and those that were given alone. */
   readonly admissionPolicies: readonly AdmissionPolicy[];
   readonly embeddings: readonly Embedding[];
@@ -128,6 +130,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
     profile: { name: profile.name, revision: profile.revision },
     release,
     modules,
+    setsActions: modules.some(({ action, rules, overrides }) => action ?? rules ?? overrides),
     admissionPolicies: [...modules.flatMap(({ module }) => module.admissionPolicies(release)), ...loose],
     embeddings: embeddingsFor(modules, available),
     support: [

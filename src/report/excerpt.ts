@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import { eastAsianWidth } from "get-east-asian-width";
 import type { Position, Source } from "../manifest/source.ts";
 import { printable } from "./plain.ts";
 
@@ -12,6 +12,13 @@ export interface Excerpt {
   readonly carets: string;
 }
 
+/** In a terminal's columns. A full measure of graphemes would add a fifth to the command's start-up. */
+function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  const spacing = [...text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, "")];
+  return spacing.reduce((width, character) => width + eastAsianWidth(character.codePointAt(0) ?? 0), 0);
+}
+
 /** A long line, such as minified JSON, is cut to the part around the position. */
 export function excerptAt(source: Source, { line, column, endColumn }: Position): Excerpt {
   const whole = source.line(line);
@@ -22,7 +29,7 @@ export function excerptAt(source: Source, { line, column, endColumn }: Position)
   const marked = part(column - 1, endColumn - 1);
   return {
     text: before + marked + part(endColumn - 1, end) + (whole.length > end ? "…" : ""),
-    indent: " ".repeat(stringWidth(before)),
-    carets: "^".repeat(Math.max(1, stringWidth(marked))),
+    indent: " ".repeat(widthOf(before)),
+    carets: "^".repeat(Math.max(1, widthOf(marked))),
   };
 }

@@ -40,7 +40,7 @@ function setByField({ manifest }: Kustomization, rendered: JsonObject, path: Fie
   const fields = SETTERS.find(([steps]) => steps.test(path.join(" ")))?.[1].split(" ") ?? [];
   const places: FieldPath[] = [];
   for (const field of manifest ? fields : []) {
-    new Site(manifest?.object, undefined).expand(parsePathPattern(field) ?? [], (site) => {
+    for (const site of new Site(manifest?.object, undefined).places(parsePathPattern(field) ?? [])) {
       const text = String(site.value);
       const isPair = field.endsWith("[]") && typeof site.step === "string";
       const isCause = isPair
@@ -49,7 +49,7 @@ function setByField({ manifest }: Kustomization, rendered: JsonObject, path: Fie
           ? text.split("=", 1)[0]?.endsWith(key)
           : value.includes(text);
       if (site.value !== undefined && isCause) places.push(site.path);
-    });
+    }
   }
   return manifest && places[0] && placeOf(manifest, places[0]);
 }

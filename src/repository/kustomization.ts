@@ -60,12 +60,12 @@ function referencesIn(
 ): Reference[] {
   const found: Reference[] = [];
   for (const pattern of fields) {
-    new Site(object, undefined).expand(pattern, ({ value, path }) => {
+    for (const { value, path } of new Site(object, undefined).places(pattern)) {
       // A patch or a plugin can also be written in place, and a generator's file can be given a key.
-      if (typeof value !== "string" || value.includes("\n")) return;
+      if (typeof value !== "string" || value.includes("\n")) continue;
       const written = path.at(-2) === "files" ? value.replace(/^[^=/]+=/, "") : value;
       found.push({ role, written, name: written.startsWith("/") ? written : join(folder, written), at: path });
-    });
+    }
   }
   return found;
 }

@@ -55,7 +55,13 @@ function slice(list: List, start: Int, end: Int): List {
 function flatten(list: List, depth: Int = 1): List {
   if (depth < 0) fail("level must be non-negative");
   spend(list.length);
-  return depth === 0 ? list : list.flatMap((item) => (isList(item) ? flatten(item, Number(depth) - 1) : [item]));
+  if (depth === 0) return list;
+  const flat: Value[] = [];
+  for (const item of list) {
+    if (isList(item)) for (const inner of flatten(item, Number(depth) - 1)) flat.push(inner);
+    else flat.push(item);
+  }
+  return flat;
 }
 
 function sort(list: List): List {

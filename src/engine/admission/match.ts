@@ -19,6 +19,7 @@ const lists = (values: readonly string[], value: string): boolean => values.incl
 
 function matchesResource({ resources }: ResourceRule, { resource, subresource }: Subject): boolean {
   return resources.some((pattern) => {
+    if (!pattern.includes("/")) return subresource === "" && (pattern === resource.resource || pattern === "*");
     const [parent = "", child = ""] = pattern.split("/");
     return lists([parent], resource.resource) && lists([child], subresource);
   });
@@ -54,6 +55,7 @@ function matchedVersion(
   const { version } = subject.resource;
   const isEquivalent = matchPolicy === "Equivalent" && hasOtherVersions(subject);
   const versionFor = (rules: readonly ResourceRule[]): string | undefined => {
+    if (rules.length === 0) return undefined;
     const matching = rules.filter((rule) => matchesAllButResource(rule, subject) && matchesResource(rule, subject));
     if (matching.some(({ apiVersions }) => lists(apiVersions, version))) return version;
     const served = subject.kind.origin === "custom" ? subject.kind.definition.versions : undefined;
@@ -93,10 +95,12 @@ export function match(
   subject: Subject,
   namespaceObject: () => JsonObject,
 ): string | undefined {
-  const objects = [subject.object, subject.oldObject].filter((object) => object !== null);
   for (const { objectSelector } of criteria) {
     const isSelected =
-      isEmpty(objectSelector) || objects.some((object) => selects(objectSelector as JsonObject, labelsOf(object)));
+      isEmpty(objectSelector) ||
+      [subject.object, subject.oldObject].some(
+        (object) => object && selects(objectSelector as JsonObject, labelsOf(object)),
+      );
     if (!isSelected) return undefined;
   }
   const versions = criteria.map((each) => matchedVersion(each, subject));

@@ -13,14 +13,14 @@ import { type PolicyListener, validate } from "./validate.ts";
 /** A policy with no binding was sent to be tried. */
 const TRIAL: readonly Binding[] = [{ action: "deny" }];
 
-function listenerFor({ name, spec }: AdmissionPolicy, { action }: Binding, found: Observations): PolicyListener {
+function listenerFor({ spec }: AdmissionPolicy, { action }: Binding, found: Observations): PolicyListener {
   return {
-    violation: (part, message) => found.add({ rule: `${name}/${part}`, action, path: [], message }),
-    annotation: (part, message) => found.add({ rule: `${name}/${part}`, action: "audit", path: [], message }),
-    unknown: (part, { reason, message }) => found.skip({ rule: `${name}/${part}`, reason, message }),
-    failure: (part, message) => {
-      if (spec.failurePolicy === "Fail") found.add({ rule: `${name}/${part}`, action, path: [], message, error: true });
-      else found.skip({ rule: `${name}/${part}`, reason: "failure-ignored", message });
+    violation: (rule, message) => found.add({ rule, action, path: [], message }),
+    annotation: (rule, message) => found.add({ rule, action: "audit", path: [], message }),
+    unknown: (rule, { reason, message }) => found.skip({ rule, reason, message }),
+    failure: (rule, message) => {
+      if (spec.failurePolicy === "Fail") found.add({ rule, action, path: [], message, error: true });
+      else found.skip({ rule, reason: "failure-ignored", message });
     },
   };
 }

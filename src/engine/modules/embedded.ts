@@ -2,7 +2,6 @@ import { EVERY, type PathPattern } from "../../formats/field-path.ts";
 import { getOwn, isObject, type Json, type JsonObject } from "../../formats/json.ts";
 import type { Release } from "../../formats/release.ts";
 import { decode } from "../../kubernetes/decode.ts";
-import { groupKindOf } from "../../kubernetes/identity.ts";
 import { type Schema, Struct, schemaBelow } from "../../kubernetes/schema.ts";
 import type { Embedding } from "../../policy/module/embedding.ts";
 import type { Subject } from "../subject.ts";
@@ -38,10 +37,9 @@ export function withDefaults(object: JsonObject, { path, struct }: Embedding, re
 
 /** The subject as rules see it: what is declared to be a built-in type has that type, and its defaults. */
 export function withEmbeddedTypes(subject: Subject, embeddings: readonly Embedding[], release: Release): Subject {
-  const name = groupKindOf(subject.kind);
   let typed = subject;
   for (const embedding of embeddings) {
-    if (embedding.kind !== name) continue;
+    if (embedding.kind !== subject.kind.groupKind) continue;
     const { kind, object, oldObject } = typed;
     typed = {
       ...typed,

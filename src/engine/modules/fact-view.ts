@@ -3,9 +3,9 @@ import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty } from "../../
 import { groupKindOf, labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import { Site } from "../../kubernetes/site.ts";
+import { listed } from "../../policy/module/check.ts";
 import { type Facts, type Origin, originsOf } from "../../policy/module/facts.ts";
 import type { FactSpec } from "../../policy/module/format.ts";
-import { listed } from "../../policy/module/rule.ts";
 import type { Knowledge } from "../cluster-facts.ts";
 import { type Context, unknownFacts } from "../context.ts";
 import type { Index } from "../object-index.ts";
@@ -19,7 +19,7 @@ const NOWHERE = "/";
 
 function valuesAt(object: JsonObject, path: PathPattern): Json[] {
   const values: Json[] = [];
-  new Site(object, undefined).expand(path, ({ value }) => value !== undefined && values.push(value));
+  for (const { value } of new Site(object, undefined).places(path)) if (value !== undefined) values.push(value);
   return values;
 }
 

@@ -1,8 +1,11 @@
-import { RecentCache } from "../../formats/lazy.ts";
+import { getOrCreate, RecentCache } from "../../formats/lazy.ts";
 import type { Release } from "../../formats/release.ts";
+import { SERVER_MODULE } from "../../policy/module/module.ts";
 import type { Rule } from "../../policy/module/rule.ts";
 import type { Target } from "../../policy/module/target.ts";
+import type { Operation } from "../../policy/request.ts";
 import type { SelectedModule } from "../../policy/resolve.ts";
+import type { Selection } from "../../policy/selection.ts";
 import type { Subject } from "../subject.ts";
 import { Walker } from "./walker.ts";
 
@@ -32,6 +35,8 @@ export class RuleSet {
   readonly modules: readonly SelectedModule[];
   private readonly release: Release;
   private readonly key: string;
+  /** For requests with no subresource, which are nearly all. */
+  private readonly plainWalkers = new Map<Operation, Walker<ActiveRule>>();
 
   constructor(modules: readonly SelectedModule[], release: Release) {
     this.modules = modules;
@@ -41,7 +46,11 @@ export class RuleSet {
 
   walkerFor(subject: Subject): Walker<ActiveRule> {
     const { operation, subresource } = subject;
-    const ownKind = ownKindOf(subject);
+    if (subresource !== "") return this.shared(operation, subresource, ownKindOf(subject));
+    return getOrCreate(this.plainWalkers, operation, () => this.shared(operation, "", ""));
+  }
+
+  private shared(operation: Operation, subresource: string, ownKind: string): Walker<ActiveRule> {
     return walkers.get(`${this.key} ${operation} ${ownKind} ${subresource}`, () => {
       const rules = this.modules.flatMap(({ module }, moduleIndex) =>
         module.rules().map((rule) => ({ rule, moduleIndex })),
@@ -52,4 +61,21 @@ export class RuleSet {
       return new Walker(targets.filter(([target, { rule }]) => reaches(rule, target, subresource, ownKind)));
     });
   }
+}
+
+export interface RuleSets {
+  readonly server: RuleSet;
+  readonly policy: RuleSet;
+}
+
+const bySelection = new WeakMap<Selection, RuleSets>();
+
+export function ruleSetsOf(selection: Selection): RuleSets {
+  const { modules, release } = selection;
+  const setOf = (isServers: boolean): RuleSet =>
+    new RuleSet(
+      modules.filter(({ module }) => (module.name === SERVER_MODULE) === isServers),
+      release,
+    );
+  return getOrCreate(bySelection, selection, () => ({ server: setOf(true), policy: setOf(false) }));
 }

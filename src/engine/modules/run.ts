@@ -1,10 +1,12 @@
 import { Site } from "../../kubernetes/site.ts";
 import type { Unknowable } from "../../policy/expression.ts";
+import type { Reported, RuleListener } from "../../policy/module/check.ts";
 import type { Facts } from "../../policy/module/facts.ts";
 import type { FactSpec } from "../../policy/module/format.ts";
-import type { Rule, RuleListener } from "../../policy/module/rule.ts";
+import type { Rule } from "../../policy/module/rule.ts";
 import { Scope } from "../../policy/module/scope.ts";
 import type { Action, RequestView } from "../../policy/request.ts";
+import type { SelectedModule } from "../../policy/resolve.ts";
 import type { Context } from "../context.ts";
 import { type Observation, Observations, type Screen } from "../observations.ts";
 import type { Subject } from "../subject.ts";
@@ -31,7 +33,7 @@ class Recorder implements RuleListener {
     return this;
   }
 
-  breach({ site, message, fix, atKey, offset }: Parameters<RuleListener["breach"]>[0]): void {
+  breach({ site, message, fix, atKey, offset }: Reported): void {
     this.found.add({ rule: this.rule, action: this.action, site, path: site.path, message, fix, atKey, offset });
   }
 
@@ -60,13 +62,12 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, scr
   const root = new Site(object ?? oldObject, subject.kind.struct);
   const { release } = context.selection;
   context.metered((budget) => {
-    const scopes = rules.modules.map(
-      ({ params }) => new Scope({ view, params, release, budget, earlierCopy, facts }, root),
-    );
+    const scopes = new Array<Scope | undefined>(rules.modules.length);
     walker.walk(root, ({ rule, moduleIndex }, site) => {
-      const scope = scopes[moduleIndex] as Scope;
+      const { params } = rules.modules[moduleIndex] as SelectedModule;
+      scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, facts }, root);
       context.onRule?.(rule.id, subject);
-      rule.run(scope, site, recorder.listenTo(rule));
+      rule.run(scopes[moduleIndex], site, recorder.listenTo(rule));
     });
   });
   return recorder.found;

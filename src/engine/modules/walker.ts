@@ -1,8 +1,8 @@
 import type { PathPattern } from "../../formats/field-path.ts";
 import { isObject } from "../../formats/json.ts";
 import { getOrCreate } from "../../formats/lazy.ts";
-import { type Struct, structWithin } from "../../kubernetes/schema.ts";
-import type { Site } from "../../kubernetes/site.ts";
+import { type Schema, type Struct, structWithin } from "../../kubernetes/schema.ts";
+import { Site } from "../../kubernetes/site.ts";
 import { ANY_OBJECT, matchesType, type Target, targetNamesOf } from "../../policy/module/target.ts";
 
 interface Binding<Item> {
@@ -13,8 +13,8 @@ interface Binding<Item> {
 /** What to do at a type. */
 interface Plan<Item> {
   readonly bindings: readonly Binding<Item>[];
-  /** Whether a field can hold anything that is targeted. Filled as fields are met. */
-  readonly leadsOn: Map<string, boolean>;
+  /** A field's schema, or null if it can hold nothing that is targeted. Filled as fields are met. */
+  readonly ways: Map<string, Schema | null>;
 }
 
 export type Visit<Item> = (item: Item, site: Site) => void;
@@ -23,9 +23,13 @@ export type Visit<Item> = (item: Item, site: Site) => void;
 export class Walker<Item> {
   private readonly byName = new Map<string, (readonly [Target, Item])[]>();
   private readonly plans = new WeakMap<Struct, Plan<Item>>();
+  private readonly onAnyObject: readonly Binding<Item>[];
 
   constructor(targets: Iterable<readonly [Target, Item]>) {
     for (const entry of targets) getOrCreate(this.byName, entry[0].name, () => []).push(entry);
+    this.onAnyObject = (this.byName.get(ANY_OBJECT) ?? [])
+      .filter(([{ group }]) => group === undefined)
+      .map(([{ path }, item]) => ({ item, path }));
   }
 
   get isEmpty(): boolean {
@@ -33,30 +37,32 @@ export class Walker<Item> {
   }
 
   walk(root: Site, visit: Visit<Item>): void {
-    for (const [{ group, path }, item] of this.byName.get(ANY_OBJECT) ?? []) {
-      if (group === undefined) this.visitBelow(root, { item, path }, visit);
-    }
-    this.enter(root, visit);
+    for (const binding of this.onAnyObject) this.visitBelow(root, binding, visit);
+    if (root.schema) this.enter(root, root.schema, visit);
   }
 
-  private enter(site: Site, visit: Visit<Item>): void {
-    const { value, schema } = site;
-    if (schema?.form === "list") {
-      if (Array.isArray(value)) for (let index = 0; index < value.length; index++) this.enter(site.child(index), visit);
-    } else if (schema?.form === "map" && isObject(value)) {
-      for (const key of Object.keys(value)) this.enter(site.child(key), visit);
-    } else if (schema?.form === "struct" && isObject(value)) {
-      const plan = this.planOf(schema);
+  private enter(site: Site, schema: Schema, visit: Visit<Item>): void {
+    const { value } = site;
+    if (schema.form === "struct" && isObject(value)) {
+      const plan = this.plans.get(schema) ?? this.planOf(schema);
       for (const binding of plan.bindings) this.visitBelow(site, binding, visit);
       for (const key in value) {
-        if (plan.leadsOn.get(key) ?? this.explore(schema, key, plan)) this.enter(site.child(key), visit);
+        const known = plan.ways.get(key);
+        const below = known === undefined ? this.explore(schema, key, plan) : known;
+        if (below) this.enter(new Site(value[key], below, site, key), below, visit);
       }
+    } else if (schema.form === "list" && Array.isArray(value)) {
+      const { item } = schema;
+      for (let index = 0; index < value.length; index++)
+        this.enter(new Site(value[index], item, site, index), item, visit);
+    } else if (schema.form === "map" && isObject(value)) {
+      for (const key of Object.keys(value)) this.enter(site.child(key), schema.value, visit);
     }
   }
 
   private visitBelow(site: Site, { item, path }: Binding<Item>, visit: Visit<Item>): void {
-    if (path.length === 0) visit(item, site);
-    else site.expand(path, (below) => below.value !== undefined && below.value !== null && visit(item, below));
+    const sites = path.length === 0 ? [site] : site.filled(path);
+    if (sites) for (const below of sites) visit(item, below);
   }
 
   private planOf(struct: Struct): Plan<Item> {
@@ -65,17 +71,17 @@ export class Walker<Item> {
         .flatMap((name) => this.byName.get(name) ?? [])
         .filter(([target]) => (target.name !== ANY_OBJECT || target.group !== undefined) && matchesType(target, struct))
         .map(([{ path }, item]) => ({ item, path })),
-      leadsOn: new Map(),
+      ways: new Map(),
     }));
   }
 
-  private explore(struct: Struct, key: string, plan: Plan<Item>): boolean {
+  private explore(struct: Struct, key: string, plan: Plan<Item>): Schema | null {
     const field = struct.fields().get(key);
     // Unknown keys are not remembered: a request can bring any number of them.
-    if (!field) return false;
-    const leadsOn = this.reachesTarget(structWithin(field.schema), new Set());
-    plan.leadsOn.set(key, leadsOn);
-    return leadsOn;
+    if (!field) return null;
+    const way = this.reachesTarget(structWithin(field.schema), new Set()) ? field.schema : null;
+    plan.ways.set(key, way);
+    return way;
   }
 
   /** Whether a value of this type can hold anything that is targeted. */

@@ -4,7 +4,7 @@ import { applyProblems } from "../../kubernetes/apply-problems.ts";
 import { availabilityProblem } from "../../kubernetes/availability.ts";
 import { definitionProblems } from "../../kubernetes/custom/definition-problems.ts";
 import { customResourceProblems } from "../../kubernetes/custom/resource.ts";
-import { apiVersionOf, groupKindOf } from "../../kubernetes/identity.ts";
+import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { DEFINITION_KIND, type Kind } from "../../kubernetes/kinds.ts";
 import { describeType, type Problem } from "../../kubernetes/problem.ts";
 import { type Received, receive } from "../../kubernetes/receive.ts";
@@ -45,13 +45,14 @@ function derivedProblems(received: Received, kind: Kind, context: Context): Prob
     return kind.definition.isPartial ? problems.filter(({ code }) => code !== "name") : problems;
   }
   if (kind.origin !== "built-in") return [];
-  return groupKindOf(kind) === DEFINITION_KIND
+  return kind.groupKind === DEFINITION_KIND
     ? context.metered((budget) => definitionProblems(received.object, release, budget))
     : expressionProblems(received.object, kind.group, release);
 }
 
 /** The server stores any pod template in a custom resource, and refuses the Pods later. */
 function embeddedViolations(subject: Subject, rules: RuleSet, context: Context): Violation[] {
+  if (subject.kind.origin === "built-in") return [];
   const { embeddings, release } = context.selection;
   const typed = withEmbeddedTypes(
     subject,

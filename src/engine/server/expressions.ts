@@ -55,16 +55,17 @@ export function expressionProblems(object: JsonObject, group: string, release: R
       return DYN;
     }
   };
-  const compileEach = (pattern: PathPattern, expected: Type): void =>
-    root.expand(pattern, (site) => compile(site, expected));
+  const compileEach = (pattern: PathPattern, expected: Type): void => {
+    for (const site of root.places(pattern)) compile(site, expected);
+  };
 
   for (const pattern of DEVICE_SELECTORS.get(stringOrEmpty(object.kind)) ?? []) compileEach(pattern, BOOL);
   compileEach(["webhooks", EVERY, "matchConditions", EVERY, "expression"], BOOL);
   // Match conditions run before the variables exist.
   compileEach(["spec", "matchConditions", EVERY, "expression"], BOOL);
-  root.expand(["spec", "variables", EVERY], (site) => {
+  for (const site of root.places(["spec", "variables", EVERY])) {
     variables.set(`variables.${site.child("name").value}`, declared(compile(site.child("expression"))));
-  });
+  }
   compileEach(["spec", "validations", EVERY, "expression"], BOOL);
   compileEach(["spec", "auditAnnotations", EVERY, "valueExpression"], STRING);
   for (const name of variables.keys()) if (name.startsWith("authorizer")) variables.delete(name);

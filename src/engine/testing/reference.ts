@@ -1,8 +1,9 @@
 import { formatPath, parsePath, valueAt } from "../../formats/field-path.ts";
 import { type Json, type JsonObject, stringOrEmpty } from "../../formats/json.ts";
 import { DERIVED_FINDINGS } from "../../kubernetes/codes.ts";
+import { listed } from "../../policy/module/check.ts";
 import { type PolicyModule, SERVER_MODULE } from "../../policy/module/module.ts";
-import { listed, type Rule } from "../../policy/module/rule.ts";
+import type { Rule } from "../../policy/module/rule.ts";
 import { DEFAULT_PROFILE } from "../../policy/profile.ts";
 import type { Action } from "../../policy/request.ts";
 import type { TestOutcome } from "./run.ts";

@@ -43,6 +43,7 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
   return {
     release,
     modules: selected,
+    setsActions: false,
     embeddings: embeddingsFor(selected),
     admissionPolicies,
     support: bundle.support,

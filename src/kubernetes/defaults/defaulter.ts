@@ -1,3 +1,4 @@
+import { childAt } from "../../formats/field-path.ts";
 import { isObject, type Json, type JsonObject, objectsIn, setOwn } from "../../formats/json.ts";
 import type { Release } from "../../formats/release.ts";
 
@@ -9,9 +10,9 @@ export type Defaults = Readonly<Record<string, Defaulter | Readonly<Record<strin
 
 /** Sets the keys that are absent. */
 export function fill(object: JsonObject, values: Readonly<Record<string, Json | undefined>>): void {
-  for (const key of Object.keys(values)) {
+  for (const key in values) {
     const value = values[key];
-    if (value !== undefined && (!Object.hasOwn(object, key) || object[key] === null)) setOwn(object, key, value);
+    if (value !== undefined && (childAt(object, key) ?? null) === null) setOwn(object, key, value);
   }
 }
 
@@ -28,5 +29,5 @@ export function fillEmpty(object: JsonObject, key: string, value: Json): void {
 }
 
 export function containersOf(podSpec: JsonObject): JsonObject[] {
-  return [...objectsIn(podSpec.initContainers), ...objectsIn(podSpec.containers)];
+  return objectsIn(podSpec.initContainers).concat(objectsIn(podSpec.containers));
 }

@@ -17,17 +17,20 @@ const container: Defaulter = (self) => {
   self.terminationMessagePolicy ??= "File";
 };
 
+const roundOverhead = rounding("overhead");
+
 const podSpec: Defaulter = (self, release) => {
-  fill(self, {
-    dnsPolicy: "ClusterFirst",
-    restartPolicy: "Always",
-    securityContext: {},
-    terminationGracePeriodSeconds: 30,
-    schedulerName: "default-scheduler",
-    serviceAccountName: self.serviceAccount,
-  });
-  if (self.serviceAccountName !== undefined) self.serviceAccount = self.serviceAccountName;
-  rounding("overhead")(self, release);
+  self.dnsPolicy ??= "ClusterFirst";
+  self.restartPolicy ??= "Always";
+  self.securityContext ??= {};
+  self.terminationGracePeriodSeconds ??= 30;
+  self.schedulerName ??= "default-scheduler";
+  const account = self.serviceAccountName ?? self.serviceAccount;
+  if (account !== undefined) {
+    self.serviceAccountName = account;
+    self.serviceAccount = account;
+  }
+  roundOverhead(self, release);
 };
 
 function podLevelResources(spec: JsonObject, resources: JsonObject): void {

@@ -18,8 +18,11 @@ export const amountOf = (value: Json | undefined): Quantity => Quantity.parse(st
 /** Resource lists keep no more than thousandths. */
 export function rounding(...fields: string[]): Defaulter {
   return (object) => {
-    for (const amounts of fields.map((field) => object[field]).filter(isObject)) {
-      for (const [name, text] of Object.entries(amounts)) {
+    for (const field of fields) {
+      const amounts = object[field];
+      if (!isObject(amounts)) continue;
+      for (const name in amounts) {
+        const text = amounts[name];
         const isFine = typeof text === "string" && /[.nu-]/.test(text);
         const amount = isFine ? Quantity.parse(text) : undefined;
         if (amount) setOwn(amounts, name, amount.roundUp(MILLI).toString());

@@ -48,7 +48,7 @@ export function loadAdmissionPolicies(
       if (spec.validations.length + spec.auditAnnotations.length === 0)
         throw new Flaw("The policy has no validations.", ["spec"]);
       const own = bindingSpecs.filter(({ policyName }) => policyName === name);
-      const programs = compilePrograms(spec, release < FIRST_STABLE ? RELEASES.newest : release);
+      const programs = compilePrograms(name, spec, release < FIRST_STABLE ? RELEASES.newest : release);
       return { name, spec, bindings: own.map(toBinding), digest: digestOf({ name, spec, bindings: own }), ...programs };
     }),
   );

@@ -23,6 +23,9 @@ export interface PolicyScope {
 export type PolicyProgram = Program<PolicyScope>;
 
 export interface Validation {
+  /** `policy/validation-1` */
+  readonly rule: string;
+  readonly expression: string;
   readonly program: PolicyProgram;
   readonly message: string;
   readonly messageProgram: PolicyProgram | undefined;
@@ -36,7 +39,11 @@ export interface Binding extends Omit<BindingSpec, "policyName" | "validationAct
 export interface Programs {
   readonly conditions: readonly PolicyProgram[];
   readonly validations: readonly Validation[];
-  readonly annotations: readonly { readonly key: string; readonly program: PolicyProgram }[];
+  readonly annotations: readonly {
+    readonly rule: string;
+    readonly expression: string;
+    readonly program: PolicyProgram;
+  }[];
   readonly needsAuthorizer: boolean;
 }
 
@@ -59,7 +66,7 @@ export function admissionVariables(hasParams: boolean): Map<string, Variable<Pol
 }
 
 /** Compiles a policy as a server of that release would. Throws a `Flaw`. */
-export function compilePrograms(spec: PolicySpec, release: Release): Programs {
+export function compilePrograms(policyName: string, spec: PolicySpec, release: Release): Programs {
   const variables = admissionVariables(Boolean(spec.paramKind));
   const environment = { variables, library: serverLibrary(release) };
   let needsAuthorizer = false;
@@ -82,6 +89,8 @@ export function compilePrograms(spec: PolicySpec, release: Release): Programs {
     variables.set(`variables.${name}`, { type, read });
   }
   const validations = spec.validations.map(({ expression, message, messageExpression }, index) => ({
+    rule: `${policyName}/validation-${index + 1}`,
+    expression,
     program: compile(expression, ["validations", index, "expression"], BOOL)[0],
     message: message || `failed expression: ${expression}`,
     messageProgram: messageExpression
@@ -89,7 +98,8 @@ export function compilePrograms(spec: PolicySpec, release: Release): Programs {
       : undefined,
   }));
   const annotations = spec.auditAnnotations.map(({ key, valueExpression }, index) => ({
-    key,
+    rule: `${policyName}/${key}`,
+    expression: valueExpression,
     program: compile(valueExpression, ["auditAnnotations", index, "valueExpression"])[0],
   }));
   return { conditions, validations, annotations, needsAuthorizer };

@@ -1,4 +1,4 @@
-import { childAt, valueAt } from "../../formats/field-path.ts";
+import { type PathPattern, valueAt } from "../../formats/field-path.ts";
 import { canonicalJson, isObject, type Json, type JsonObject } from "../../formats/json.ts";
 import { Quantity } from "../../formats/quantity.ts";
 import { compilePattern } from "../../formats/regex.ts";
@@ -17,20 +17,20 @@ import { STRING_FORMATS } from "./string-formats/index.ts";
 import type { StringFormat } from "./string-formats/string-format.ts";
 import { parsePattern } from "./target.ts";
 
-export type Constraint = (site: Site, oldObject: JsonObject | null, report: Report) => void;
 type ValueTest = (value: Json, site: Site, report: Report) => void;
 
 /** A field that is never absent holds its empty value when it was not given. */
-function isGiven({ value, field }: Site): boolean {
+function isGiven(site: Site): boolean {
+  const { value } = site;
   if (value === undefined || value === null) return false;
   if (value && !(isObject(value) && Object.keys(value).length === 0)) return true;
-  return field?.empty !== "always";
+  return site.field?.empty !== "always";
 }
 
 function isMissing(site: Site): boolean {
-  const { value, schema } = site;
+  const { value } = site;
   if (value === "" || (Array.isArray(value) && value.length === 0)) return true;
-  return isObject(value) ? schema?.form === "map" && Object.keys(value).length === 0 : !isGiven(site);
+  return isObject(value) ? site.schema?.form === "map" && Object.keys(value).length === 0 : !isGiven(site);
 }
 
 function allowedValues(options: readonly Json[]): ValueTest {
@@ -46,8 +46,9 @@ function allowedValues(options: readonly Json[]): ValueTest {
   };
 }
 
-function numberIn({ value, schema }: Site): number | bigint | undefined {
+function numberIn(value: Json, site: Site): number | bigint | undefined {
   if (typeof value === "number" || typeof value === "bigint") return value;
+  const { schema } = site;
   const isQuantity = typeof value === "string" && schema?.form === "scalar" && schema.name === "quantity";
   return isQuantity ? Quantity.parse(value)?.asNumber() : undefined;
 }
@@ -63,7 +64,7 @@ function between(least: number | undefined, most: number | undefined): string {
 
 function range(least: number | undefined, most: number | undefined): ValueTest {
   return (value, site, report) => {
-    const number = numberIn(site);
+    const number = numberIn(value, site);
     if (number === undefined || (number >= (least ?? -Infinity) && number <= (most ?? Infinity))) return;
     const message = `${labelOf(site)} is ${value}, but must be ${between(least, most)}.`;
     report({
@@ -120,14 +121,21 @@ function unique(keys: readonly string[]): ValueTest {
 }
 
 function choice(names: readonly string[], least: number, most: number): ValueTest {
+  const known = new Set(names);
   return (value, site, report) => {
-    const [first, ...others] = names.filter((name) => childAt(value, name) !== undefined && isGiven(site.child(name)));
-    if (first === undefined && least > 0) {
+    // An object has fewer keys than there are names to choose from.
+    const given = (isObject(value) ? Object.keys(value) : []).filter(
+      (key) => known.has(key) && isGiven(site.child(key)),
+    );
+    if (given.length < least) {
       const options = enumerate(names.length > 8 ? [...names.slice(0, 7), "another"] : names, "or");
       report({ site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
     }
-    if (most === 1 && first !== undefined && others.length > 0) {
-      const message = `${enumerate([first, ...others], "and")} cannot be set together.`;
+    if (given.length > most) {
+      const message = `${enumerate(
+        names.filter((name) => given.includes(name)),
+        "and",
+      )} cannot be set together.`;
       report({ site, message, fix: "Keep only one of them." });
     }
   };
@@ -171,19 +179,39 @@ function valueTests(spec: ConstraintSpec): ValueTest[] {
   ].filter((test) => typeof test === "function");
 }
 
-export function compileConstraint(spec: ConstraintSpec): Constraint {
-  const tests = valueTests(spec);
-  const changeable = spec.immutable ? [] : spec.immutableExcept?.map((path) => parsePattern(path, []));
-  return (site, oldObject, report) => {
+/** What an entry of `fields` asks of a place. */
+export class Constraint {
+  private readonly tests: readonly ValueTest[];
+  /** Absent when anything may change. */
+  private readonly changeable: readonly PathPattern[] | undefined;
+  private readonly isRequired: boolean;
+  private readonly isForbidden: boolean;
+  private readonly hasSchema: boolean;
+
+  constructor(spec: ConstraintSpec) {
+    this.tests = valueTests(spec);
+    this.changeable = spec.immutable ? [] : spec.immutableExcept?.map((path) => parsePattern(path, []));
+    this.isRequired = Boolean(spec.required);
+    this.isForbidden = Boolean(spec.forbidden);
+    this.hasSchema = Boolean(spec.schema);
+  }
+
+  /** Whether a place with no value can be at fault. */
+  mindsAbsence(oldObject: JsonObject | null): boolean {
+    return this.isRequired || (this.changeable !== undefined && oldObject !== null);
+  }
+
+  check(site: Site, oldObject: JsonObject | null, report: Report): void {
     const { value } = site;
-    if ((changeable && oldObject) || spec.schema || value instanceof Redacted) requireReadable(value);
+    const { changeable } = this;
+    if ((changeable && oldObject) || this.hasSchema || value instanceof Redacted) requireReadable(value);
     if (changeable && oldObject) checkUnchanged(site, oldObject, changeable, report);
-    if (spec.required && isMissing(site)) {
+    if (this.isRequired && isMissing(site)) {
       report({ site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });
-    } else if (spec.forbidden && isGiven(site)) {
+    } else if (this.isForbidden && isGiven(site)) {
       report({ site, atKey: true, message: `${labelOf(site)} is not allowed here.`, fix: "Remove it." });
     } else if (value !== undefined && value !== null && (value !== "" || isGiven(site))) {
-      for (const test of tests) test(value, site, report);
+      for (const test of this.tests) test(value, site, report);
     }
-  };
+  }
 }

@@ -62,7 +62,9 @@ function total(list: "requests" | "limits"): (podSpec: JsonObject, resource: str
 function parsedImage(text: string): Value {
   spendOnText(text.length);
   const reference = parseImageReference(text);
-  return Optional.of(reference && { ...reference, tag: reference.tag ?? "", digest: reference.digest ?? "" });
+  if (!reference) return Optional.NONE;
+  const { registry, repository, tag = "", digest = "" } = reference;
+  return Optional.of({ registry, repository, tag, digest });
 }
 
 function conflicts(selector: JsonObject): string[] {

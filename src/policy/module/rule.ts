@@ -1,127 +1,19 @@
-import { asBool } from "../../cel/closure.ts";
 import type { Environment } from "../../cel/environment.ts";
-import { failureOf, Program } from "../../cel/program.ts";
-import { identityOf } from "../../cel/values.ts";
-import { type FieldPath, type PathPattern, parsePath } from "../../formats/field-path.ts";
 import { lazy } from "../../formats/lazy.ts";
 import { compilePattern } from "../../formats/regex.ts";
-import { inRange, parseReleaseRange, type Release, type ReleaseRange } from "../../formats/release.ts";
-import { truncate } from "../../formats/wording.ts";
+import { inRange, type Release } from "../../formats/release.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
-import { Unknowable } from "../expression.ts";
 import { requireReadable } from "../redaction.ts";
 import type { Action, Operation } from "../request.ts";
-import type { Breach } from "./breach.ts";
-import { type Constraint, compileConstraint } from "./constraints.ts";
+import { Check, type Lazy, LazyProgram, listed, type RuleListener, releasesOf, reportThrown } from "./check.ts";
 import type { CheckSpec, RuleSpec } from "./format.ts";
 import { type Declared, declareVariables, type Scope, scopeEnvironment } from "./scope.ts";
-import { parsePattern, parseTarget, type Target } from "./target.ts";
-import { compileTemplate } from "./template.ts";
-
-/** Receives what a rule finds. */
-export interface RuleListener {
-  breach(breach: Omit<Breach, "fix"> & { readonly fix: string | undefined }): void;
-  /** An expression failed to run. */
-  failure(scope: Scope, cause: string): void;
-  unknown(unknowable: Unknowable): void;
-}
-
-type Lazy<T> = () => T;
-type Text = (scope: Scope) => string;
-
-export const listed = (value: string | readonly string[] | undefined): readonly string[] =>
-  value === undefined ? [] : [value].flat();
-
-/** A key of `fields` may name several, separated by commas. */
-export const fieldNames = (key: string): string[] => key.split(/, +/);
+import { parseTarget, type Target } from "./target.ts";
 
 /** A rule that checks something itself is its own first check. */
 export function ownCheck({ require, at, fields, message, fix }: RuleSpec): CheckSpec[] {
   return require === undefined && fields === undefined ? [] : [{ require, at, fields, message, fix }];
-}
-
-const releasesOf = (text: string | undefined): ReleaseRange =>
-  text === undefined ? {} : (parseReleaseRange(text) ?? {});
-
-function guarded(scope: Scope, listener: RuleListener, run: () => void): void {
-  try {
-    run();
-  } catch (error) {
-    if (error instanceof Unknowable) listener.unknown(error);
-    else listener.failure(scope, failureOf(error));
-  }
-}
-
-/** Everything is compiled on first use, so that rules for other kinds cost nothing. */
-function lazyProgram(
-  source: string | undefined,
-  environment: Lazy<Environment<Scope>>,
-): Lazy<Program<Scope>> | undefined {
-  return source === undefined ? undefined : lazy(() => new Program(source, environment()));
-}
-
-class Check {
-  readonly releases: ReleaseRange;
-  private readonly spec: CheckSpec;
-  private readonly each: readonly PathPattern[];
-  private readonly at: FieldPath;
-  private readonly constraints: readonly (readonly [PathPattern, Constraint])[];
-  private readonly when: Lazy<Program<Scope>> | undefined;
-  private readonly require: Lazy<Program<Scope>> | undefined;
-  private readonly uniqueBy: Lazy<Program<Scope>> | undefined;
-  private readonly message: Lazy<Text> | undefined;
-  private readonly fix: Lazy<Text> | undefined;
-
-  constructor(spec: CheckSpec, environment: Lazy<Environment<Scope>>) {
-    const text = (template: string | undefined): Lazy<Text> | undefined =>
-      template === undefined ? undefined : lazy(() => compileTemplate(template, environment()));
-    this.spec = spec;
-    this.releases = releasesOf(spec.kubernetes);
-    this.each = listed(spec.each).map((path) => parsePattern(path, []));
-    this.at = parsePath(spec.at ?? ".") ?? [];
-    this.constraints = Object.entries(spec.fields ?? {}).flatMap(([key, constraint]) =>
-      fieldNames(key).map((name) => [parsePattern(name, []), compileConstraint(constraint)] as const),
-    );
-    this.when = lazyProgram(spec.when, environment);
-    this.require = lazyProgram(spec.require, environment);
-    this.uniqueBy = lazyProgram(spec.uniqueBy, environment);
-    this.message = text(spec.message);
-    this.fix = text(spec.fix);
-  }
-
-  run(ruleScope: Scope, listener: RuleListener): void {
-    if (this.each.length === 0) this.runAt(ruleScope, listener);
-    const seen = this.uniqueBy && new Set<string>();
-    for (const pattern of this.each) {
-      ruleScope.site.expand(pattern, (site) => {
-        if (site.value !== undefined && site.value !== null) this.runAt(ruleScope.at(site), listener, seen);
-      });
-    }
-  }
-
-  private runAt(scope: Scope, listener: RuleListener, seen?: Set<string>): void {
-    guarded(scope, listener, () => {
-      if (this.when && !asBool(scope.evaluate(this.when()))) return;
-      const report = (breach: Parameters<RuleListener["breach"]>[0]): void =>
-        listener.breach({
-          ...breach,
-          message: this.message?.()(scope) ?? breach.message,
-          fix: this.fix?.()(scope) ?? breach.fix,
-        });
-      for (const [pattern, constraint] of this.constraints) {
-        scope.site.expand(pattern, (site) => constraint(site, scope.view.oldObject, report));
-      }
-      if (this.require && !asBool(scope.evaluate(this.require()))) {
-        const message = `This does not hold: ${truncate(this.spec.require?.trim() ?? "", 200)}`;
-        report({ site: scope.site.descend(this.at), message, fix: undefined });
-      }
-      if (this.uniqueBy && seen && seen.size === seen.add(identityOf(scope.evaluate(this.uniqueBy()))).size) {
-        const message = `An earlier item has the same ${truncate(this.spec.uniqueBy?.trim() ?? "", 200)}`;
-        report({ site: scope.site.descend(this.at), message, fix: "Change or remove one of the two." });
-      }
-    });
-  }
 }
 
 /** The place of a string, holding the document in it. Any other value stays as it is. */
@@ -139,20 +31,19 @@ export class Rule {
   readonly spec: RuleSpec;
   readonly action: Action;
   readonly targets: readonly Target[];
-  private readonly when: Lazy<Program<Scope>> | undefined;
-  private readonly checks: Lazy<readonly Check[]>;
+  private readonly parse: RuleSpec["parse"];
+  private readonly when: LazyProgram | undefined;
+  private readonly environment: Lazy<Environment<Scope>>;
+  private checks: readonly Check[] | undefined = undefined;
 
   constructor(moduleName: string, spec: RuleSpec, moduleVariables: Declared) {
-    const environment = lazy(() => scopeEnvironment(declareVariables(spec.variables, 1, moduleVariables)));
-    const { message, fix } = spec;
     this.id = `${moduleName}/${spec.name}`;
     this.spec = spec;
     this.action = spec.action ?? "deny";
     this.targets = listed(spec.each).map((text) => parseTarget(text, []));
-    this.when = lazyProgram(spec.when, environment);
-    this.checks = lazy(() =>
-      [...ownCheck(spec), ...(spec.checks ?? [])].map((check) => new Check({ message, fix, ...check }, environment)),
-    );
+    this.parse = spec.parse;
+    this.environment = lazy(() => scopeEnvironment(declareVariables(spec.variables, 1, moduleVariables)));
+    this.when = LazyProgram.of(spec.when, this.environment);
   }
 
   appliesTo(release: Release, operation: Operation): boolean {
@@ -161,13 +52,21 @@ export class Rule {
   }
 
   run(moduleScope: Scope, found: Site, listener: RuleListener): void {
-    const site = this.spec.parse ? parsed(found, this.spec.parse) : found;
+    const site = this.parse ? parsed(found, this.parse) : found;
     if (!site) return;
     const scope = moduleScope.at(site);
-    guarded(scope, listener, () => {
-      if (this.spec.parse) requireReadable(site.value);
-      if (this.when && !asBool(scope.evaluate(this.when()))) return;
-      for (const check of this.checks()) if (inRange(scope.run.release, check.releases)) check.run(scope, listener);
-    });
+    try {
+      if (this.parse) requireReadable(site.value);
+      if (this.when && !this.when.holdsIn(scope)) return;
+      this.checks ??= this.compileChecks();
+      for (const check of this.checks) if (inRange(scope.run.release, check.releases)) check.run(scope, listener);
+    } catch (error) {
+      reportThrown(error, scope, listener);
+    }
+  }
+
+  private compileChecks(): Check[] {
+    const { message, fix, checks = [] } = this.spec;
+    return [...ownCheck(this.spec), ...checks].map((check) => new Check({ message, fix, ...check }, this.environment));
   }
 }

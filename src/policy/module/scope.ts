@@ -33,7 +33,7 @@ export class Scope {
   readonly site: Site;
   readonly depth: number;
   private readonly outer: Scope | undefined;
-  private values: Map<Program<Scope>, Value> | undefined;
+  private values: Map<Program<Scope>, Value> | undefined = undefined;
 
   constructor(run: Run, site: Site, outer?: Scope) {
     this.run = run;

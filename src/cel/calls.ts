@@ -33,7 +33,10 @@ export function compileCall(name: string, overloads: readonly Overload[], args: 
   if (first && args.length === 1) {
     return (frame) => {
       const value = first(frame);
-      for (const { kinds, run } of candidates) if (fits(kinds[0], value)) return run(value);
+      for (let index = 0; index < candidates.length; index++) {
+        const { kinds, run } = candidates[index] as Candidate;
+        if (fits(kinds[0], value)) return run(value);
+      }
       return refuse(value);
     };
   }
@@ -41,8 +44,10 @@ export function compileCall(name: string, overloads: readonly Overload[], args: 
     return (frame) => {
       const left = first(frame);
       const right = second(frame);
-      for (const { kinds, run } of candidates)
+      for (let index = 0; index < candidates.length; index++) {
+        const { kinds, run } = candidates[index] as Candidate;
         if (fits(kinds[0], left) && fits(kinds[1], right)) return run(left, right);
+      }
       return refuse(left, right);
     };
   }

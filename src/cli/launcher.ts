@@ -2,6 +2,7 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
 /** A cache that is missing, or cannot be written, only costs time. */
@@ -30,5 +31,8 @@ function runWithCodeCache(filename: string): void {
 }
 
 // `check` runs on every commit, so it has a bundle of its own.
-if (process.argv[2] === "check") runWithCodeCache(join(__dirname, "check.js"));
-else import(pathToFileURL(join(__dirname, "main.mjs")).href);
+if (process.argv[2] === "check") {
+  // A run is over in a second or two, so code that is optimised sooner beats code that is optimised better.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
+  runWithCodeCache(join(__dirname, "check.js"));
+} else import(pathToFileURL(join(__dirname, "main.mjs")).href);

@@ -36,7 +36,9 @@ interface Plan {
   readonly fields: ReadonlyMap<string, Field>;
   readonly neverAbsent: readonly { readonly name: string; readonly field: Field }[];
   readonly defaulter: Defaulter | undefined;
-  readonly gated: readonly { readonly name: string; readonly gate: FeatureGate; readonly onSince: Release }[];
+  readonly gated: readonly { readonly name: string; readonly gate: FeatureGate }[];
+  /** The release from which no field is gated. */
+  readonly allOnSince: Release;
 }
 
 /** Validation tells these from absent ones, though the server would not write them out. */
@@ -55,13 +57,15 @@ const plans = new WeakMap<Struct, Plan>();
 
 function planOf(struct: Struct): Plan {
   const fields = struct.fields();
+  const gated = gatedFieldsOf(struct.name).map(([name, gate]) => ({ name, gate }));
   const plan = {
     fields,
     neverAbsent: [...fields].flatMap(([name, field]) =>
       field.empty === "always" || field.empty === "null" ? { name, field } : [],
     ),
     defaulter: defaulterOf(struct),
-    gated: gatedFieldsOf(struct.name).map(([name, gate]) => ({ name, gate, onSince: gate.onSince })),
+    gated,
+    allOnSince: Math.max(0, ...gated.map(({ gate }) => gate.onSince)),
   };
   plans.set(struct, plan);
   return plan;
@@ -93,7 +97,7 @@ class Decoder {
   }
 
   struct(source: JsonObject, struct: Struct): JsonObject {
-    const { fields, neverAbsent, defaulter, gated } = plans.get(struct) ?? planOf(struct);
+    const { fields, neverAbsent, defaulter, gated, allOnSince } = plans.get(struct) ?? planOf(struct);
     const object: JsonObject = {};
     for (const name in source) {
       const value = source[name] ?? null;
@@ -111,13 +115,15 @@ class Decoder {
       }
       this.path.pop();
     }
-    for (const { name, field } of neverAbsent) {
+    for (let index = 0; index < neverAbsent.length; index++) {
+      const { name, field } = neverAbsent[index] as Plan["neverAbsent"][number];
       if (object[name] === undefined) object[name] = field.empty === "null" ? null : this.value(null, field.schema);
     }
     const { release } = this;
     defaulter?.(object, release);
-    for (const { name, gate, onSince } of gated)
-      if (release < onSince && object[name] !== undefined) this.gate(object, name, gate);
+    if (release < allOnSince)
+      for (const { name, gate } of gated)
+        if (release < gate.onSince && object[name] !== undefined) this.gate(object, name, gate);
     return object;
   }
 

@@ -6,7 +6,7 @@ import {
   type PathStep,
   type PatternStep,
 } from "../formats/field-path.ts";
-import { canonicalJson, type Json } from "../formats/json.ts";
+import { canonicalJson, isObject, type Json } from "../formats/json.ts";
 import { getOrCreate } from "../formats/lazy.ts";
 import { type Field, type Schema, schemaBelow } from "./schema.ts";
 
@@ -26,12 +26,15 @@ export function matchingItem(list: readonly Json[], item: Json | undefined, keys
 /** A schema that follows from the parent's, and is looked up only if a rule asks. */
 const INHERITED = null;
 
+const bitOf = (key: string): number => 1 << ((key.length * 7 + key.charCodeAt(key.length >> 1)) % 30);
+
 /** A place in an object: what is there, if anything, and how the place was reached. */
 export class Site {
   readonly value: Json | undefined;
   readonly parent: Site | undefined;
   readonly step: PathStep;
   private known: Schema | undefined | typeof INHERITED;
+  private keyBits = -1;
 
   constructor(value: Json | undefined, schema: Site["known"], parent?: Site, step: PathStep = "") {
     this.value = value;
@@ -78,6 +81,8 @@ export class Site {
 
   /** Those that hold a value. Most patterns find none, and then nothing is allocated. */
   filled(pattern: PathPattern): Site[] | undefined {
+    const first = pattern.length > 0 ? pattern[0] : undefined;
+    if (typeof first === "string" && !this.mayHave(first)) return undefined;
     return this.collect(pattern, 0, false, undefined);
   }
 
@@ -89,6 +94,15 @@ export class Site {
     return keys && Array.isArray(otherParent)
       ? matchingItem(otherParent, this.value, keys)
       : childAt(otherParent, this.step);
+  }
+
+  /** Rules ask an object for many fields that it lacks, and V8 is slow to say so. One bit a key rules most out. */
+  private mayHave(key: string): boolean {
+    if (this.keyBits < 0) {
+      this.keyBits = 0;
+      if (isObject(this.value)) for (const own in this.value) this.keyBits |= bitOf(own);
+    }
+    return (this.keyBits & bitOf(key)) !== 0;
   }
 
   private collect(pattern: PathPattern, from: number, vacant: boolean, found: Site[] | undefined): Site[] | undefined {

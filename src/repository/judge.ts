@@ -61,8 +61,9 @@ async function byMildestVariant(
 }
 
 function notesOn(results: readonly Result[], passedOver: number): string[] {
+  const incomplete = results.filter(({ skipped }) => skipped.length > 0);
   const share = (...reasons: string[]): string | undefined => {
-    const amount = results.filter(({ skipped }) => skipped.some(({ reason }) => reasons.includes(reason))).length;
+    const amount = incomplete.filter(({ skipped }) => skipped.some(({ reason }) => reasons.includes(reason))).length;
     return amount > 0 ? `${amount} of ${count(results.length, "object")}` : undefined;
   };
   const [schemas, facts] = [share("no-schema"), share("no-facts", "stale-facts")];

@@ -60,7 +60,8 @@ function conditionsHold(
 /** Runs a policy's expressions for one binding and one parameter object. */
 export function validate(policy: AdmissionPolicy, scope: PolicyScope, listener: PolicyListener): void {
   if (!conditionsHold(policy, scope, listener)) return;
-  for (const validation of policy.validations) {
+  for (let index = 0; index < policy.validations.length; index++) {
+    const validation = policy.validations[index] as Validation;
     try {
       if (!asBool(run(validation.program, scope))) listener.violation(validation.rule, messageOf(validation, scope));
     } catch (error) {

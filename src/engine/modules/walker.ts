@@ -45,7 +45,10 @@ export class Walker<Item> {
     const { value } = site;
     if (schema.form === "struct" && isObject(value)) {
       const plan = this.plans.get(schema) ?? this.planOf(schema);
-      for (const binding of plan.bindings) this.visitBelow(site, binding, visit);
+      for (let index = 0; index < plan.bindings.length; index++) {
+        const binding = plan.bindings[index] as Binding<Item>;
+        this.visitBelow(site, binding, visit);
+      }
       for (const key in value) {
         const known = plan.ways.get(key);
         const below = known === undefined ? this.explore(schema, key, plan) : known;
@@ -61,8 +64,9 @@ export class Walker<Item> {
   }
 
   private visitBelow(site: Site, { item, path }: Binding<Item>, visit: Visit<Item>): void {
-    const sites = path.length === 0 ? [site] : site.filled(path);
-    if (sites) for (const below of sites) visit(item, below);
+    if (path.length === 0) visit(item, site);
+    const sites = path.length > 0 ? site.filled(path) : undefined;
+    for (let index = 0; sites && index < sites.length; index++) visit(item, sites[index] as Site);
   }
 
   private planOf(struct: Struct): Plan<Item> {

@@ -6,6 +6,7 @@ import { type FieldPath, type PathPattern, parsePath } from "../../formats/field
 import { lazy } from "../../formats/lazy.ts";
 import { LAST_RELEASE, parseReleaseRange, type ReleaseRange } from "../../formats/release.ts";
 import { truncate } from "../../formats/wording.ts";
+import type { Site } from "../../kubernetes/site.ts";
 import { Unknowable } from "../expression.ts";
 import type { Breach } from "./breach.ts";
 import { Constraint } from "./constraints.ts";
@@ -109,11 +110,11 @@ export class Check {
   run(ruleScope: Scope, listener: RuleListener): void {
     if (this.each.length === 0) this.runAt(ruleScope, listener, undefined);
     let seen: Set<string> | undefined;
-    for (const pattern of this.each) {
-      const sites = ruleScope.site.filled(pattern);
+    for (let index = 0; index < this.each.length; index++) {
+      const sites = ruleScope.site.filled(this.each[index] as PathPattern);
       if (!sites) continue;
       seen ??= this.uniqueBy && new Set();
-      for (const site of sites) this.runAt(ruleScope.at(site), listener, seen);
+      for (let at = 0; at < sites.length; at++) this.runAt(ruleScope.at(sites[at] as Site), listener, seen);
     }
   }
 
@@ -139,9 +140,10 @@ export class Check {
   private checkFields(scope: Scope, listener: RuleListener): void {
     const { oldObject } = scope.view;
     const report = (breach: Breach): void => this.report(breach, scope, listener);
-    for (const { pattern, constraint } of this.fields) {
+    for (let index = 0; index < this.fields.length; index++) {
+      const { pattern, constraint } = this.fields[index] as FieldConstraint;
       const sites = constraint.mindsAbsence(oldObject) ? scope.site.places(pattern) : scope.site.filled(pattern);
-      if (sites) for (const site of sites) constraint.check(site, oldObject, report);
+      for (let at = 0; sites && at < sites.length; at++) constraint.check(sites[at] as Site, oldObject, report);
     }
   }
 

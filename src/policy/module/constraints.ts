@@ -211,7 +211,7 @@ export class Constraint {
     } else if (this.isForbidden && isGiven(site)) {
       report({ site, atKey: true, message: `${labelOf(site)} is not allowed here.`, fix: "Remove it." });
     } else if (value !== undefined && value !== null && (value !== "" || isGiven(site))) {
-      for (const test of this.tests) test(value, site, report);
+      for (let index = 0; index < this.tests.length; index++) (this.tests[index] as ValueTest)(value, site, report);
     }
   }
 }

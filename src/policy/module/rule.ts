@@ -59,7 +59,10 @@ export class Rule {
       if (this.parse) requireReadable(site.value);
       if (this.when && !this.when.holdsIn(scope)) return;
       this.checks ??= this.compileChecks();
-      for (const check of this.checks) if (inRange(scope.run.release, check.releases)) check.run(scope, listener);
+      for (let index = 0; index < this.checks.length; index++) {
+        const check = this.checks[index] as Check;
+        if (inRange(scope.run.release, check.releases)) check.run(scope, listener);
+      }
     } catch (error) {
       reportThrown(error, scope, listener);
     }

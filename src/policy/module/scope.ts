@@ -13,7 +13,7 @@ import { type RequestView, requestVariables } from "../request.ts";
 import { type Facts, factVariables } from "./facts.ts";
 import type { FactSpec } from "./format.ts";
 import { moduleLibrary } from "./library.ts";
-import { targetNamesOf } from "./target.ts";
+import { aliasOf } from "./target.ts";
 
 /** One module's view of one object. */
 export interface Run {
@@ -75,7 +75,9 @@ function enclosing(typeName: string): Variable<Scope> | undefined {
   if (!id) return undefined;
   const read = (scope: Scope): Value => {
     for (let site: Site | undefined = scope.site; site; site = site.parent) {
-      if (site.schema?.form === "struct" && targetNamesOf(site.schema).includes(typeName)) return site.value ?? null;
+      const { schema } = site;
+      if (schema?.form === "struct" && (schema.name === typeName || aliasOf(schema) === typeName))
+        return site.value ?? null;
     }
     return null;
   };

@@ -31,9 +31,13 @@ export function parseTarget(text: string, at: FieldPath): Target {
   return { group: isCore ? "core" : prefix, version: isCore ? prefix : version, name, path: parsePattern(path, at) };
 }
 
-/** The names by which rules reach a type. A debug container must not escape the rules for containers. */
+/** Another name by which rules reach a type. A debug container must not escape the rules for containers. */
+export const aliasOf = ({ id }: Struct): string | undefined =>
+  id === "core/v1/EphemeralContainer" ? "Container" : undefined;
+
 export function targetNamesOf(struct: Struct): string[] {
-  return struct.id === "core/v1/EphemeralContainer" ? [struct.name, "Container"] : [struct.name];
+  const alias = aliasOf(struct);
+  return alias ? [struct.name, alias] : [struct.name];
 }
 
 export function matchesType({ group, version, name }: Target, struct: Struct): boolean {

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
 import type { ModuleEntry, Reference } from "../src/engine/testing/reference.ts";
@@ -20,17 +21,23 @@ const common: BuildOptions = {
   minifyWhitespace: true,
 };
 
-/** V8 reads JSON several times faster than the same data as code. */
-const jsonAsText: Plugin = {
-  name: "json-as-text",
+/** V8 reads JSON several times faster than the same data as code. `textOf` gives an expression for a file's text. */
+const parsingJson = (textOf: (text: string, name: string) => string): Plugin => ({
+  name: "parsing-json",
   setup: ({ onLoad }) =>
     onLoad({ filter: /\.json$/ }, ({ path }) => {
       const text = JSON.stringify(JSON.parse(readFileSync(path, "utf8")));
-      return { contents: `export default JSON.parse(${JSON.stringify(text)})`, loader: "js" };
+      return { contents: `export default JSON.parse(${textOf(text, basename(path))})`, loader: "js" };
     }),
-};
+});
 
-const forNode: BuildOptions = { ...common, platform: "node", plugins: [jsonAsText] };
+const jsonInside = parsingJson((text) => JSON.stringify(text));
+
+/** Keeps the data out of the code cache, which would hold it a second time. */
+const jsonBeside = parsingJson((text, name) => {
+  writeFileSync(`dist/data/${name}`, text);
+  return `require("node:fs").readFileSync(__dirname + "/data/${name}", "utf8")`;
+});
 
 function generate(name: string, content: unknown): void {
   mkdirSync("src/generated", { recursive: true });
@@ -75,6 +82,7 @@ async function generatePage(modules: ModuleEntry[]): Promise<void> {
 
 await generatePage(await generateModules());
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist/data", { recursive: true });
 await Promise.all([
   build({
     ...common,
@@ -82,10 +90,12 @@ await Promise.all([
     outfile: "dist/worker.js",
     external: ["cloudflare:workers"],
     conditions: ["workerd", "worker", "browser"],
-    plugins: [jsonAsText],
+    plugins: [jsonInside],
   }),
   build({
-    ...forNode,
+    ...common,
+    platform: "node",
+    plugins: [jsonInside],
     entryPoints: ["src/cli/main.ts"],
     outdir: "dist",
     outExtension: { ".js": ".mjs" },
@@ -94,7 +104,9 @@ await Promise.all([
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   }),
   build({
-    ...forNode,
+    ...common,
+    platform: "node",
+    plugins: [jsonBeside],
     format: "cjs",
     entryPoints: { cli: "src/cli/launcher.ts", check: "src/cli/check-main.ts" },
     outdir: "dist",

@@ -11,6 +11,12 @@ const OVERDUE = 10_000;
 /** While storage is away. */
 const CAPACITY = 5000;
 
+/** A UUID of version 7. Ids that ascend touch few pages of the index. */
+function timeOrderedId(now: Date): string {
+  const time = now.getTime().toString(16).padStart(12, "0");
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${crypto.randomUUID().slice(15)}`;
+}
+
 /** Writes a cluster's decisions in batches, behind the replies. */
 class DecisionWriter {
   private readonly cluster: string;
@@ -22,7 +28,7 @@ class DecisionWriter {
   }
 
   record(ruling: Ruling, now: Date, context: RequestContext): void {
-    this.queue.record(ruling, now, "service", () => crypto.randomUUID());
+    this.queue.record(ruling, now, "service", () => timeOrderedId(now));
     if (now.getTime() - this.scheduledAt < OVERDUE) return;
     this.scheduledAt = now.getTime();
     const write = async (): Promise<void> => {

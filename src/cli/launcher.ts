@@ -14,11 +14,17 @@ function optionally<T>(operation: () => T): T | undefined {
   }
 }
 
+/** These are slow to load, and most runs call nothing in them. */
+const SELDOM_USED = ["node:child_process", "node:stream/consumers", "node:timers/promises"];
+
+const requireOnUse = (id: string): unknown =>
+  SELDOM_USED.includes(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
+
 /** Compiling is most of a short run, so V8's compiled code is kept beside the script. Node does so itself from 22 on. */
 function runWithCodeCache(filename: string): void {
   const cache = `${filename}.${process.versions.v8}-${process.arch}.cache`;
   const cachedData = optionally(() => readFileSync(cache));
-  const script = new Script(`(require=>{${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
+  const script = new Script(`((require,__dirname)=>{${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
   if (!cachedData) {
     process.once("exit", () =>
       optionally(() => {
@@ -27,12 +33,13 @@ function runWithCodeCache(filename: string): void {
       }),
     );
   }
-  script.runInThisContext()(require);
+  script.runInThisContext()(requireOnUse, __dirname);
 }
 
 // `check` runs on every commit, so it has a bundle of its own.
 if (process.argv[2] === "check") {
   // A run is over in a second or two, so code that is optimised sooner beats code that is optimised better.
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
+  // Most of what it reads stays alive to the end, so the young heap may as well be large from the start.
+  setFlagsFromString("--semi-space-growth-factor=16 --max-inlined-bytecode-size-cumulative=200");
   runWithCodeCache(join(__dirname, "check.js"));
 } else import(pathToFileURL(join(__dirname, "main.mjs")).href);

@@ -50,7 +50,7 @@ export function admit({ review, size, isTooDeep }: Submitted, circumstances: Omi
   const { selection } = circumstances;
   try {
     if (isTooDeep) throw new LimitError(`The object nests deeper than ${LIMITS.nesting} levels.`);
-    const context = new Context({ ...circumstances, size });
+    const context = new Context({ size, ...circumstances });
     const result = new Judge(context).review(review);
     return { review, selection, result, restsOnFacts: context.hasReadFacts };
   } catch (error) {

@@ -43,7 +43,8 @@ export function unknownFacts(knowledge: Knowledge, what: string): Unknowable {
 export class Context {
   readonly selection: Selection;
   readonly now: Date;
-  readonly reception: Reception;
+  /** For objects that name none. */
+  readonly namespace: string;
   readonly catalog: Catalog;
   /** The facts, and the objects that came with the policies. The author of a manifest controls neither. */
   readonly trusted: ObjectIndex;
@@ -55,6 +56,7 @@ export class Context {
   private readonly cluster: ClusterFacts | undefined;
   private readonly emptyKinds: readonly string[];
   private readonly budget: Budget;
+  private knownReception: Reception | undefined = undefined;
   private readonly storedForms = new Map<JsonObject, JsonObject>();
 
   constructor({
@@ -72,7 +74,7 @@ export class Context {
     const trusted = [...selection.support, ...facts];
     this.selection = selection;
     this.now = now;
-    this.reception = { release: selection.release, namespace, now: `${now.toISOString().slice(0, 19)}Z` };
+    this.namespace = namespace;
     this.catalog = new Catalog([...trusted, ...peers], cluster?.catalog());
     this.trusted = new ObjectIndex(trusted, cluster?.index());
     this.peers = new ObjectIndex(peers, this.trusted);
@@ -80,6 +82,12 @@ export class Context {
     this.cluster = cluster;
     this.emptyKinds = emptyKinds;
     this.budget = budget ?? { remaining: LIMITS.costPerRequest + LIMITS.costPerCharacter * size };
+  }
+
+  get reception(): Reception {
+    const { selection, namespace, now } = this;
+    this.knownReception ??= { release: selection.release, namespace, now: `${now.toISOString().slice(0, 19)}Z` };
+    return this.knownReception;
   }
 
   /** An object as the cluster would hold it, with its defaults. */

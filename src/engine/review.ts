@@ -15,28 +15,30 @@ const REVIEW_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as c
 const object = z.custom<JsonObject>(isObject, "expected an object").nullish();
 const groupVersion = { group: z.string().default(""), version: z.string() };
 
-const reviewFormat = z.object({
-  apiVersion: z.enum(REVIEW_VERSIONS),
-  kind: z.literal("AdmissionReview"),
-  /** The agent adds these two. They stand outside `request`, where the author of an object has no say. */
-  redacted: z.boolean().optional(),
-  decisionId: z.string().max(64).optional(),
-  request: z.object({
-    uid: z.string(),
-    kind: z.object({ ...groupVersion, kind: z.string() }),
-    resource: z.object({ ...groupVersion, resource: z.string() }).optional(),
-    subResource: z.string().default(""),
-    name: z.string().default(""),
-    namespace: z.string().default(""),
-    operation: z.enum(OPERATIONS),
-    dryRun: z.boolean().nullish(),
-    userInfo: z.object({ username: z.string().default("") }).optional(),
-    object,
-    oldObject: object,
+const reviewFormat = lazy(() =>
+  z.object({
+    apiVersion: z.enum(REVIEW_VERSIONS),
+    kind: z.literal("AdmissionReview"),
+    /** The agent adds these two. They stand outside `request`, where the author of an object has no say. */
+    redacted: z.boolean().optional(),
+    decisionId: z.string().max(64).optional(),
+    request: z.object({
+      uid: z.string(),
+      kind: z.object({ ...groupVersion, kind: z.string() }),
+      resource: z.object({ ...groupVersion, resource: z.string() }).optional(),
+      subResource: z.string().default(""),
+      name: z.string().default(""),
+      namespace: z.string().default(""),
+      operation: z.enum(OPERATIONS),
+      dryRun: z.boolean().nullish(),
+      userInfo: z.object({ username: z.string().default("") }).optional(),
+      object,
+      oldObject: object,
+    }),
   }),
-});
+);
 
-export interface Review extends z.infer<typeof reviewFormat> {
+export interface Review extends z.infer<ReturnType<typeof reviewFormat>> {
   /** The request with all its fields, known or not. */
   readonly whole: JsonObject;
 }
@@ -48,12 +50,12 @@ export function isReview({ apiVersion, kind }: JsonObject): boolean {
 /** Throws an `InputError` that names the field at fault. */
 export function parseReview(value: unknown): Review {
   try {
-    const review = parseWith(reviewFormat, value);
+    const review = parseWith(reviewFormat(), value);
     const { operation, object } = review.request;
     if (!object && (operation === "CREATE" || operation === "UPDATE")) {
       throw new Flaw(`object is required for ${operation}.`, ["request", "object"]);
     }
-    return { ...review, whole: (value as { request: JsonObject }).request };
+    return Object.assign(review, { whole: (value as { request: JsonObject }).request });
   } catch (error) {
     if (!(error instanceof Flaw)) throw error;
     const place = error.path.length > 1 ? ` (${formatPath(error.path)})` : "";

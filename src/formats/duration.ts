@@ -18,7 +18,7 @@ export function parseDuration(text: string): bigint | undefined {
   const terms = text.replace(/^[+-]/, "");
   if (terms === "0") return 0n;
   if (terms === "" || terms.length > 1024) return undefined;
-  const term = /(?=\.?\d)(\d*)(?:\.(\d*))?([nuµμm]s|[smh])/y;
+  const term = /(?=\.?\d)(\d*)(?:\.(\d*))?([nu\u00b5\u03bcm]s|[smh])/y;
   let total = 0n;
   while (term.lastIndex < terms.length) {
     const match = term.exec(terms);
@@ -33,7 +33,7 @@ export function parseDuration(text: string): bigint | undefined {
 /** Each unit's exact spellings, and the start of its long ones. */
 const LOOSE_UNITS: readonly (readonly [RegExp, bigint])[] = [
   [/^(ns$|nano)/, 1n],
-  [/^([uµ]s$|micro)/, 1_000n],
+  [/^([u\u00b5]s$|micro)/, 1_000n],
   [/^(ms$|milli)/, 1_000_000n],
   [/^(s$|sec)/, SECOND],
   [/^(m$|min)/, 60n * SECOND],
@@ -46,7 +46,7 @@ const LOOSE_UNITS: readonly (readonly [RegExp, bigint])[] = [
 export function parseLooseDuration(text: string): bigint | undefined {
   let total = parseDuration(text);
   if (total !== undefined || text.length > 1024) return total;
-  for (const [, amount = "", unit = ""] of text.matchAll(/(\d+)\s*([A-Za-zµ]+)/g)) {
+  for (const [, amount = "", unit = ""] of text.matchAll(/(\d+)\s*([A-Za-z\u00b5]+)/g)) {
     const nanos = LOOSE_UNITS.find(([spelling]) => spelling.test(unit.toLowerCase()))?.[1];
     if (nanos !== undefined) total = (total ?? 0n) + BigInt(amount) * nanos;
   }

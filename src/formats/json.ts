@@ -83,8 +83,10 @@ export function canonicalJson(value: Json | undefined): string {
 export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (limit === 0) return true;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (nestsDeeperThan(child, limit - 1)) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsDeeperThan(item, limit - 1));
+  for (const key in value) {
+    const member = value[key];
+    if (typeof member === "object" && nestsDeeperThan(member, limit - 1)) return true;
   }
   return false;
 }

@@ -49,7 +49,9 @@ export class Site {
   }
 
   get path(): FieldPath {
-    return this.parent ? [...this.parent.path, this.step] : [];
+    const steps: PathStep[] = [];
+    for (let site: Site = this; site.parent; site = site.parent) steps.push(site.step);
+    return steps.reverse();
   }
 
   /** How the parent's type declares this place. */

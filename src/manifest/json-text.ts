@@ -2,7 +2,8 @@ import { isObject, type Json } from "../formats/json.ts";
 import { readDocuments } from "./document.ts";
 import { Source } from "./source.ts";
 
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
+/** The digits come first, which lets the search skip ahead. */
+const LONG_NUMBER = /\d\d\d\d\d\d\d\d\d{8}(?<=[:,[\s-]\d{16})/;
 
 /** `JSON.parse`, but exact for integers above 2^53. */
 export function fromJsonText(text: string): Json {

@@ -1,8 +1,9 @@
 import type { Ruling } from "../engine/admit.ts";
 import type { Finding } from "../engine/verdict.ts";
+import { getOrCreate } from "../formats/lazy.ts";
 import { byteLength } from "../formats/text.ts";
 import { count, truncate } from "../formats/wording.ts";
-import type { SelectedModule } from "../policy/resolve.ts";
+import type { Selection } from "../policy/selection.ts";
 import { describeFinding, describeProfile, printable } from "./plain.ts";
 
 /** Past this many characters of warnings, the server cuts each one short and drops the rest. */
@@ -18,7 +19,7 @@ export interface AdmissionResponse {
     readonly allowed: boolean;
     readonly status?: { readonly code: number; readonly reason: string; readonly message: string };
     readonly warnings?: readonly string[];
-    readonly auditAnnotations?: Readonly<Record<string, string>>;
+    readonly auditAnnotations?: Readonly<Record<string, string | undefined>>;
   };
 }
 
@@ -34,7 +35,13 @@ function fitting(lines: readonly string[], allowance: number): string[] {
   return kept;
 }
 
-const describeModule = ({ module }: SelectedModule): string => `${module.name}@${module.version}#${module.digest}`;
+const moduleLists = new WeakMap<Selection, string>();
+
+function describeModules(selection: Selection): string {
+  return getOrCreate(moduleLists, selection, () =>
+    selection.modules.map(({ module }) => `${module.name}@${module.version}#${module.digest}`).join(),
+  );
+}
 
 export function admissionResponse({ review, result, selection }: Ruling): AdmissionResponse {
   const linesOf = (action: Finding["action"]): string[] =>
@@ -54,9 +61,9 @@ export function admissionResponse({ review, result, selection }: Ruling): Admiss
       warnings: warnings.length > 0 ? warnings : undefined,
       auditAnnotations: {
         profile: describeProfile(selection.profile),
-        ...(result.findings.length > 0 && { modules: selection.modules.map(describeModule).join() }),
-        ...(audits.length > 0 && { findings: audits.join("\n") }),
-        ...(exemptions.length > 0 && { exempted: exemptions.join("\n") }),
+        modules: result.findings.length > 0 ? describeModules(selection) : undefined,
+        findings: audits.join("\n") || undefined,
+        exempted: exemptions.join("\n") || undefined,
       },
     },
   };

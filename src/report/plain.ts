@@ -8,6 +8,7 @@ const LOG_COMMAND = /##(?=(?:vso)?\[)/g;
 
 /** One line of text that a terminal or a log shows as it is. */
 export function printable(text: string): string {
+  if (!/[^ -"$-~]/.test(text)) return text;
   return text
     .replace(UNPRINTABLE, (character) => ("\t\r\n".includes(character) ? " " : "\ufffd"))
     .replace(LOG_COMMAND, "## ");

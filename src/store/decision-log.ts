@@ -6,6 +6,7 @@ import type { ClusterRow } from "./tables.ts";
 const KEPT_DAYS = 30;
 const KEPT_DECISIONS = 100_000;
 const COLUMNS = { allow: "allowed", warn: "warned", deny: "denied" } as const;
+const HOUR_DIGITS = "2030-01-01T00".length;
 const TOP_RULES = 20;
 
 export interface DecisionFilter extends Partial<Pick<Decision, "verdict" | "user" | "kind" | "namespace" | "name">> {
@@ -43,10 +44,16 @@ export class DecisionLog {
   /** A decision that arrives twice counts once. */
   append({ decisions, passes }: Batch): void {
     for (const { hour, count } of passes) this.count(hour, "allowed", count);
+    const tallies = new Map<string, number>();
     for (const decision of decisions) {
       const { id, time, verdict } = decision;
-      const isNew = this.database.insert("decisions", { id, time, decision: JSON.stringify(decision) }, "IGNORE");
-      if (isNew) this.count(Math.floor(Date.parse(time) / HOUR), COLUMNS[verdict], 1);
+      const insert = "INSERT OR IGNORE INTO decisions (id, time, decision) VALUES (?, ?, ?)";
+      const key = `${time.slice(0, HOUR_DIGITS)} ${verdict}`;
+      if (this.database.run(insert, id, time, JSON.stringify(decision))) tallies.set(key, (tallies.get(key) ?? 0) + 1);
+    }
+    for (const [key, count] of tallies) {
+      const [hour, verdict] = key.split(" ") as [string, Decision["verdict"]];
+      this.count(Date.parse(`${hour}:00Z`) / HOUR, COLUMNS[verdict], count);
     }
     this.prune();
   }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { lazy } from "../../formats/lazy.ts";
 import { OPERATIONS } from "../request.ts";
 
 // Defaults are already filled in when these run, and unknown fields already refused.
@@ -18,68 +19,76 @@ export const labelSelectorFormat = z.strictObject({
     .optional(),
 });
 
-const resourceRule = z.object({
-  apiGroups: strings,
-  apiVersions: strings,
-  operations: z.array(z.enum([...OPERATIONS, "*"])).min(1),
-  resources: strings,
-  resourceNames: strings.optional(),
-  scope: z.enum(["*", "Cluster", "Namespaced"]),
-});
+const resourceRule = lazy(() =>
+  z.object({
+    apiGroups: strings,
+    apiVersions: strings,
+    operations: z.array(z.enum([...OPERATIONS, "*"])).min(1),
+    resources: strings,
+    resourceNames: strings.optional(),
+    scope: z.enum(["*", "Cluster", "Namespaced"]),
+  }),
+);
 
-const matchResources = z.object({
-  matchPolicy: z.enum(["Exact", "Equivalent"]),
-  namespaceSelector: labelSelectorFormat,
-  objectSelector: labelSelectorFormat,
-  resourceRules: z.array(resourceRule).optional(),
-  excludeResourceRules: z.array(resourceRule).optional(),
-});
+const matchResources = lazy(() =>
+  z.object({
+    matchPolicy: z.enum(["Exact", "Equivalent"]),
+    namespaceSelector: labelSelectorFormat,
+    objectSelector: labelSelectorFormat,
+    resourceRules: z.array(resourceRule()).optional(),
+    excludeResourceRules: z.array(resourceRule()).optional(),
+  }),
+);
 
 const expression = z.string().trim().min(1);
 const namedExpressions = z.array(z.object({ name: z.string().min(1), expression })).default([]);
 const metadata = z.object({ name: z.string().min(1) });
 
-export const policyFormat = z.object({
-  metadata,
-  spec: z.object({
-    failurePolicy: z.enum(["Fail", "Ignore"]),
-    paramKind: z.object({ apiVersion: z.string(), kind: z.string() }).optional(),
-    matchConstraints: matchResources.required({ resourceRules: true }),
-    matchConditions: namedExpressions,
-    variables: namedExpressions,
-    validations: z
-      .array(
-        z.object({
-          expression,
-          message: z.string().trim().optional(),
-          messageExpression: expression.optional(),
-          reason: z.enum(["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"]).optional(),
-        }),
-      )
-      .default([]),
-    auditAnnotations: z.array(z.object({ key: z.string().min(1), valueExpression: expression })).default([]),
+export const policyFormat = lazy(() =>
+  z.object({
+    metadata,
+    spec: z.object({
+      failurePolicy: z.enum(["Fail", "Ignore"]),
+      paramKind: z.object({ apiVersion: z.string(), kind: z.string() }).optional(),
+      matchConstraints: matchResources().required({ resourceRules: true }),
+      matchConditions: namedExpressions,
+      variables: namedExpressions,
+      validations: z
+        .array(
+          z.object({
+            expression,
+            message: z.string().trim().optional(),
+            messageExpression: expression.optional(),
+            reason: z.enum(["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"]).optional(),
+          }),
+        )
+        .default([]),
+      auditAnnotations: z.array(z.object({ key: z.string().min(1), valueExpression: expression })).default([]),
+    }),
   }),
-});
+);
 
-export const bindingFormat = z.object({
-  metadata,
-  spec: z.object({
-    policyName: z.string(),
-    validationActions: z.array(z.enum(["Deny", "Warn", "Audit"])).min(1),
-    matchResources: matchResources.optional(),
-    paramRef: z
-      .object({
-        name: z.string().optional(),
-        namespace: z.string().optional(),
-        selector: labelSelectorFormat.optional(),
-        parameterNotFoundAction: z.enum(["Allow", "Deny"]).default("Deny"),
-      })
-      .refine(({ name, selector }) => (name === undefined) !== (selector === undefined), "give a name or a selector")
-      .optional(),
+export const bindingFormat = lazy(() =>
+  z.object({
+    metadata,
+    spec: z.object({
+      policyName: z.string(),
+      validationActions: z.array(z.enum(["Deny", "Warn", "Audit"])).min(1),
+      matchResources: matchResources().optional(),
+      paramRef: z
+        .object({
+          name: z.string().optional(),
+          namespace: z.string().optional(),
+          selector: labelSelectorFormat.optional(),
+          parameterNotFoundAction: z.enum(["Allow", "Deny"]).default("Deny"),
+        })
+        .refine(({ name, selector }) => (name === undefined) !== (selector === undefined), "give a name or a selector")
+        .optional(),
+    }),
   }),
-});
+);
 
-export type ResourceRule = z.infer<typeof resourceRule>;
-export type MatchResources = z.infer<typeof matchResources>;
-export type PolicySpec = z.infer<typeof policyFormat>["spec"];
-export type BindingSpec = z.infer<typeof bindingFormat>["spec"];
+export type ResourceRule = z.infer<ReturnType<typeof resourceRule>>;
+export type MatchResources = z.infer<ReturnType<typeof matchResources>>;
+export type PolicySpec = z.infer<ReturnType<typeof policyFormat>>["spec"];
+export type BindingSpec = z.infer<ReturnType<typeof bindingFormat>>["spec"];

@@ -33,10 +33,10 @@ export function loadAdmissionPolicies(
   bindings: readonly Manifest[],
   release: Release,
 ): AdmissionPolicy[] {
-  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, policyFormat) }));
+  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, policyFormat()) }));
   const names = documents.map(({ metadata }) => metadata.name);
   const bindingSpecs = bindings.map((manifest) => {
-    const { spec } = read(manifest, bindingFormat);
+    const { spec } = read(manifest, bindingFormat());
     if (names.includes(spec.policyName)) return spec;
     const message = `No ValidatingAdmissionPolicy ${quote(spec.policyName)} was given.${didYouMean(spec.policyName, names)}`;
     throw policyError(manifest, new Flaw(message, ["spec", "policyName"]));

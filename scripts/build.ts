@@ -25,7 +25,7 @@ const common: BuildOptions = {
 const parsingJson = (textOf: (text: string, name: string) => string): Plugin => ({
   name: "parsing-json",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /\.json$/ }, ({ path }) => {
+    onLoad({ filter: /(schemas|modules|reference)\.json$/ }, ({ path }) => {
       const text = JSON.stringify(JSON.parse(readFileSync(path, "utf8")));
       return { contents: `export default JSON.parse(${textOf(text, basename(path))})`, loader: "js" };
     }),

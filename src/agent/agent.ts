@@ -88,7 +88,11 @@ export async function runAgent(options: AgentOptions, stopping: AbortSignal): Pr
     log("info", `Judging by the profile ${describeProfile(selection.profile)}.`);
   };
   let known: { release: Release; until: number } | undefined;
-  const sendDecisions = (): Promise<void> => reviewer.decisions.flush(decisionSink(upstream));
+  const sink = decisionSink(upstream);
+  const sendDecisions = (): Promise<void> =>
+    reviewer.decisions.flush(({ decisions, passes }) =>
+      sink({ decisions: decisions.map(({ json }) => JSON.parse(json)), passes }),
+    );
   const loops = [
     repeat("Reading the profile", POLICY_PAUSE, signal, async () => {
       if (!known || known.until < Date.now())

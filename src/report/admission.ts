@@ -25,6 +25,8 @@ export interface AdmissionResponse {
 
 function fitting(lines: readonly string[], allowance: number): string[] {
   let room = allowance - ROOM_FOR_REMAINDER;
+  // No character takes more than three bytes, so most lists need no counting.
+  if (lines.reduce((length, line) => length + line.length, 0) <= allowance / 4 - ROOM_FOR_REMAINDER) return [...lines];
   const kept: string[] = [];
   for (const line of lines) {
     const short = truncate(line, allowance / 4 - ROOM_FOR_REMAINDER);

@@ -39,6 +39,19 @@ export const batchFormat = z.object({
 export type Decision = z.infer<typeof decisionFormat>;
 export type Batch = z.infer<typeof batchFormat>;
 
+/** A decision on its way to storage. As one text it is cheap to keep, and to hand to a Durable Object. */
+export interface Entry extends Pick<Decision, "id" | "time" | "verdict"> {
+  readonly json: string;
+}
+
+export interface Entries extends Pick<Batch, "passes"> {
+  readonly decisions: readonly Entry[];
+}
+
+export function entryOf(decision: Decision): Entry {
+  return { id: decision.id, time: decision.time, verdict: decision.verdict, json: JSON.stringify(decision) };
+}
+
 function decisionOf(
   { review, result, selection }: Ruling,
   id: string,
@@ -47,7 +60,9 @@ function decisionOf(
 ): Decision {
   const short = (value: string | undefined): string => truncate(value ?? "", LONGEST_TEXT);
   const { operation, subResource, userInfo, dryRun } = review.request;
-  const findings = ACTIONS.flatMap((action) => result.findings.filter((finding) => finding.action === action));
+  const findings = result.findings.toSorted(
+    (left, right) => ACTIONS.indexOf(left.action) - ACTIONS.indexOf(right.action),
+  );
   return {
     id,
     time: now.toISOString(),
@@ -75,7 +90,7 @@ function decisionOf(
 export class DecisionQueue {
   /** How many were pushed out. */
   lost = 0;
-  private decisions: Decision[] = [];
+  private decisions: Entry[] = [];
   private passes = new Map<number, number>();
   private readonly capacity: number;
 
@@ -93,12 +108,12 @@ export class DecisionQueue {
 
   record(ruling: Ruling, now: Date, judgedBy: Decision["judgedBy"], newId: () => string): void {
     if (ruling.result.findings.length === 0) this.count(Math.floor(now.getTime() / HOUR), 1);
-    else this.decisions.push(decisionOf(ruling, ruling.review.decisionId ?? newId(), now, judgedBy));
+    else this.decisions.push(entryOf(decisionOf(ruling, ruling.review.decisionId ?? newId(), now, judgedBy)));
     this.trim();
   }
 
   /** Hands over batches until none is left. One that `send` refuses is kept, and its error thrown. */
-  async flush(send: (batch: Batch) => Promise<unknown>, batchSize = 200): Promise<void> {
+  async flush(send: (batch: Entries) => Promise<unknown>, batchSize = 200): Promise<void> {
     while (!this.isEmpty) {
       const batch = {
         decisions: this.decisions.splice(0, batchSize),

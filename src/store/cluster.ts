@@ -1,7 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Coverage } from "../engine/cluster-facts.ts";
 import { DAY } from "../policy/exceptions.ts";
-import type { Batch } from "../report/decision.ts";
+import type { Entries } from "../report/decision.ts";
 import { type Conflict, Database, type Page, type Row } from "./database.ts";
 import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage } from "./decision-log.ts";
 import { type FactChanges, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
@@ -26,7 +26,7 @@ export class ClusterStore extends DurableObject {
     return this.facts.since(sequence);
   }
 
-  async appendDecisions(batch: Batch): Promise<void> {
+  async appendDecisions(batch: Entries): Promise<void> {
     this.database.transaction(() => this.log.append(batch));
     if ((await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(Date.now() + DAY);
   }

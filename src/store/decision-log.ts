@@ -1,5 +1,5 @@
 import { DAY } from "../policy/exceptions.ts";
-import { type Batch, type Decision, HOUR } from "../report/decision.ts";
+import { type Decision, type Entries, HOUR } from "../report/decision.ts";
 import type { Database } from "./database.ts";
 import type { ClusterRow } from "./tables.ts";
 
@@ -42,14 +42,13 @@ export class DecisionLog {
   }
 
   /** A decision that arrives twice counts once. */
-  append({ decisions, passes }: Batch): void {
+  append({ decisions, passes }: Entries): void {
     for (const { hour, count } of passes) this.count(hour, "allowed", count);
     const tallies = new Map<string, number>();
-    for (const decision of decisions) {
-      const { id, time, verdict } = decision;
+    for (const { id, time, verdict, json } of decisions) {
       const insert = "INSERT OR IGNORE INTO decisions (id, time, decision) VALUES (?, ?, ?)";
       const key = `${time.slice(0, HOUR_DIGITS)} ${verdict}`;
-      if (this.database.run(insert, id, time, JSON.stringify(decision))) tallies.set(key, (tallies.get(key) ?? 0) + 1);
+      if (this.database.run(insert, id, time, json)) tallies.set(key, (tallies.get(key) ?? 0) + 1);
     }
     for (const [key, count] of tallies) {
       const [hour, verdict] = key.split(" ") as [string, Decision["verdict"]];

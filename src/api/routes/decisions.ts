@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { DAY } from "../../policy/exceptions.ts";
-import { batchFormat, decisionFormat } from "../../report/decision.ts";
+import { batchFormat, decisionFormat, entryOf } from "../../report/decision.ts";
 import { readDocument } from "../body.ts";
 import { decisionWriterOf } from "../decision-writer.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -78,7 +78,8 @@ export const decisionEndpoints: readonly Endpoint[] = [
     async handle(context) {
       const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
       const batch = await readDocument(context.req, batchFormat);
-      await withCluster(context.env, name, (store) => store.appendDecisions(batch));
+      const entries = { decisions: batch.decisions.map(entryOf), passes: batch.passes };
+      await withCluster(context.env, name, (store) => store.appendDecisions(entries));
       return Response.json({ decisions: batch.decisions.length });
     },
   },

@@ -114,4 +114,13 @@ await Promise.all([
 ]);
 writeFileSync("dist/package.json", '{"type": "commonjs"}');
 // The first run leaves its compiled code, so that an installation need not be writable.
-execFileSync(process.execPath, ["dist/cli.js", "check", "examples/shop.yaml", "--no-config", "--server=", "--fail="]);
+const policies = ["--policy=examples/policies", "--policy=examples/admission-policy.yaml"];
+execFileSync(process.execPath, [
+  "dist/cli.js",
+  "check",
+  "examples",
+  ...policies,
+  "--no-config",
+  "--server=",
+  "--fail=",
+]);

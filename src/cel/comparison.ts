@@ -1,3 +1,4 @@
+import { getOrCreate } from "../formats/lazy.ts";
 import { compareText } from "../formats/text.ts";
 import { lookUp } from "./access.ts";
 import { spend, spendOnText } from "./budget.ts";
@@ -104,7 +105,22 @@ export function compare(left: Value, right: Value): number {
   return tryCompare(left, right) ?? fail(`no such overload: cannot order ${kindOf(left)} and ${kindOf(right)}`);
 }
 
+const SHORT_LIST = 32;
+const members = new WeakMap<List, ReadonlySet<Value>>();
+
+/** A rule often asks one long list about each item of another. */
+function membersOf(list: List): ReadonlySet<Value> {
+  return getOrCreate(members, list, () => {
+    spend(list.length / 4);
+    return new Set(list);
+  });
+}
+
 export function contains(collection: Value, item: Value): boolean {
+  if (isList(collection) && collection.length > SHORT_LIST && typeof item === "string") {
+    spendOnText(item.length);
+    return membersOf(collection).has(item);
+  }
   if (isList(collection)) {
     spend(collection.length / 4);
     return typeof item === "string" ? collection.includes(item) : collection.some((member) => equals(item, member));

@@ -13,14 +13,23 @@ const BY_NAME: Index = { name: "name", keysOf: (object) => [nameOf(object)] };
 
 /** Objects by kind, which is written as `apps/Deployment` or `core/Node`. Each index is built on first use. */
 export class ObjectIndex {
-  private readonly kinds = new Map<string, JsonObject[]>();
+  private readonly objects: readonly JsonObject[];
+  private byKind: Map<string, JsonObject[]> | undefined = undefined;
   private readonly indexes = new Map<string, Map<string, JsonObject[]>>();
   private readonly base: ObjectIndex | undefined;
 
   /** The objects of `base` come before these. */
-  constructor(objects: Iterable<JsonObject>, base?: ObjectIndex) {
+  constructor(objects: readonly JsonObject[], base?: ObjectIndex) {
+    this.objects = objects;
     this.base = base;
-    for (const object of objects) getOrCreate(this.kinds, groupKindOf(groupVersionKind(object)), () => []).push(object);
+  }
+
+  private get kinds(): ReadonlyMap<string, readonly JsonObject[]> {
+    if (this.byKind) return this.byKind;
+    this.byKind = new Map();
+    for (const object of this.objects)
+      getOrCreate(this.byKind, groupKindOf(groupVersionKind(object)), () => []).push(object);
+    return this.byKind;
   }
 
   /** Whether any object of the kind is here, and not only in the base. */

@@ -35,10 +35,15 @@ function toFinding(observation: Observation, subject: Subject, manifest: Manifes
   };
 }
 
+const FEW = 16;
+
+function repeatsRule(findings: readonly Finding[]): boolean {
+  return findings.some(({ rule }, index) => findings.findIndex((other) => other.rule === rule) < index);
+}
+
 /** Several containers can lead a rule to one field of their Pod. */
 function distinct<Item extends Finding>(findings: Item[]): Item[] {
-  const mayRepeat = findings.length > 1 && new Set(findings.map(({ rule }) => rule)).size < findings.length;
-  if (!mayRepeat) return findings;
+  if (findings.length <= FEW && !repeatsRule(findings)) return findings;
   const keyOf = ({ rule, action, path, line, message }: Finding): string =>
     `${rule} ${action} ${path} ${line} ${message}`;
   return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
@@ -59,7 +64,8 @@ function expiryNotice({ observation, exception }: Exemption): Observation {
 export function toResult(found: Observations, subject: Subject, manifest?: Manifest): Result {
   const notices = found.exempted.filter(({ endsSoon }) => endsSoon).map(expiryNotice);
   const items = notices.length > 0 ? [...found.items, ...notices] : found.items;
-  const findings = distinct(items.map((item) => toFinding(item, subject, manifest))).sort(byPosition);
+  const findings = distinct(items.map((item) => toFinding(item, subject, manifest)));
+  if (items.some(({ path, span }) => span || path.length > 0)) findings.sort(byPosition);
   const exempted = found.exempted.map(({ observation, exception: { reason, expires } }) => ({
     ...toFinding(observation, subject, manifest),
     reason,

@@ -29,7 +29,7 @@ function parse(text: string): ImageReference | undefined {
 }
 
 /** Defaulting and several rules each read a container's image. */
-const recent = new RecentCache<ImageReference | undefined>(256);
+const recent = new RecentCache<ImageReference | undefined>(2048);
 
 /** Reads `registry/repository:tag@digest` as container runtimes do. */
 export function parseImageReference(text: string): ImageReference | undefined {

@@ -1,6 +1,7 @@
-import { canonicalJson, type Json, type JsonObject, objectOrEmpty, omit } from "../formats/json.ts";
+import { type Json, type JsonObject, objectOrEmpty, omit } from "../formats/json.ts";
 import { byteLength } from "../formats/text.ts";
 import { enumerate } from "../formats/wording.ts";
+import { toJsonText } from "../manifest/json-text.ts";
 import { applyKey } from "./apply.ts";
 import { metadataOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
@@ -25,7 +26,7 @@ function roughLength(value: Json | undefined): number {
 function overflowsAnnotations(source: JsonObject): boolean {
   if (roughLength(source) * 2 * LONGEST_ESCAPE < MOST_ANNOTATION_BYTES) return false;
   const annotations = omit(objectOrEmpty(metadataOf(source).annotations), [LAST_APPLIED]);
-  const copy = canonicalJson({ ...source, metadata: { ...metadataOf(source), annotations } });
+  const copy = toJsonText({ ...source, metadata: { ...metadataOf(source), annotations } });
   const texts = [
     LAST_APPLIED,
     copy.replace(ESCAPED, "_".repeat(LONGEST_ESCAPE)),

@@ -1,10 +1,14 @@
 import type { ReportFormat } from "./format.ts";
 
 /** What JSON leaves as it is, though a terminal or a CI runner would act on it. */
-const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
+const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+const LOG_COMMAND = /#(?=#(?:vso)?\[)/g;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 export function inertJson(value: unknown): string {
-  return `${JSON.stringify(value).replace(ACTIVE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+  const text = JSON.stringify(value).replace(ACTIVE, escaped);
+  return `${text.includes("##") ? text.replace(LOG_COMMAND, escaped) : text}\n`;
 }
 
 export const json: ReportFormat = { contentType: "application/json", render: inertJson };

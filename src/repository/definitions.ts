@@ -9,10 +9,12 @@ import { Source } from "../manifest/source.ts";
 import type { Scope, Unit } from "./prepare.ts";
 import { isDefinition, type SchemaShelf } from "./schemas.ts";
 
-export const objectsOf = (units: readonly Unit[]): JsonObject[] =>
-  units.flatMap(({ source }) =>
-    keepManifests(source).flatMap((item) => (item instanceof Manifest ? [item.object] : [])),
-  );
+export function objectsOf(units: readonly Unit[]): JsonObject[] {
+  const objects: JsonObject[] = [];
+  for (const { source } of units)
+    for (const item of keepManifests(source)) if (item instanceof Manifest) objects.push(item.object);
+  return objects;
+}
 
 /** A text of one object that is read only once, however many scopes are given it. */
 export function sourceOf(name: string, object: JsonObject): Source {

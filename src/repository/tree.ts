@@ -99,13 +99,14 @@ export class Tree {
     if (seen.has(real)) return [];
     seen.add(real);
     const rules = excluded ? [...outer, ...this.rulesIn(folder)] : [];
-    return accessing(folder, () => readdirSync(real))
-      .filter((entry) => !NEVER_ENTERED.includes(entry))
-      .sort()
+    const all = [...rules, ...(excluded ?? [])];
+    return accessing(folder, () => readdirSync(real, { withFileTypes: true }))
+      .filter((entry) => !NEVER_ENTERED.includes(entry.name))
+      .sort((left, right) => (left.name < right.name ? -1 : 1))
       .flatMap((entry) => {
-        const name = join(folder, entry);
-        const type = this.typeOf(name);
-        if (!type || isIgnored([...rules, ...(excluded ?? [])], name, type === "folder")) return [];
+        const name = join(folder, entry.name);
+        const type = entry.isFile() ? "file" : this.typeOf(name);
+        if (!type || isIgnored(all, name, type === "folder")) return [];
         return type === "folder" ? this.walk(name, rules, excluded, seen) : [name];
       });
   }

@@ -28,7 +28,9 @@ async function check(paths: string[], given: Options, self: Command): Promise<vo
     return [await judgePrepared(inputs.prepared, inputs.earlier, inputs.shelf, judging), inputs] as const;
   });
   process.exitCode = fails(verdict) ? EXIT.failed : EXIT.passed;
-  process.stdout.write(format.render(verdict, { sources: inputs.sources(), palette: paletteFor(process.stdout) }));
+  const report = format.render(verdict, { sources: inputs.sources(), palette: paletteFor(process.stdout) });
+  // Left to end by itself, Node would first finish compiling and then free the heap piece by piece.
+  process.stdout.write(report, () => process.exit());
 }
 
 export const command: Command = withInputOptions(withPolicyOptions(new Command("check")))

@@ -2,6 +2,7 @@ import type { HonoRequest } from "hono";
 import type * as z from "zod";
 import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
 import { enumerate, quote } from "../formats/wording.ts";
+import { Allowance } from "../manifest/allowance.ts";
 import { readDocuments } from "../manifest/document.ts";
 import { Source } from "../manifest/source.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
@@ -58,13 +59,14 @@ async function readForm(request: HonoRequest): Promise<FormData> {
 
 /** Any body that is not a form is one file, whatever its content type claims. */
 async function readNamedFiles(request: HonoRequest, defaultPart: string): Promise<[part: string, source: Source][]> {
+  const allowance = new Allowance();
   if (!/^multipart\/form-data\b/i.test(request.header("content-type") ?? "")) {
-    return [[defaultPart, new Source("body", new Uint8Array(await limited(request).arrayBuffer()))]];
+    return [[defaultPart, new Source("body", new Uint8Array(await limited(request).arrayBuffer()), allowance)]];
   }
   const files: [string, Source][] = [];
   for (const [part, content] of await readForm(request)) {
-    const isText = typeof content === "string";
-    files.push([part, isText ? new Source(part, content) : new Source(content.name || part, await content.bytes())]);
+    const [name, text] = typeof content === "string" ? [part, content] : [content.name || part, await content.bytes()];
+    files.push([part, new Source(name, text, allowance)]);
   }
   return files;
 }

@@ -25,6 +25,8 @@ export interface WorkerdOptions {
   readonly variables: Readonly<Record<string, string>>;
   /** Passed as files, since they can be larger than the environment allows. */
   readonly texts: Readonly<Record<string, string>>;
+  /** workerd ends when its heap outgrows this. Tests hold it to what Cloudflare allows. */
+  readonly heapMegabytes?: number;
 }
 
 export interface RunningWorker {
@@ -32,7 +34,7 @@ export interface RunningWorker {
   readonly process: ChildProcess;
 }
 
-function configuration({ address, tls, data, variables, texts }: WorkerdOptions): string {
+function configuration({ address, tls, data, variables, texts, heapMegabytes }: WorkerdOptions): string {
   const bindings = [
     ...Object.keys(variables).map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
     ...Object.keys(texts).map((name) => `(name = "${name}", text = embed "${name}")`),
@@ -46,6 +48,7 @@ function configuration({ address, tls, data, variables, texts }: WorkerdOptions)
   const protocol = tls ? `https = (options = (), tlsOptions = (${keypair}))` : "http = ()";
   return `using Workerd = import "/workerd/workerd.capnp";
 const config :Workerd.Config = (
+  v8Flags = [${heapMegabytes ? `"--max-old-space-size=${heapMegabytes}"` : ""}],
   services = [
     (name = "main", worker = (
       modules = [(name = "worker.js", esModule = embed "worker.js")],

@@ -1,5 +1,7 @@
 import { type Json, nestsDeeperThan } from "../formats/json.ts";
 import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
+import { Allowance } from "../manifest/allowance.ts";
+import { scanJson } from "../manifest/json-scan.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
 import type { Selection } from "../policy/selection.ts";
 import { type Circumstances, Context } from "./context.ts";
@@ -35,6 +37,8 @@ function parseJson(text: string): Json {
 }
 
 export function readReview(text: string): Submitted {
+  // A value takes at least two characters, so most reviews need no counting.
+  if (text.length > 2 * LIMITS.reviewValues) new Allowance(LIMITS.reviewValues).require(scanJson(text, 0).values);
   const body = parseJson(text);
   return { review: parseReview(body), size: text.length, isTooDeep: nestsDeeperThan(body, DEEPEST_REVIEW) };
 }

@@ -9,7 +9,7 @@ import { DERIVED_FINDINGS } from "../kubernetes/codes.ts";
 import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
 import { readDocuments, type Unreadable } from "../manifest/document.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
-import type { Source } from "../manifest/source.ts";
+import { Source } from "../manifest/source.ts";
 import { readAll } from "../policy/errors.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
@@ -54,7 +54,7 @@ function readItems({ manifests, unlimited }: Evaluation): (Manifest | Unreadable
 /** A list of a kind, such as a NodeList, can say that there are none. */
 function emptyKindsIn(source: Source): string[] {
   if (!/items"?:\s*(\[\s*\]|null)/.test(source.text) || !/\wList\b/.test(source.text)) return [];
-  return [...readDocuments(source)].flatMap((document) => {
+  return [...readDocuments(new Source(source.name, source.text))].flatMap((document) => {
     const { group, kind } = groupVersionKind("value" in document ? objectOrEmpty(document.value) : {});
     return /\wList$/.test(kind) ? [groupKindOf({ group, kind: kind.slice(0, -"List".length) })] : [];
   });

@@ -3,6 +3,11 @@ export const LIMITS = {
   bodyBytes: 16 * 1024 * 1024,
   objects: 10_000,
   nesting: 256,
+  values: 1_000_000,
+  /** More than any two objects that etcd would store, so that none escapes a webhook by its size. */
+  reviewValues: 2_000_000,
+  /** Of one document: its keys, its values, and the ends of its lists and mappings. */
+  yamlEvents: 750_000,
   findingsPerObject: 1000,
   findingsPerRequest: 100_000,
   costPerObject: 10_000_000,

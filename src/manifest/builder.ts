@@ -3,24 +3,15 @@ import type { PathStep } from "../formats/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../formats/json.ts";
 import { LIMITS } from "../formats/limits.ts";
 import { quote } from "../formats/wording.ts";
-import { TEMPLATE_FIX, tooDeep } from "./events.ts";
-import { type Loss, UnreadableError } from "./remark.ts";
+import { TEMPLATE_FIX } from "./events.ts";
+import { type Loss, tooDeep, UnreadableError } from "./remark.ts";
 import { keyText, resolvePlain, resolveTagged } from "./scalar.ts";
 import type { Span } from "./source.ts";
-
-/** Where a member of a list or mapping is written. */
-export interface Place {
-  readonly key: Span | undefined;
-  readonly value: Span;
-  /** Whether the value is short enough to point at: a scalar that is no block. */
-  readonly inline: boolean;
-}
-
-export type Places = Map<Json, Map<PathStep, Place>>;
 
 interface Anchored {
   readonly value: Json;
   readonly nodes: number;
+  readonly characters: number;
   readonly height: number;
 }
 
@@ -29,41 +20,70 @@ function allowedAliasShare(nodes: number): number {
   return 0.99 - 0.89 * Math.min(1, Math.max(0, (nodes - 400_000) / 3_600_000));
 }
 
+/** Where a node is written; for a list or mapping, its first character. An empty one starts before the text. */
+export function spanOf(event: Event | undefined): Span {
+  if (event?.type === EVENT_ID.ALIAS) return { start: event.anchorStart - 1, end: event.anchorEnd };
+  if (event?.type !== EVENT_ID.SCALAR) {
+    const start = event && "start" in event ? event.start : 0;
+    return { start, end: start + 1 };
+  }
+  const quotes = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED ? 1 : 0;
+  return { start: event.valueStart - quotes, end: event.valueEnd + quotes };
+}
+
+export const isMergeKey = (text: string, { start, end }: Span): boolean =>
+  end - start === 2 && text.startsWith("<<", start);
+
+export function scalarOf(text: string, event: ScalarEvent): Json {
+  const written = getScalarValue(text, event);
+  let value: Json = written;
+  if (event.tagStart >= 0) {
+    value = resolveTagged(written, text.slice(event.tagStart, event.tagEnd), event.tagStart);
+  } else if (event.style === SCALAR_STYLE.PLAIN) {
+    value = resolvePlain(written);
+  }
+  if (typeof value === "number" && !Number.isFinite(value)) {
+    throw new UnreadableError(`JSON cannot hold the number ${written}.`, event.valueStart, "Quote it if it is text.");
+  }
+  return value;
+}
+
+export function keyOf(key: Json, text: string, span: Span): string {
+  if (typeof key === "string") return key;
+  if (typeof key !== "object") return keyText(key, text.slice(span.start, span.end));
+  if (key === null) throw new UnreadableError("A key cannot be null.", span.start, "Quote the key.");
+  const fix = isObject(key) ? TEMPLATE_FIX : "Quote the key.";
+  throw new UnreadableError("A key cannot be a list or a mapping.", span.start, fix);
+}
+
 /** Turns one document's events into the value that kubectl would send. */
 export class ValueBuilder {
   readonly losses: Loss[] = [];
   private readonly text: string;
   private readonly events: readonly Event[];
-  private readonly places: Places | undefined;
   /** An anchor maps to nothing while its own value is being read. */
   private readonly anchors = new Map<string, Anchored | undefined>();
   private readonly path: PathStep[] = [];
   private next = 1;
   private nodes = 0;
   private aliasedNodes = 0;
+  private keys = 0;
+  private characters = 0;
+  private aliasedCharacters = 0;
   private deepest = 0;
 
-  /** Places are recorded only on request: most objects have no finding to place. */
-  constructor(text: string, events: readonly Event[], places?: Places) {
+  constructor(text: string, events: readonly Event[]) {
     this.text = text;
     this.events = events;
-    this.places = places;
   }
 
   build(): Json {
     return this.events.length === 0 ? null : this.node();
   }
 
-  /** Where the next node is written; for a list or mapping, its first character. */
-  upcomingSpan(): Span {
-    const event = this.events[this.next];
-    if (event?.type === EVENT_ID.ALIAS) return { start: event.anchorStart - 1, end: event.anchorEnd };
-    if (event?.type !== EVENT_ID.SCALAR) {
-      const start = event && "start" in event ? event.start : 0;
-      return { start, end: start + 1 };
-    }
-    const quotes = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED ? 1 : 0;
-    return { start: event.valueStart - quotes, end: event.valueEnd + quotes };
+  /** How many values have been built. What an alias repeats counts again, and its text too. */
+  get values(): number {
+    return this.nodes - this.keys + Math.floor(this.aliasedCharacters / 16);
   }
 
   private node(): Json {
@@ -74,19 +94,27 @@ export class ValueBuilder {
     if (event.anchorStart < 0) return this.content(event);
 
     const name = this.text.slice(event.anchorStart, event.anchorEnd);
-    const [nodesBefore, deepestBefore] = [this.nodes, this.deepest];
+    const [nodesBefore, charactersBefore, deepestBefore] = [this.nodes, this.characters, this.deepest];
     this.anchors.set(name, undefined);
     this.deepest = this.path.length;
     const value = this.content(event);
-    this.anchors.set(name, { value, nodes: this.nodes - nodesBefore + 1, height: this.deepest - this.path.length });
+    this.anchors.set(name, {
+      value,
+      nodes: this.nodes - nodesBefore + 1,
+      characters: this.characters - charactersBefore,
+      height: this.deepest - this.path.length,
+    });
     this.deepest = Math.max(this.deepest, deepestBefore);
     return value;
   }
 
   private content(event: Extract<Event, { tagStart: number }>): Json {
-    if (event.type === EVENT_ID.SCALAR) return this.scalar(event);
+    if (event.type === EVENT_ID.SCALAR) {
+      this.characters += event.valueEnd - event.valueStart;
+      return scalarOf(this.text, event);
+    }
     this.reach(this.path.length + 1, event.start);
-    return event.type === EVENT_ID.MAPPING ? this.mapping(event) : this.sequence(event.start);
+    return event.type === EVENT_ID.MAPPING ? this.mapping(event) : this.sequence();
   }
 
   private reach(depth: number, offset: number): void {
@@ -104,24 +132,13 @@ export class ValueBuilder {
     this.reach(this.path.length + anchored.height, start - 1);
     this.nodes += anchored.nodes;
     this.aliasedNodes += anchored.nodes;
-    if (this.nodes > 1000 && this.aliasedNodes / this.nodes > allowedAliasShare(this.nodes)) {
+    this.characters += anchored.characters;
+    this.aliasedCharacters += anchored.characters;
+    const isMostlyAliases = this.nodes > 1000 && this.aliasedNodes / this.nodes > allowedAliasShare(this.nodes);
+    if (isMostlyAliases || this.aliasedCharacters > LIMITS.bodyBytes) {
       throw new UnreadableError("Aliases expand this document too far.", start - 1, "Nest fewer aliases.");
     }
     return anchored.value;
-  }
-
-  private scalar(event: ScalarEvent): Json {
-    const text = getScalarValue(this.text, event);
-    let value: Json = text;
-    if (event.tagStart >= 0) {
-      value = resolveTagged(text, this.text.slice(event.tagStart, event.tagEnd), event.tagStart);
-    } else if (event.style === SCALAR_STYLE.PLAIN) {
-      value = resolvePlain(text);
-    }
-    if (typeof value === "number" && !Number.isFinite(value)) {
-      throw new UnreadableError(`JSON cannot hold the number ${text}.`, event.valueStart, "Quote it if it is text.");
-    }
-    return value;
   }
 
   private atEnd(): boolean {
@@ -130,57 +147,39 @@ export class ValueBuilder {
     return true;
   }
 
-  private member(parent: Json, step: PathStep, key: Span | undefined, parentStart: number): Json {
-    if (this.places) {
-      const event = this.events[this.next];
-      const span = this.upcomingSpan();
-      const isWritten = span.start >= 0;
-      const inline = isWritten && event?.type === EVENT_ID.SCALAR && event.style < SCALAR_STYLE.LITERAL_BLOCK;
-      const value = isWritten ? span : (key ?? { start: parentStart, end: parentStart + 1 });
-      this.places.get(parent)?.set(step, { key, value, inline });
-    }
+  private member(step: PathStep): Json {
     this.path.push(step);
     const value = this.node();
     this.path.pop();
     return value;
   }
 
-  private sequence(start: number): Json[] {
+  private sequence(): Json[] {
     const list: Json[] = [];
-    this.places?.set(list, new Map());
-    while (!this.atEnd()) list.push(this.member(list, list.length, undefined, start));
+    while (!this.atEnd()) list.push(this.member(list.length));
     return list;
   }
 
   private mapping({ start }: MappingEvent): JsonObject {
     const object: JsonObject = {};
     let mergedKeys: Set<string> | undefined;
-    this.places?.set(object, new Map());
     while (!this.atEnd()) {
-      const span = this.upcomingSpan();
-      if (span.end - span.start === 2 && this.text.startsWith("<<", span.start)) {
+      const span = spanOf(this.events[this.next]);
+      if (isMergeKey(this.text, span)) {
         this.next++;
         mergedKeys ??= new Set();
         this.merge(object, mergedKeys, span);
         continue;
       }
-      const key = this.key(span.start < 0 ? { start, end: start } : span);
+      const key = keyOf(this.node(), this.text, span.start < 0 ? { start, end: start } : span);
+      this.keys++;
       if (Object.hasOwn(object, key) && !mergedKeys?.delete(key)) {
         const message = `The key ${quote(key)} is written twice, and kubectl keeps only this last one.`;
         this.lose(key, span, message, "Merge the two, or put --- between them if they belong to different objects.");
       }
-      setOwn(object, key, this.member(object, key, span, start));
+      setOwn(object, key, this.member(key));
     }
     return object;
-  }
-
-  private key(span: Span): string {
-    const key = this.node();
-    if (typeof key === "string") return key;
-    if (typeof key !== "object") return keyText(key, this.text.slice(span.start, span.end));
-    if (key === null) throw new UnreadableError("A key cannot be null.", span.start, "Quote the key.");
-    const fix = isObject(key) ? TEMPLATE_FIX : "Quote the key.";
-    throw new UnreadableError("A key cannot be a list or a mapping.", span.start, fix);
   }
 
   /** Against the YAML standard, kubectl lets `<<` override the keys written before it. */
@@ -197,8 +196,6 @@ export class ValueBuilder {
         }
         setOwn(object, key, value);
         mergedKeys.add(key);
-        const place = this.places?.get(source)?.get(key);
-        if (place) this.places?.get(object)?.set(key, place);
       }
     }
   }

@@ -1,11 +1,16 @@
-import { childAt, type FieldPath } from "../formats/field-path.ts";
+import type { FieldPath } from "../formats/field-path.ts";
 import type { Json } from "../formats/json.ts";
-import { type Place, type Places, ValueBuilder } from "./builder.ts";
+import { LIMITS } from "../formats/limits.ts";
+import { spanOf, ValueBuilder } from "./builder.ts";
 import { readEvents } from "./events.ts";
-import { readPlainBlock } from "./plain-block.ts";
+import { JsonOutline } from "./json-outline.ts";
+import { fromJsonText } from "./json-text.ts";
+import type { Outline, Place } from "./outline.ts";
+import { type Plain, readPlainBlock } from "./plain-block.ts";
 import { type Loss, type Remark, UnreadableError } from "./remark.ts";
 import type { Source, Span } from "./source.ts";
 import { type Body, splitDocuments } from "./split.ts";
+import { YamlOutline } from "./yaml-outline.ts";
 
 /** One YAML document or JSON value of a file. Its spans count from the start of the file. */
 export interface Document {
@@ -63,8 +68,8 @@ class ParsedDocument implements Document {
   readonly value: Json;
   readonly span: Span;
   readonly losses: readonly Loss[];
-  private readonly body: Body;
-  private placed: { readonly places: Places; readonly root: Json } | undefined = undefined;
+  private readonly body: Omit<Body, "json">;
+  private outline: Outline | undefined = undefined;
 
   constructor(source: Source, value: Json, span: Span, losses: readonly Loss[], body: Body) {
     this.source = source;
@@ -75,41 +80,52 @@ class ParsedDocument implements Document {
   }
 
   placeOf(path: FieldPath): ReturnType<Document["placeOf"]> {
-    let found: Place | undefined;
-    let parent: Json | undefined = path.length > 0 ? this.parseWithPlaces().root : undefined;
-    let exact = true;
-    for (const step of path) {
-      const place = this.placed?.places.get(parent ?? null)?.get(step);
-      exact = place !== undefined;
-      if (!place) break;
-      found = place;
-      parent = childAt(parent, step);
-    }
-    if (!found) return { key: undefined, value: this.span, inline: false, exact };
+    const { place, exact } = path.length > 0 ? this.outlined().find(path) : { place: undefined, exact: true };
+    if (!place) return { key: undefined, value: this.span, inline: false, exact };
     const { start } = this.body;
-    return { key: found.key && shift(found.key, start), value: shift(found.value, start), inline: found.inline, exact };
+    return { key: place.key && shift(place.key, start), value: shift(place.value, start), inline: place.inline, exact };
   }
 
-  /** Parses the text again when first asked, so that no places are kept for documents without findings. */
-  private parseWithPlaces(): { readonly root: Json } {
-    if (this.placed) return this.placed;
+  /** Reads the text again when first asked, so that nothing is kept for documents without findings. */
+  private outlined(): Outline {
+    if (this.outline) return this.outline;
     const { start, end, syntax } = this.body;
     const text = this.source.text.slice(start, end);
-    const places: Places = new Map();
-    this.placed = { places, root: new ValueBuilder(text, readEvents(text, syntax), places).build() };
-    return this.placed;
+    this.outline = syntax === "json" ? new JsonOutline(text) : new YamlOutline(text, readEvents(text, syntax));
+    return this.outline;
   }
 }
 
-function parseDocument(source: Source, piece: Body): Document {
-  const { start, end, syntax } = piece;
+/** How many keys a value has at all levels. NaN if kubectl would read one of its numbers differently. */
+function keysIn(value: Json): number {
+  if (typeof value === "number") return Math.abs(value) < 2 ** 53 && !Object.is(value, -0) ? 0 : Number.NaN;
+  if (typeof value !== "object" || value === null) return 0;
+  if (Array.isArray(value)) return value.reduce<number>((sum, item) => sum + keysIn(item), 0);
+  let keys = 0;
+  for (const key in value) keys += 1 + keysIn(value[key] ?? null);
+  return keys;
+}
+
+/** JSON that has lost no repeated key needs no second reading. */
+function readPlainJson(text: string, json: NonNullable<Body["json"]>): Plain | undefined {
+  const value = fromJsonText(text, json.rounded);
+  return keysIn(value) === json.keys && !text.includes("\ufffd") ? { value, start: 0, values: json.values } : undefined;
+}
+
+function parseDocument(source: Source, { start, end, syntax, json }: Body): Document {
+  const { allowance } = source;
   const text = source.text.slice(start, end);
-  const plain = syntax === "yaml" ? readPlainBlock(text) : undefined;
-  if (plain) return new ParsedDocument(source, plain.value, characterAt(start + plain.start), NO_LOSSES, piece);
+  const plain = json ? readPlainJson(text, json) : readPlainBlock(text, allowance && LIMITS.yamlEvents / 3);
+  if (plain) {
+    allowance?.spend(plain.values);
+    return new ParsedDocument(source, plain.value, characterAt(start + plain.start), NO_LOSSES, { start, end, syntax });
+  }
   const body = syntax === "yaml" ? text.slice(0, endOfBody(text)) : text;
-  const builder = new ValueBuilder(body, readEvents(body, syntax));
-  const span = shift(characterAt(Math.max(0, builder.upcomingSpan().start)), start);
+  const events = readEvents(body, syntax, allowance && LIMITS.yamlEvents);
+  const builder = new ValueBuilder(body, events);
+  const span = shift(characterAt(Math.max(0, spanOf(events[1]).start)), start);
   const value = builder.build();
+  allowance?.spend(builder.values);
   const losses = [...builder.losses, ...lossesOutsideValue(text, body.length)];
   const placed = losses.map((loss) => ({ ...loss, span: shift(loss.span, start) }));
   return new ParsedDocument(source, value, span, placed, { start, end: start + body.length, syntax });
@@ -124,7 +140,7 @@ function unreadable(source: Source, error: UnreadableError, { start, end }: Span
 
 /** The documents of a file, without the empty ones. A bad document does not hide those after it. */
 export function* readDocuments(source: Source): Generator<Document | Unreadable> {
-  for (const piece of splitDocuments(source.text)) {
+  for (const piece of splitDocuments(source.text, source.allowance)) {
     if (piece instanceof UnreadableError) {
       yield unreadable(source, piece, { start: 0, end: source.text.length });
     } else if (piece.end > piece.start) {

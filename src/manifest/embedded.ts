@@ -1,4 +1,5 @@
 import { RecentCache } from "../formats/lazy.ts";
+import { Allowance } from "./allowance.ts";
 import { type Document, readDocuments } from "./document.ts";
 import type { Remark } from "./remark.ts";
 import { Source } from "./source.ts";
@@ -23,7 +24,7 @@ function jsonProblem(text: string, asYaml: Remark | undefined): Remark {
 }
 
 function read(text: string): Embedded {
-  const [first] = readDocuments(new Source("", text));
+  const [first] = readDocuments(new Source("", text, new Allowance()));
   const problem = first && "problem" in first ? first.problem : undefined;
   if (text.trimStart().startsWith("{") && !isJson(text)) return { problem: jsonProblem(text, problem) };
   return first && "value" in first ? { document: first } : { problem };

@@ -1,6 +1,6 @@
 import { COLLECTION_STYLE, EVENT_ID, type Event, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
-import { LIMITS } from "../formats/limits.ts";
-import { UnreadableError } from "./remark.ts";
+import { LIMITS, LimitError } from "../formats/limits.ts";
+import { tooDeep, UnreadableError } from "./remark.ts";
 import type { Syntax } from "./split.ts";
 
 const CONTROL_CHARACTER = /[^\t\n\r -~\u0085\u00a0-\ufffd]/;
@@ -63,7 +63,7 @@ function refuseEscapes(text: string, events: readonly Event[]): void {
 }
 
 /** Parses one document, and refuses what kubectl's stricter YAML scanner refuses. */
-export function readEvents(text: string, syntax: Syntax): Event[] {
+export function readEvents(text: string, syntax: Syntax, maxEvents = Infinity): Event[] {
   const control = syntax === "yaml" ? CONTROL_CHARACTER.exec(text) : null;
   if (control) {
     const code = control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
@@ -72,11 +72,15 @@ export function readEvents(text: string, syntax: Syntax): Event[] {
   }
   let events: Event[];
   try {
-    events = parseEvents(text, { maxDepth: LIMITS.nesting + 2 });
+    // The second option is one that patches/ adds.
+    const options = { maxDepth: LIMITS.nesting + 2, maxEvents };
+    events = parseEvents(text, options);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = error.mark?.position ?? 0;
     if (error.reason.includes("maxDepth")) throw tooDeep(offset);
+    if (error.reason.includes("maxEvents"))
+      throw new LimitError(`A YAML document holds more than ${maxEvents} keys, values and ends. Split it.`);
     if (error.reason.startsWith("directives end mark")) {
       throw new UnreadableError("kubectl does not accept YAML directives.", text.indexOf("%"), "Remove the line.");
     }
@@ -85,8 +89,4 @@ export function readEvents(text: string, syntax: Syntax): Event[] {
   if (syntax === "yaml" && text.includes("\t")) refuseTabs(text, events);
   if (syntax === "yaml" && text.includes("\\")) refuseEscapes(text, events);
   return events;
-}
-
-export function tooDeep(offset: number): UnreadableError {
-  return new UnreadableError(`The document nests deeper than ${LIMITS.nesting} levels.`, offset, "Flatten it.");
 }

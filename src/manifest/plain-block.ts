@@ -11,6 +11,14 @@ const NOT_PLAIN = /^(?:[?:,[\]{}#&*!|>'"%@`]|-(?: |$))|:(?: |$)/;
 const DEEPEST = 64;
 const END = -1;
 
+/** A document that was read with no loss. */
+export interface Plain {
+  readonly value: Json;
+  readonly start: number;
+  /** How many it holds. */
+  readonly values: number;
+}
+
 /** A value that takes the rest of its line, but for a comment. */
 function valueIn(rest: string): Json | undefined {
   const quoted = QUOTED.exec(rest);
@@ -32,6 +40,8 @@ class Reader {
   /** The offset of the line's first character that is no blank. */
   start = 0;
   column = 0;
+  values = 1;
+  private readonly mostValues: number;
   private readonly text: string;
   private next = 0;
   /** The width of the dash and the blanks after it. */
@@ -40,8 +50,9 @@ class Reader {
   private word: string | undefined;
   private rest = "";
 
-  constructor(text: string) {
+  constructor(text: string, mostValues: number) {
     this.text = text;
+    this.mostValues = mostValues;
     this.advance();
   }
 
@@ -53,7 +64,7 @@ class Reader {
       // A key that is already there is written twice, or is one such as `__proto__`.
       if (key === undefined || object[key] !== undefined || resolvePlain(key) !== key) return undefined;
       const value = this.hasValue ? this.scalar() : this.below(column, depth + 1);
-      if (value === undefined) return undefined;
+      if (value === undefined || ++this.values > this.mostValues) return undefined;
       object[key] = value;
     }
     return object;
@@ -77,7 +88,7 @@ class Reader {
       this.column += this.dash;
       this.dash = 0;
       const item = this.key !== undefined ? this.mapping(depth + 1) : this.hasValue ? this.scalar() : undefined;
-      if (item === undefined) return undefined;
+      if (item === undefined || ++this.values > this.mostValues) return undefined;
       items.push(item);
     }
     return items;
@@ -85,6 +96,7 @@ class Reader {
 
   private scalar(): Json | undefined {
     const value = this.word === undefined ? valueIn(this.rest) : resolvePlain(this.word);
+    if (Array.isArray(value)) this.values += value.length;
     this.advance();
     return value;
   }
@@ -110,10 +122,10 @@ class Reader {
  * Reads the YAML that most manifests are, several times faster than the general parser: block mappings and lists, with
  * each value on one line. Gives nothing for any other text, valid or not.
  */
-export function readPlainBlock(text: string): { value: JsonObject; start: number } | undefined {
+export function readPlainBlock(text: string, mostValues = Infinity): Plain | undefined {
   if (UNUSUAL.test(text)) return undefined;
-  const reader = new Reader(text);
+  const reader = new Reader(text, mostValues);
   const { start, column } = reader;
   const value = column === END ? undefined : reader.mapping(1);
-  return value && reader.column === END ? { value, start } : undefined;
+  return value && reader.column === END ? { value, start, values: reader.values } : undefined;
 }

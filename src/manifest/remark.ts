@@ -1,4 +1,5 @@
 import type { FieldPath } from "../formats/field-path.ts";
+import { LIMITS } from "../formats/limits.ts";
 import type { Span } from "./source.ts";
 
 /** Something to say about the text of a document. */
@@ -24,4 +25,8 @@ export class UnreadableError extends Error {
     this.offset = offset;
     this.fix = fix;
   }
+}
+
+export function tooDeep(offset: number): UnreadableError {
+  return new UnreadableError(`The document nests deeper than ${LIMITS.nesting} levels.`, offset, "Flatten it.");
 }

@@ -1,4 +1,5 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import type { Allowance } from "./allowance.ts";
 
 export interface Span {
   readonly start: number;
@@ -17,11 +18,14 @@ export interface Position {
 export class Source {
   readonly name: string;
   readonly text: string;
+  /** What reading it is charged to. */
+  readonly allowance: Allowance | undefined;
   private lineStarts: number[] | undefined = undefined;
 
   /** Bytes are read as kubectl reads them: UTF-8, or UTF-16 after a byte order mark. */
-  constructor(name: string, content: string | Uint8Array) {
+  constructor(name: string, content: string | Uint8Array, allowance?: Allowance) {
     this.name = name;
+    this.allowance = allowance;
     this.text = typeof content === "string" ? content.replace(/^\ufeff/, "") : legacyHookDecode(content);
   }
 

@@ -1,47 +1,31 @@
+import type { Json } from "../formats/json.ts";
+import { LIMITS } from "../formats/limits.ts";
 import { quote } from "../formats/wording.ts";
-import { UnreadableError } from "./remark.ts";
+import type { Allowance } from "./allowance.ts";
+import { type JsonExtent, scanJson, skipBlanks } from "./json-scan.ts";
+import { tooDeep, UnreadableError } from "./remark.ts";
 import type { Span } from "./source.ts";
 
 export type Syntax = "json" | "yaml";
 
 export interface Body extends Span {
   readonly syntax: Syntax;
+  /** Telling JSON from YAML takes parsing it, and that is not done twice. */
+  readonly json?: JsonExtent & { readonly rounded: Json };
 }
 
 /** One document's text, or the reason that kubectl could not cut it out. */
 export type Piece = Body | UnreadableError;
 
-/** Where the JSON value that opens at `start` closes, judged by its brackets alone. */
-function closingOffset(text: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let offset = start; offset < text.length; offset++) {
-    const char = text[offset];
-    if (inString) {
-      if (char === "\\") offset++;
-      else if (char === '"') inString = false;
-    } else if (char === '"') inString = true;
-    else if (char === "{" || char === "[") depth++;
-    else if ((char === "}" || char === "]") && --depth === 0) return offset + 1;
-  }
-  return text.length;
-}
-
-export function isJson(text: string): boolean {
+function parsed(text: string): Json | undefined {
   try {
-    JSON.parse(text);
-    return true;
+    return JSON.parse(text);
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-function skipBlanks(text: string, start: number): number {
-  const blanks = /[ \t\r\n]*/y;
-  blanks.lastIndex = start;
-  blanks.test(text);
-  return blanks.lastIndex;
-}
+export const isJson = (text: string): boolean => parsed(text) !== undefined;
 
 /** kubectl cuts at every line that starts with `---` before it parses anything. */
 function* splitYaml(text: string, from: number): Generator<Piece> {
@@ -60,13 +44,19 @@ function* splitYaml(text: string, from: number): Generator<Piece> {
 }
 
 /** Cuts a file into documents. Like kubectl, it turns to YAML when the first or second value is not JSON. */
-export function* splitDocuments(text: string): Generator<Piece> {
+export function* splitDocuments(text: string, allowance?: Allowance): Generator<Piece> {
   let start = skipBlanks(text, 0);
   if (text[start] !== "{") return yield* splitYaml(text, 0);
   for (let values = 0; start < text.length; values++) {
-    const end = closingOffset(text, start);
-    if (isJson(text.slice(start, end))) {
-      yield { start, end, syntax: "json" };
+    const extent = scanJson(text, start);
+    const { end = text.length } = extent;
+    const isTooDeep = extent.end !== undefined && extent.depth > LIMITS.nesting;
+    if (extent.end !== undefined && !isTooDeep) allowance?.require(extent.values);
+    const rounded = extent.end === undefined || isTooDeep ? undefined : parsed(text.slice(start, end));
+    if (isTooDeep) {
+      yield tooDeep(start);
+    } else if (rounded !== undefined) {
+      yield { start, end, syntax: "json", json: { rounded, ...extent } };
     } else if (values < 2) {
       return yield* splitYaml(text, start);
     } else {

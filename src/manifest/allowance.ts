@@ -1,0 +1,25 @@
+import { LIMITS, LimitError } from "../formats/limits.ts";
+
+/** How many values some texts may hold together. Memory follows values, and a few bytes can make one. */
+export class Allowance {
+  private readonly limit: number;
+  private spent = 0;
+
+  constructor(limit: number = LIMITS.values) {
+    this.limit = limit;
+  }
+
+  get remaining(): number {
+    return this.limit - this.spent;
+  }
+
+  require(values: number): void {
+    if (values > this.remaining)
+      throw new LimitError(`The input holds more than ${this.limit} values. Send less at a time.`);
+  }
+
+  spend(values: number): void {
+    this.require(values);
+    this.spent += values;
+  }
+}

@@ -52,9 +52,9 @@ export function cpuOf(pid: number | undefined): number {
   return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
 }
 
-/** In MiB: resident now, or at its peak. */
-export function memoryOf(pid: number | undefined, which: "VmRSS" | "VmHWM" = "VmRSS"): number {
-  return Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+/** Resident, in MiB. */
+export function memoryOf(pid: number | undefined): number {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
 }
 
 export const milliseconds = (value: number): string => `${Number(value.toPrecision(3))} ms`;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { startWorker } from "../src/cli/workerd.ts";
+import { startWorker, type WorkerdOptions } from "../src/cli/workerd.ts";
 import { ask, type Service } from "../src/client/client.ts";
 import { DEFAULT_PROFILE } from "../src/policy/profile.ts";
 import { dataFile, SCRATCH } from "./workload.ts";
@@ -13,14 +13,15 @@ export interface Running extends Service {
 }
 
 /** A Worker on bare workerd, as `kubeverdict serve` runs it. */
-export async function start(script: string = readFileSync("dist/worker.js", "utf8")): Promise<Running> {
+export async function start(options: Partial<WorkerdOptions> = {}): Promise<Running> {
   const token = crypto.randomUUID();
   const { port, process: child } = await startWorker({
-    script,
+    script: readFileSync("dist/worker.js", "utf8"),
     address: "127.0.0.1:0",
     data: mkdtempSync(join(SCRATCH, "data-")),
     variables: { KUBEVERDICT_ADMIN_TOKEN: token, KUBEVERDICT_PUBLIC: "true" },
     texts: {},
+    ...options,
   });
   const exited = once(child, "exit");
   return { url: `http://127.0.0.1:${port}`, token, pid: child.pid, stop: async () => child.kill("SIGKILL") && exited };
@@ -33,7 +34,7 @@ export async function startBaseline(): Promise<Running> {
     format: "esm",
     write: false,
   });
-  return start(outputFiles[0]?.text);
+  return start({ script: outputFiles[0]?.text ?? "" });
 }
 
 /** Saves the profile `bench`: the default modules, the twelve rules and any others. */

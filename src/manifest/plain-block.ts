@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "../formats/json.ts";
 import { resolvePlain } from "./scalar.ts";
 
-/** Tabs, control characters, a bare CR, and whatever else one reader or another takes for a line break or a loss. */
-const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ufefe\uff00-\ufffc]|\r(?!\n)/;
+/** Tabs, control characters, surrogates, a bare CR, and whatever else may be taken for a line break or a loss. */
+const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffc]|\r(?!\n)/;
 /** Indentation, a dash, a key, and then either one bare word or anything else. */
 const LINE = /( *)(- +)?(?:([A-Za-z_][\w./-]{0,320}):(?: +|(?![^\r\n])))?(?:([\w/][!-~]*)(?<!:)|(.*))(?:\r?\n|$)/y;
 const COMMENT = / +(?:#.*)?$/y;

@@ -1,0 +1,84 @@
+import fc from "fast-check";
+import { expect } from "vitest";
+import { admit, readReview } from "../../src/engine/admit.ts";
+import { InputError } from "../../src/formats/limits.ts";
+import { toJsonText } from "../../src/manifest/json-text.ts";
+import { readManifests } from "../../src/manifest/manifest.ts";
+import { BUILT_IN_MODULES } from "../../src/policy/built-in.ts";
+import { select } from "../../src/policy/selection.ts";
+import { admissionResponse } from "../../src/report/admission.ts";
+import { FORMAT_NAMES, reportFormat } from "../../src/report/index.ts";
+import { sources, verdictOn } from "../support/judge.ts";
+import { change, deployment, review } from "../support/objects.ts";
+import { asYaml, CASES, changed, changes, expectInside, oneOf, POLICY_FILES, property } from "./support.ts";
+
+const modules = BUILT_IN_MODULES.map(({ name }) => name).join();
+const anyCase = oneOf(CASES.filter(({ object }) => object.kind !== "AdmissionReview"));
+const texts = (objects) => objects.map(toJsonText);
+
+function unlessRefused(run) {
+  try {
+    return run();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+const withoutPlaces = ({ results }) =>
+  results.map(({ verdict, findings, skipped }) => ({
+    verdict,
+    skipped,
+    findings: findings.map(({ rule, action, path }) => `${action} ${rule} ${path}`).sort(),
+  }));
+
+property(
+  "JSON and YAML get the same findings, each inside its file, in every format",
+  700,
+  [anyCase, changes, fc.boolean(), oneOf(FORMAT_NAMES)],
+  ({ object, facts }, list, isUpdate, format) => {
+    const mutant = JSON.parse(toJsonText(changed(object, list)));
+    const options = { modules, facts: texts(facts), previous: texts(isUpdate ? [object] : []) };
+    const [first, second] = [JSON.stringify(mutant, null, 1), asYaml(mutant)].map((text) => {
+      const verdict = unlessRefused(() => verdictOn(text, options));
+      if (!verdict) return undefined;
+      for (const finding of verdict.results.flatMap(({ findings }) => findings)) expectInside(text, finding);
+      expect(reportFormat(format).render(verdict, { sources: sources("app.yaml", text) })).not.toBe("");
+      return withoutPlaces(verdict);
+    });
+    expect(second).toEqual(first);
+  },
+);
+
+property(
+  "an object is judged whatever its facts and its earlier version hold",
+  500,
+  [oneOf(CASES.filter(({ facts }) => facts.length > 0)), changes, changes],
+  ({ object, facts }, factChanges, oldChanges) => {
+    const given = { facts: texts(changed(facts, factChanges)), previous: texts([changed(object, oldChanges)]) };
+    const verdict = unlessRefused(() => verdictOn(toJsonText(object), { modules, ...given }));
+    expect(verdict?.summary.objects ?? 1).toBe(1);
+  },
+);
+
+const selection = select({ modules }, {});
+
+property("any review is answered or refused", 800, [anyCase, changes], ({ object }, list) => {
+  const text = toJsonText(changed(review(object, { oldObject: object }), list));
+  const submitted = unlessRefused(() => readReview(text));
+  if (!submitted) return;
+  const { response } = admissionResponse(admit(submitted, { selection, now: new Date() }));
+  expect(response.uid).toBe(JSON.parse(text).request.uid);
+});
+
+const policies = POLICY_FILES.flatMap((source) => [...readManifests(source)])
+  .map(({ object }) => object)
+  .filter(({ kind }) => kind === "PolicyModule" || kind === "ValidatingAdmissionPolicy")
+  .map((object) => change(object, { "metadata.name": "own" }))
+  .flatMap((policy) => policy.spec.rules?.map((rule) => change(policy, { "spec.rules": [rule] })) ?? [policy]);
+
+property("any policy runs or is refused", 1000, [oneOf(policies), changes], (policy, list) => {
+  const verdict = unlessRefused(() =>
+    verdictOn(deployment, { modules: "", policy: toJsonText(changed(policy, list)) }),
+  );
+  expect(verdict?.summary.objects ?? 1).toBe(1);
+});

@@ -4,7 +4,7 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { type JsonObject, listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import { type JsonObject, listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty, textOf } from "../formats/json.ts";
 import { InputError } from "../formats/limits.ts";
 import { quote } from "../formats/wording.ts";
 import { readDocuments } from "../manifest/document.ts";
@@ -65,7 +65,7 @@ async function runPlugin({ command, args, env, apiVersion }: JsonObject, folder:
   const KUBERNETES_EXEC_INFO = JSON.stringify({ apiVersion, kind: "ExecCredential", spec: { interactive: false } });
   try {
     const path = /[\\/]/.test(program) ? resolve(folder, program) : program;
-    const { stdout } = await promisify(execFile)(path, listOrEmpty(args).map(String), {
+    const { stdout } = await promisify(execFile)(path, listOrEmpty(args).map(textOf), {
       env: { ...process.env, ...variables, KUBERNETES_EXEC_INFO },
     });
     const { token, clientCertificateData: cert, clientKeyData: key } = JSON.parse(stdout).status;

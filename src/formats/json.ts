@@ -79,6 +79,11 @@ export function canonicalJson(value: Json | undefined): string {
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 
+/** `String`, which would throw on an object that has a key named `toString`. */
+export function textOf(value: Json | undefined): string {
+  return typeof value === "string" ? value : canonicalJson(value);
+}
+
 /** Whether lists and objects nest deeper than the limit. Safe on any depth. */
 export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
   if (typeof value !== "object" || value === null) return false;

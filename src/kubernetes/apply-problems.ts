@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, objectOrEmpty, omit } from "../formats/json.ts";
+import { type Json, type JsonObject, objectOrEmpty, omit, textOf } from "../formats/json.ts";
 import { byteLength } from "../formats/text.ts";
 import { enumerate } from "../formats/wording.ts";
 import { toJsonText } from "../manifest/json-text.ts";
@@ -32,7 +32,7 @@ function overflowsAnnotations(source: JsonObject): boolean {
     copy.replace(ESCAPED, "_".repeat(LONGEST_ESCAPE)),
     ...Object.entries(annotations).flat(),
   ];
-  return texts.reduce<number>((sum, text) => sum + byteLength(String(text)), 0) >= MOST_ANNOTATION_BYTES;
+  return texts.reduce<number>((sum, text) => sum + byteLength(textOf(text)), 0) >= MOST_ANNOTATION_BYTES;
 }
 
 /** Server-side apply finds each item of a keyed list by its key, so it refuses a key that is repeated. */

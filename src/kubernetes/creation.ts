@@ -64,7 +64,7 @@ function adoptAppArmorAnnotations(spec: JsonObject, annotations: JsonObject): vo
   if (objectOrEmpty(spec.os).name === "windows") return;
   const shared = objectOrEmpty(objectOrEmpty(spec.securityContext).appArmorProfile);
   for (const container of containersOf(spec)) {
-    const annotation = annotations[`container.apparmor.security.beta.kubernetes.io/${container.name}`];
+    const annotation = annotations[`container.apparmor.security.beta.kubernetes.io/${stringOrEmpty(container.name)}`];
     const appArmorProfile = appArmorProfileOf(stringOrEmpty(annotation));
     if (!appArmorProfile) continue;
     if (appArmorProfile.type !== shared.type || appArmorProfile.localhostProfile !== shared.localhostProfile)

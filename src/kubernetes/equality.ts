@@ -1,5 +1,5 @@
 import { childAt } from "../formats/field-path.ts";
-import { isObject, type Json, jsonEquals } from "../formats/json.ts";
+import { isObject, type Json, jsonEquals, textOf } from "../formats/json.ts";
 import { Quantity } from "../formats/quantity.ts";
 import { type Schema, schemaBelow } from "./schema.ts";
 
@@ -19,7 +19,7 @@ export function sameContent(left: Json | undefined, right: Json | undefined, sch
     return [...keys].every((key) => sameContent(childAt(left, key), childAt(right, key), schemaBelow(schema, key)));
   }
   if (schema?.form === "scalar" && schema.name === "quantity") {
-    const [a, b] = [left, right].map((text) => Quantity.parse(String(text)));
+    const [a, b] = [left, right].map((text) => Quantity.parse(textOf(text)));
     if (a && b) return a.compare(b) === 0;
   }
   return jsonEquals(left, right);

@@ -164,14 +164,15 @@ export class ValueBuilder {
     const object: JsonObject = {};
     let mergedKeys: Set<string> | undefined;
     while (!this.atEnd()) {
-      const span = spanOf(this.events[this.next]);
+      const written = spanOf(this.events[this.next]);
+      const span = written.start < 0 ? { start, end: start } : written;
       if (isMergeKey(this.text, span)) {
         this.next++;
         mergedKeys ??= new Set();
         this.merge(object, mergedKeys, span);
         continue;
       }
-      const key = keyOf(this.node(), this.text, span.start < 0 ? { start, end: start } : span);
+      const key = keyOf(this.node(), this.text, span);
       this.keys++;
       if (Object.hasOwn(object, key) && !mergedKeys?.delete(key)) {
         const message = `The key ${quote(key)} is written twice, and kubectl keeps only this last one.`;

@@ -46,8 +46,9 @@ export class YamlOutline extends Outline {
   }
 
   protected placeOf(member: number, step: PathStep): Place | undefined {
-    const key = typeof step === "number" ? undefined : spanOf(this.events[member]);
-    const event = this.events[key ? member + 1 : member];
+    const written = typeof step === "number" ? undefined : spanOf(this.events[member]);
+    const key = written && written.start >= 0 ? written : undefined;
+    const event = this.events[written ? member + 1 : member];
     const value = spanOf(event);
     if (value.start < 0) return key && { key, value: key, inline: false };
     return { key, value, inline: event?.type === EVENT_ID.SCALAR && event.style < SCALAR_STYLE.LITERAL_BLOCK };

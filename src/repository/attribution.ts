@@ -1,5 +1,5 @@
 import { childAt, type FieldPath, parsePathPattern, valueAt } from "../formats/field-path.ts";
-import { type JsonObject, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import { type JsonObject, objectsIn, stringOrEmpty, textOf } from "../formats/json.ts";
 import { isDnsSubdomain } from "../formats/names.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import { Site } from "../kubernetes/site.ts";
@@ -36,12 +36,12 @@ const placeOf = (manifest: Manifest, path: FieldPath, atKey = false): Place => (
 });
 
 function setByField({ manifest }: Kustomization, rendered: JsonObject, path: FieldPath): Place | undefined {
-  const [value, key] = [String(valueAt(rendered, path)), String(path.at(-1))];
+  const [value, key] = [textOf(valueAt(rendered, path)), String(path.at(-1))];
   const fields = SETTERS.find(([steps]) => steps.test(path.join(" ")))?.[1].split(" ") ?? [];
   const places: FieldPath[] = [];
   for (const field of manifest ? fields : []) {
     for (const site of new Site(manifest?.object, undefined).places(parsePathPattern(field) ?? [])) {
-      const text = String(site.value);
+      const text = textOf(site.value);
       const isPair = field.endsWith("[]") && typeof site.step === "string";
       const isCause = isPair
         ? site.step === key

@@ -7,6 +7,7 @@ import {
   objectOrEmpty,
   objectsIn,
   stringOrEmpty,
+  textOf,
 } from "../formats/json.ts";
 import { patternProblem } from "../formats/regex.ts";
 import type { OpenApi } from "../kubernetes/custom/open-api.ts";
@@ -44,7 +45,7 @@ function convert(given: Json | undefined, dialect: Dialect, refs: readonly strin
   const isIntOrString =
     given["x-kubernetes-int-or-string"] === true ||
     given.format === "int-or-string" ||
-    [...types].sort().join() === "integer,string";
+    [...types].map(textOf).sort().join() === "integer,string";
   const type = isIntOrString || types.length > 1 ? undefined : (types[0] ?? (given.properties ? "object" : undefined));
   if (type === undefined && !isIntOrString) return ANYTHING;
 

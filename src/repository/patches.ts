@@ -1,5 +1,13 @@
 import { childAt, type FieldPath, valueAt } from "../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOrEmpty,
+  objectsIn,
+  stringOrEmpty,
+  textOf,
+} from "../formats/json.ts";
 import { compilePattern, patternProblem } from "../formats/regex.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import { readEmbedded } from "../manifest/embedded.ts";
@@ -77,7 +85,7 @@ export function correspondingPath(rendered: Json | undefined, path: FieldPath, o
 /** Whether a written value can be the cause of the rendered one. Null removes a field. */
 export function couldGive(written: Json | undefined, rendered: Json | undefined): boolean {
   if (rendered === undefined || written === undefined) return written === null;
-  return typeof rendered === "object" ? typeof written === "object" : String(written) === String(rendered);
+  return typeof rendered === "object" ? typeof written === "object" : textOf(written) === textOf(rendered);
 }
 
 function inOperation(operation: JsonObject, rendered: JsonObject, path: FieldPath): FieldPath | undefined {

@@ -76,6 +76,18 @@ describe.each(["plain", "__proto__", "constructor", "toString", "hasOwnProperty"
     expect(findingsOf(configMap, { policy: [withKey(key, policy), withKey(key, profile)] })).toEqual([]);
   });
 
+  test("is no obstacle in a mapping that stands where text should", () => {
+    const odd = { KEY: 1 };
+    const annotated = { "metadata.annotations": { a: odd }, "metadata.labels": { a: odd } };
+    const object = change(pod, {
+      ...annotated,
+      "spec.containers[0].name": odd,
+      "spec.terminationGracePeriodSeconds": odd,
+    });
+    const findings = found(object, { modules: "kubernetes,references,high-availability", previous: object });
+    expect(findings.filter((text) => text.includes("wrong-type"))).toHaveLength(4);
+  });
+
   test("is a kind like any other", () => {
     expect(found(resource("example.com/v1", "KEY", "one"))).toEqual([]);
     expect(found(resource("v1", "KEY", "one"))).toHaveLength(1);

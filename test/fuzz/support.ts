@@ -7,7 +7,7 @@ import { loadCases, withValue } from "../../src/engine/testing/cases.ts";
 import { Site } from "../../src/kubernetes/site.ts";
 import { Bundle } from "../../src/policy/bundle.ts";
 
-const IS_LONG = import.meta.env.MODE === "long";
+const IS_LONG = process.env.npm_lifecycle_event === "fuzz";
 const SEED = Number(process.env.SEED ?? (IS_LONG ? Date.now() % 2 ** 31 : 1));
 
 /** `runs` is for `npm test`. `npm run fuzz` takes a new seed and a hundred times as many. */
@@ -21,7 +21,9 @@ export function property(name, runs, arbitraries, check) {
 export const POLICY_FILES = await readSources(["policies", "examples/policies", "examples/admission-policy.yaml"]);
 
 /** The cases of the built-in modules, which between them reach every rule. */
-export const CASES = new Bundle(await readSources(["policies"]), []).tests.flatMap(loadCases);
+export const CASES = new Bundle(await readSources(["policies"]), []).tests
+  .flatMap(loadCases)
+  .map(({ object, facts }) => ({ object, facts }));
 
 /** Picks by index, so that a report of a failure prints only what was picked. */
 export const oneOf = (items) => fc.nat(items.length - 1).map((index) => items[index]);

@@ -78,3 +78,23 @@ test.each([
 ])("the fix for %j names the cause", (text, fix) => {
   expect(read(text)[0].problem.fix).toMatch(fix);
 });
+
+test("a key with no text is placed at its parent", () => {
+  const [manifest] = read(`${HEAD}data:\n  !!str : a\n  !!str :\n`);
+  expect(manifest.locate(["data", ""])).toMatchObject({ line: 4 });
+  expect(manifest.source.position(manifest.losses[0].span)).toMatchObject({ line: 4 });
+});
+
+test("a merged key is placed where it is written", () => {
+  const [manifest] = read(`${HEAD}a: &a {x: 1, z: 1}\nb: &b {x: 2}\ndata:\n  <<: [*b, *a]\n  z: 3\n`);
+  expect(["x", "z"].map((key) => manifest.spelling(["data", key]))).toEqual(["2", "3"]);
+});
+
+test("JSON keeps integers above 2^53, and notes a repeated key", () => {
+  const json = (data) => read(`{"apiVersion": "v1", "kind": "ConfigMap", "data": ${data}}`)[0];
+  expect(json('[-9007199254740993, " 9007199254740993"]').object.data).toEqual([
+    -9007199254740993n,
+    " 9007199254740993",
+  ]);
+  expect(json('{"a": 1, "a": 2}').losses).toMatchObject([{ code: "duplicate-key", path: ["data", "a"] }]);
+});

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isObject, type JsonObject } from "../../formats/json.ts";
+import { isObject, type JsonObject, textOf } from "../../formats/json.ts";
 import { InputError, LIMITS, LimitError } from "../../formats/limits.ts";
 import { byteLength } from "../../formats/text.ts";
 import { quote } from "../../formats/wording.ts";
@@ -66,7 +66,7 @@ function rowsIn(source: Source, takesEvents: boolean): FactRow[] {
     (value) => isObject(value) && value.kind === undefined && isObject(value.object),
   ) as JsonObject[];
   if (events.length === 0) return readAll([source]).map(({ object }) => rowOf(object, false));
-  if (events.length < values.length || events.some(({ type }) => !/^(ADDED|MODIFIED|DELETED)$/.test(String(type)))) {
+  if (events.length < values.length || events.some(({ type }) => !/^(ADDED|MODIFIED|DELETED)$/.test(textOf(type)))) {
     throw new InputError("Send either manifests, or events of the types ADDED, MODIFIED and DELETED.");
   }
   return events.map(({ type, object }) => rowOf(object as JsonObject, type === "DELETED"));

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formOf, route } from "../../client/client.ts";
+import { textOf } from "../../formats/json.ts";
 import { InputError } from "../../formats/limits.ts";
 import { count } from "../../formats/wording.ts";
 import { metadataOf, nameOf } from "../../kubernetes/identity.ts";
@@ -19,7 +20,7 @@ async function publish(paths: string[], options: ServiceOptions & { as?: string 
   const head = readAll(sources).find(({ object }) => object.kind === "PolicyModule")?.object;
   if (!head && !options.as)
     throw new InputError("There is no PolicyModule here. For ValidatingAdmissionPolicies, give --as NAME@VERSION.");
-  const [name, version] = options.as ? splitUse(options.as) : [nameOf(head), String(metadataOf(head).version ?? "")];
+  const [name, version] = options.as ? splitUse(options.as) : [nameOf(head), textOf(metadataOf(head).version ?? "")];
   // A mistake is shown with its line here, and not only named by the service.
   readPublication(name, version, sources);
   const body = formOf(sources.map(({ name, text }) => ({ part: "policy", file: name, content: text })));

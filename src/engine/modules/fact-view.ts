@@ -1,5 +1,5 @@
 import { type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
-import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty } from "../../formats/json.ts";
+import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../formats/json.ts";
 import { groupKindOf, labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import { Site } from "../../kubernetes/site.ts";
@@ -24,7 +24,7 @@ function valuesAt(object: JsonObject, path: PathPattern): Json[] {
 }
 
 const pairsOf = (labels: Json | undefined): string[] =>
-  Object.entries(objectOrEmpty(labels)).map(([key, value]) => `${key}=${value}`);
+  Object.entries(objectOrEmpty(labels)).map(([key, value]) => `${key}=${textOf(value)}`);
 
 /** A Service's selector is a plain map of labels. */
 function selectorOf(object: JsonObject): JsonObject | undefined {
@@ -76,7 +76,7 @@ export class FactView implements Facts {
     const pattern = parsePathPattern(path) ?? [];
     return this.gather((origin) => {
       const whole = path === "metadata.name" ? pattern : [...(origin.template ?? []), ...pattern];
-      return this.candidates(origin, `at ${path}`, (object) => valuesAt(object, whole).map(String), value);
+      return this.candidates(origin, `at ${path}`, (object) => valuesAt(object, whole).map(textOf), value);
     });
   }
 

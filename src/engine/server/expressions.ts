@@ -5,7 +5,7 @@ import { serverFunctions, serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, DYN, mapTo, named, recordType, STRING, type Type } from "../../cel/types.ts";
 import { EVERY, type PathPattern } from "../../formats/field-path.ts";
-import { type JsonObject, objectOrEmpty, stringOrEmpty } from "../../formats/json.ts";
+import { type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../formats/json.ts";
 import { lazy } from "../../formats/lazy.ts";
 import type { Release } from "../../formats/release.ts";
 import type { Problem } from "../../kubernetes/problem.ts";
@@ -64,7 +64,7 @@ export function expressionProblems(object: JsonObject, group: string, release: R
   // Match conditions run before the variables exist.
   compileEach(["spec", "matchConditions", EVERY, "expression"], BOOL);
   for (const site of root.places(["spec", "variables", EVERY])) {
-    variables.set(`variables.${site.child("name").value}`, declared(compile(site.child("expression"))));
+    variables.set(`variables.${textOf(site.child("name").value)}`, declared(compile(site.child("expression"))));
   }
   compileEach(["spec", "validations", EVERY, "expression"], BOOL);
   compileEach(["spec", "auditAnnotations", EVERY, "valueExpression"], STRING);

@@ -1,5 +1,5 @@
 import { childAt, type FieldPath, parsePath } from "../../formats/field-path.ts";
-import { getOwn, type Json, type JsonObject, listOrEmpty, objectOrEmpty, omit } from "../../formats/json.ts";
+import { getOwn, type Json, type JsonObject, listOrEmpty, objectOrEmpty, omit, textOf } from "../../formats/json.ts";
 import { parseRelease, type Release } from "../../formats/release.ts";
 import { didYouMean } from "../../formats/suggestion.ts";
 import { quote } from "../../formats/wording.ts";
@@ -53,7 +53,7 @@ function build(
     if (name === undefined) throw new Flaw("The case needs an object.", path);
     const object = typeof name === "string" ? getOwn(objects, name) : name;
     if (object) return object;
-    throw new Flaw(`There is no object ${quote(name)}.${didYouMean(String(name), Object.keys(objects))}`, path);
+    throw new Flaw(`There is no object ${quote(name)}.${didYouMean(textOf(name), Object.keys(objects))}`, path);
   };
   const base = resolve(spec.object);
   const previous = spec.was && changed(base, spec.was, [...path, "was"]);

@@ -1,5 +1,13 @@
 import { parseImageReference } from "../../formats/image-reference.ts";
-import { isObject, type Json, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../formats/json.ts";
+import {
+  isInteger,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOrEmpty,
+  objectsIn,
+  stringOrEmpty,
+} from "../../formats/json.ts";
 import { containersOf, type Defaulter, type Defaults, ensure, fill } from "./defaulter.ts";
 import { combinedAmount, fillAmounts, rounding } from "./resources.ts";
 
@@ -55,7 +63,8 @@ function podLevelResources(spec: JsonObject, resources: JsonObject): void {
 const pod: Defaulter = (self, release) => {
   const spec = objectOrEmpty(self.spec);
   spec.enableServiceLinks ??= true;
-  if (Number(spec.terminationGracePeriodSeconds) < 0) spec.terminationGracePeriodSeconds = 1;
+  const grace = spec.terminationGracePeriodSeconds;
+  if (isInteger(grace) && grace < 0) spec.terminationGracePeriodSeconds = 1;
   for (const { resources, ports } of containersOf(spec)) {
     if (isObject(resources)) fillAmounts(resources, "requests", resources.limits);
     if (spec.hostNetwork !== true) continue;

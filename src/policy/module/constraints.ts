@@ -1,5 +1,5 @@
 import { type PathPattern, valueAt } from "../../formats/field-path.ts";
-import { canonicalJson, isObject, type Json, type JsonObject } from "../../formats/json.ts";
+import { canonicalJson, isObject, type Json, type JsonObject, textOf } from "../../formats/json.ts";
 import { Quantity } from "../../formats/quantity.ts";
 import { compilePattern } from "../../formats/regex.ts";
 import { didYouMean } from "../../formats/suggestion.ts";
@@ -34,7 +34,7 @@ function isMissing(site: Site): boolean {
 }
 
 function allowedValues(options: readonly Json[]): ValueTest {
-  const names = options.filter((option) => option !== "").map(String);
+  const names = options.filter((option) => option !== "").map(textOf);
   return (value, site, report) => {
     if (options.includes(value)) return;
     const suggestion = typeof value === "string" ? didYouMean(value, names) : "";

@@ -17,11 +17,11 @@ const definition = change(definitionOf("example.com", "Widget", "Namespaced", "v
 });
 
 describe.each(["plain", "__proto__", "constructor", "toString", "hasOwnProperty"])("the key %s", (key) => {
-  const found = (object, options = {}) =>
-    findingsOf(
-      withKey(key, object),
-      Object.fromEntries(Object.entries(options).map(([name, value]) => [name, withKey(key, value)])),
-    ).map((text) => text.replaceAll(key, "KEY"));
+  const found = (object, inputs = {}, modules) =>
+    findingsOf(withKey(key, object), {
+      ...Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, withKey(key, value)])),
+      modules,
+    }).map((text) => text.replaceAll(key, "KEY"));
   const rule = (rest, spec) => ({ policy: moduleWith([{ name: "rule", each: "ConfigMap", ...rest }], spec) });
   const holding = change(configMap, { "data.KEY": "x" });
   const widget = (rest) => resource("example.com/v1", "Widget", "one", rest);
@@ -84,7 +84,7 @@ describe.each(["plain", "__proto__", "constructor", "toString", "hasOwnProperty"
       "spec.containers[0].name": odd,
       "spec.terminationGracePeriodSeconds": odd,
     });
-    const findings = found(object, { modules: "kubernetes,references,high-availability", previous: object });
+    const findings = found(object, { previous: object }, "kubernetes,references,high-availability");
     expect(findings.filter((text) => text.includes("wrong-type"))).toHaveLength(4);
   });
 

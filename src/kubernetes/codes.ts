@@ -46,5 +46,5 @@ export const DERIVED_FINDINGS = {
   ],
 } as const satisfies Record<string, readonly [reason: string, fix: string]>;
 
-/** `name` and `replicas` are also rules of the module, which explain them. */
-export type DerivedCode = keyof typeof DERIVED_FINDINGS | "name" | "replicas";
+/** The last three are also rules of the module, which explain them. */
+export type DerivedCode = keyof typeof DERIVED_FINDINGS | "name" | "replicas" | "deprecated-profile-annotation";

@@ -2,11 +2,13 @@ import { childAt } from "../formats/field-path.ts";
 import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
 import { isLabelValue } from "../formats/names.ts";
 import type { Release } from "../formats/release.ts";
+import { adoptAppArmorAnnotations } from "./app-armor.ts";
 import { decode } from "./decode.ts";
 import { containersOf, ensure, fill } from "./defaults/defaulter.ts";
 import { amountOf } from "./defaults/resources.ts";
 import { metadataOf, nameOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
+import type { Problem } from "./problem.ts";
 
 /** Stand-ins for what the server makes up at random. */
 export const PLACEHOLDER_UID = "00000000-0000-4000-8000-000000000000";
@@ -52,30 +54,8 @@ function qualityOfService(spec: JsonObject): string {
   return !hasAny ? "BestEffort" : hasAll ? "Guaranteed" : "Burstable";
 }
 
-function appArmorProfileOf(annotation: string): JsonObject | undefined {
-  if (annotation === "unconfined") return { type: "Unconfined" };
-  if (annotation === "runtime/default") return { type: "RuntimeDefault" };
-  const localhostProfile = /^localhost\/(\S|\S.{0,4093}\S)$/s.exec(annotation)?.[1];
-  return localhostProfile === undefined ? undefined : { type: "Localhost", localhostProfile };
-}
-
-/** A container's AppArmor annotation becomes its field, unless the Pod's field says the same. */
-function adoptAppArmorAnnotations(spec: JsonObject, annotations: JsonObject): void {
-  if (objectOrEmpty(spec.os).name === "windows") return;
-  const shared = objectOrEmpty(objectOrEmpty(spec.securityContext).appArmorProfile);
-  for (const container of containersOf(spec)) {
-    const annotation = annotations[`container.apparmor.security.beta.kubernetes.io/${stringOrEmpty(container.name)}`];
-    const appArmorProfile = appArmorProfileOf(stringOrEmpty(annotation));
-    if (!appArmorProfile) continue;
-    if (appArmorProfile.type !== shared.type || appArmorProfile.localhostProfile !== shared.localhostProfile)
-      fill(ensure(container, "securityContext"), { appArmorProfile });
-  }
-}
-
-function pod(object: JsonObject, release: Release): void {
+function pod(object: JsonObject): void {
   const spec = objectOrEmpty(object.spec);
-  const { annotations } = metadataOf(object);
-  if (release >= 30 && isObject(annotations)) adoptAppArmorAnnotations(spec, annotations);
   addDefaultTolerations(spec);
   // The value of any other PriorityClass is in the cluster.
   const priority = spec.priorityClassName ? SYSTEM_PRIORITIES.get(stringOrEmpty(spec.priorityClassName)) : 0;
@@ -120,7 +100,7 @@ function claim(object: JsonObject): void {
   settleDataSource(objectOrEmpty(object.spec));
 }
 
-const BY_KIND = new Map<string, (object: JsonObject, release: Release) => void>([
+const BY_KIND = new Map<string, (object: JsonObject) => void>([
   ["core/Pod", pod],
   ["batch/Job", job],
   ["core/Service", service],
@@ -143,8 +123,8 @@ export function placeInNamespace(object: JsonObject, kind: Kind, namespace: stri
   else delete metadata.namespace;
 }
 
-/** Does to a decoded object what the server and its default plugins do between decoding and validating a new one. */
-export function prepareCreation(object: JsonObject, kind: Kind, release: Release, now: string): void {
+/** Does to a new object what the server and its default plugins do between decoding and validating. Gives warnings. */
+export function prepareCreation(object: JsonObject, kind: Kind, release: Release, now: string): Problem[] {
   const metadata = ensure(object, "metadata");
   if (typeof metadata.generateName === "string") metadata.name ??= metadata.generateName.slice(0, 58) + NAME_SUFFIX;
   metadata.uid = PLACEHOLDER_UID;
@@ -153,7 +133,8 @@ export function prepareCreation(object: JsonObject, kind: Kind, release: Release
   if (metadata.deletionGracePeriodSeconds !== undefined) delete metadata.deletionGracePeriodSeconds;
   if (countsGenerations(kind, release)) metadata.generation = 1;
   resetStatus(object, kind, release);
-  BY_KIND.get(kind.groupKind)?.(object, release);
+  BY_KIND.get(kind.groupKind)?.(object);
+  return kind.groupKind === "core/Pod" ? adoptAppArmorAnnotations(object, release) : [];
 }
 
 const COUNTED_GROUPS = [

@@ -46,8 +46,8 @@ export function receive(
   const { object: created, problems, differsForValidation } = decodeAs(source, kind, reception);
   if (!previous) {
     placeInNamespace(created, kind, reception.namespace);
-    prepareCreation(created, kind, reception.release, reception.now);
-    return { object: created, oldObject: null, problems, differsForValidation };
+    const warnings = prepareCreation(created, kind, reception.release, reception.now);
+    return { object: created, oldObject: null, problems: problems.concat(warnings), differsForValidation };
   }
   const oldObject = asStored({ ...previous, apiVersion: source.apiVersion ?? "" }, kind, reception);
   // A custom resource gets its defaults anew on each read, so nothing of the old one lingers.

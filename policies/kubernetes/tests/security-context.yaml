@@ -77,6 +77,19 @@ spec:
       set:
         metadata.annotations: { seccomp.security.alpha.kubernetes.io/pod: runtime/default }
       expect: [deprecated-profile-annotation]
+    - name: an AppArmor annotation alone
+      set:
+        metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
+      expect: [deprecated-profile-annotation]
+    - name: an AppArmor annotation that overrides the Pod's field
+      set:
+        metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
+        spec.securityContext.appArmorProfile.type: RuntimeDefault
+      expect: [deprecated-profile-annotation]
+    - name: an AppArmor annotation beside its field
+      set:
+        metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
+        spec.containers[0].securityContext.appArmorProfile.type: Unconfined
     - name: a Windows user with a colon
       set:
         spec.containers[0].securityContext.windowsOptions.runAsUserName: "a:b"

@@ -1,4 +1,9 @@
+import { childAt } from "../formats/field-path.ts";
 import type { Json, JsonObject } from "../formats/json.ts";
+import { LimitError } from "../formats/limits.ts";
+import { ValueBuilder } from "./builder.ts";
+import { readEvents } from "./events.ts";
+import { UnreadableError } from "./remark.ts";
 import { resolvePlain } from "./scalar.ts";
 
 /** Tabs, control characters, surrogates, a bare CR, and whatever else may be taken for a line break or a loss. */
@@ -8,8 +13,11 @@ const LINE = /( *)(- +)?(?:([A-Za-z_][\w./-]{0,320}):(?: +|(?![^\r\n])))?(?:([\w
 const COMMENT = / +(?:#.*)?$/y;
 const QUOTED = /^(?:'([^']*)'|"([^"\\]*)"|(\{\}|\[\]|\[(?:"[^"\\]*", ?){0,32}"[^"\\]*"\]))/;
 const NOT_PLAIN = /^(?:[?:,[\]{}#&*!|>'"%@`]|-(?: |$))|:(?: |$)/;
+const NO_TEXT = /^[[{&*!]/;
+const FILLED_LINE = /^( *)[^ \r\n]/gm;
 const DEEPEST = 64;
 const END = -1;
+const EVENTS_OF_ONE_PAIR = 6;
 
 /** A document that was read with no loss. */
 export interface Plain {
@@ -33,6 +41,17 @@ function valueIn(rest: string): Json | undefined {
   const text = rest.slice(0, end);
   const value = NOT_PLAIN.test(text) ? undefined : resolvePlain(text);
   return typeof value === "number" && !Number.isFinite(value) ? undefined : value;
+}
+
+/** The text that the general parser finds in a mapping of the one key `k`. */
+function textIn(fragment: string): string | undefined {
+  try {
+    const value = childAt(new ValueBuilder(fragment, readEvents(fragment, "yaml", EVENTS_OF_ONE_PAIR)).build(), "k");
+    return typeof value === "string" ? value : undefined;
+  } catch (error) {
+    if (error instanceof UnreadableError || error instanceof LimitError) return undefined;
+    throw error;
+  }
 }
 
 /** Each method gives nothing when it meets what it does not know. The fields describe the line that comes next. */
@@ -63,7 +82,7 @@ class Reader {
       const { key } = this;
       // A key that is already there is written twice, or is one such as `__proto__`.
       if (key === undefined || object[key] !== undefined || resolvePlain(key) !== key) return undefined;
-      const value = this.hasValue ? this.scalar() : this.below(column, depth + 1);
+      const value = this.hasValue ? this.scalar(column) : this.below(column, depth + 1);
       if (value === undefined || ++this.values > this.mostValues) return undefined;
       object[key] = value;
     }
@@ -87,18 +106,32 @@ class Reader {
     while (this.column === column && this.dash > 0) {
       this.column += this.dash;
       this.dash = 0;
-      const item = this.key !== undefined ? this.mapping(depth + 1) : this.hasValue ? this.scalar() : undefined;
+      const item = this.key !== undefined ? this.mapping(depth + 1) : this.hasValue ? this.scalar(column) : undefined;
       if (item === undefined || ++this.values > this.mostValues) return undefined;
       items.push(item);
     }
     return items;
   }
 
-  private scalar(): Json | undefined {
-    const value = this.word === undefined ? valueIn(this.rest) : resolvePlain(this.word);
+  /** `owner` is the column of its key or its dash. */
+  private scalar(owner: number): Json | undefined {
+    const { word, rest, next } = this;
+    const value = word === undefined ? valueIn(rest) : resolvePlain(word);
     if (Array.isArray(value)) this.values += value.length;
     this.advance();
-    return value;
+    return value !== undefined && this.column <= owner ? value : this.longText(word ?? rest, next, owner);
+  }
+
+  /** Text with escapes or on several lines goes to the general parser alone, so that one script slows no whole file. */
+  private longText(head: string, secondLine: number, owner: number): string | undefined {
+    if (NO_TEXT.test(head)) return undefined;
+    FILLED_LINE.lastIndex = secondLine;
+    let line = FILLED_LINE.exec(this.text);
+    while (line && (line[1]?.length ?? 0) > owner) line = FILLED_LINE.exec(this.text);
+    const end = line?.index ?? this.text.length;
+    this.next = end;
+    this.advance();
+    return textIn(`${" ".repeat(owner)}k: ${head}\n${this.text.slice(secondLine, end)}`);
   }
 
   private advance(): void {
@@ -119,8 +152,8 @@ class Reader {
 }
 
 /**
- * Reads the YAML that most manifests are, several times faster than the general parser: block mappings and lists, with
- * each value on one line. Gives nothing for any other text, valid or not.
+ * Reads the YAML that most manifests are, several times faster than the general parser: block mappings and lists of
+ * scalars. Gives nothing for any other text, valid or not.
  */
 export function readPlainBlock(text: string, mostValues = Infinity): Plain | undefined {
   if (UNUSUAL.test(text)) return undefined;

@@ -19,8 +19,36 @@ const spellings = [asYaml, (value) => asYaml(value, { seqNoIndent: true }), (val
 const value = fc.oneof(oneOf(CASES.map(({ object }) => object)), fc.record({ a: anyValue, b: anyValue }));
 const textBy = (writers) =>
   fc.tuple(value, oneOf(writers), edits(PIECES)).map(([content, write, list]) => edited(write(content), list));
+const OPENINGS = ["a: ", "a:\n  b: ", "a:\n- ", "a:\n  - b: ", "  a:\n  -   "];
+const HEADS = [
+  "|",
+  "|+",
+  "|-",
+  ">",
+  ">+",
+  "|2",
+  ">1-",
+  "| # c",
+  "x",
+  "x # c",
+  "1",
+  "'x",
+  '"x',
+  '"x\\',
+  "'x''y'",
+  '"\\t"',
+];
+const LINES = ["", "y", "y'", 'y"', "# c", "c: d", "- e", "...", "y ", "k: z", "[f]", "&g h"];
+const line = fc.tuple(oneOf(["\n", "\n", "\r\n"]), fc.nat(7), oneOf(LINES));
+const longText = fc
+  .tuple(oneOf(OPENINGS), oneOf(HEADS), fc.array(line, { maxLength: 4 }), oneOf(["", "\n", "\nz: 1\n"]))
+  .map(([opening, head, lines, end]) => {
+    const rest = lines.map(([lineEnd, indent, text]) => lineEnd + " ".repeat(indent) + text);
+    return opening + head + rest.join("") + end;
+  });
 const yaml = fc.oneof(
   { weight: 3, arbitrary: textBy(spellings) },
+  { weight: 2, arbitrary: longText },
   fc.array(oneOf([...PIECES, "a", "a: ", "\na: ", "\nb:\n  ", "c: d"]), { maxLength: 14 }).map((all) => all.join("")),
 );
 const json = textBy([JSON.stringify, (content) => JSON.stringify(content, null, 1)]);
@@ -47,7 +75,7 @@ property("any file is read or refused, and every value and problem has a place i
   }
 });
 
-property("what the short cut for plain YAML reads, the general parser reads alike", 8000, [yaml], (text) => {
+property("what the short cut for plain YAML reads, the general parser reads alike", 12_000, [yaml], (text) => {
   const plain = readPlainBlock(text);
   if (plain) expect({ value: plain.value, start: plain.start, losses: [] }).toEqual(generally(text, "yaml"));
 });

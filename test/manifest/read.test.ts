@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readManifests } from "../../src/manifest/manifest.ts";
+import { readPlainBlock } from "../../src/manifest/plain-block.ts";
 import { Source } from "../../src/manifest/source.ts";
 
 const HEAD = "apiVersion: v1\nkind: ConfigMap\n";
@@ -97,4 +98,13 @@ test("JSON keeps integers above 2^53, and notes a repeated key", () => {
     " 9007199254740993",
   ]);
   expect(json('{"a": 1, "a": 2}').losses).toMatchObject([{ code: "duplicate-key", path: ["data", "a"] }]);
+});
+
+test.each([
+  ["a: |\n  one\n  # two\n\nb: 1\n", "one\n# two\n"],
+  ["a: one\n  two\nb: 1\n", "one two"],
+  ["a: 'it''s'\nb: 1\n", "it's"],
+  ['a: "one\\n\n  two"\nb: 1\n', "one\n two"],
+])("the text in %j does not cost a document its short cut", (text, a) => {
+  expect(readPlainBlock(text)?.value).toEqual({ a, b: 1 });
 });

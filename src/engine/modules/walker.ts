@@ -50,9 +50,11 @@ export class Walker<Item> {
         this.visitBelow(site, binding, visit);
       }
       for (const key in value) {
+        const member = value[key];
+        if (typeof member !== "object") continue;
         const known = plan.ways.get(key);
         const below = known === undefined ? this.explore(schema, key, plan) : known;
-        if (below) this.enter(new Site(value[key], below, site, key), below, visit);
+        if (below) this.enter(new Site(member, below, site, key), below, visit);
       }
     } else if (schema.form === "list" && Array.isArray(value)) {
       const { item } = schema;

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import * as z from "zod";
+import { lazy } from "../formats/lazy.ts";
 import { InputError } from "../formats/limits.ts";
 import { readDocuments } from "../manifest/document.ts";
 import { type KubernetesObject, Manifest } from "../manifest/manifest.ts";
@@ -12,33 +13,34 @@ import { isFile } from "./policies.ts";
 
 const FILE_NAME = ".kubeverdict.yaml";
 
-const text = z.string();
-const list = z.union([text.transform((one) => [one]), z.array(text)], "give a string or a list of strings");
-const joined = list.transform((items) => items.join());
-
 // There is no `server`: a pull request could then send the token wherever it liked.
-const configFormat = z
-  .strictObject({
-    paths: list,
-    exclude: list,
-    profile: text,
-    modules: joined,
-    policy: list,
-    cluster: text,
-    kubernetes: text,
-    openshift: text,
-    namespace: text,
-    facts: list,
-    schemas: list,
-    snapshot: text,
-    vars: z.record(text, text),
-    helm: z.boolean(),
-    helmValues: list,
-    fail: joined,
-  })
-  .partial();
+const configFormat = lazy(() => {
+  const text = z.string();
+  const list = z.union([text.transform((one) => [one]), z.array(text)], "give a string or a list of strings");
+  const joined = list.transform((items) => items.join());
+  return z
+    .strictObject({
+      paths: list,
+      exclude: list,
+      profile: text,
+      modules: joined,
+      policy: list,
+      cluster: text,
+      kubernetes: text,
+      openshift: text,
+      namespace: text,
+      facts: list,
+      schemas: list,
+      snapshot: text,
+      vars: z.record(text, text),
+      helm: z.boolean(),
+      helmValues: list,
+      fail: joined,
+    })
+    .partial();
+});
 
-type Config = z.infer<typeof configFormat>;
+type Config = z.infer<ReturnType<typeof configFormat>>;
 
 export interface ProjectConfig extends Pick<Config, "paths" | "exclude" | "vars"> {
   readonly folder: string;
@@ -57,7 +59,7 @@ function read(file: string): Config {
       `${file}, line ${document.source.position(document.problem.span).line}: ${document.problem.message}`,
     );
   return within(new Manifest(document.value as KubernetesObject, document, []), () =>
-    parseWith(configFormat, document.value),
+    parseWith(configFormat(), document.value),
   );
 }
 

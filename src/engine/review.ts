@@ -12,11 +12,10 @@ import type { Subject } from "./subject.ts";
 
 const REVIEW_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as const;
 
-const object = z.custom<JsonObject>(isObject, "expected an object").nullish();
-const groupVersion = { group: z.string().default(""), version: z.string() };
-
-const reviewFormat = lazy(() =>
-  z.object({
+const reviewFormat = lazy(() => {
+  const object = z.custom<JsonObject>(isObject, "expected an object").nullish();
+  const groupVersion = { group: z.string().default(""), version: z.string() };
+  return z.object({
     apiVersion: z.enum(REVIEW_VERSIONS),
     kind: z.literal("AdmissionReview"),
     /** The agent adds these two. They stand outside `request`, where the author of an object has no say. */
@@ -35,8 +34,8 @@ const reviewFormat = lazy(() =>
       object,
       oldObject: object,
     }),
-  }),
-);
+  });
+});
 
 export interface Review extends z.infer<ReturnType<typeof reviewFormat>> {
   /** The request with all its fields, known or not. */

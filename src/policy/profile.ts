@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { lazy } from "../formats/lazy.ts";
 import { parseRelease } from "../formats/release.ts";
 import { parseDate, parseTimestamp } from "../formats/timestamp.ts";
 import type { Manifest } from "../manifest/manifest.ts";
@@ -8,63 +9,68 @@ import { API_VERSION, jsonFormat, nameFormat } from "./module/format.ts";
 import type { PolicyModule } from "./module/module.ts";
 import { ACTIONS } from "./request.ts";
 
-export const releaseFormat = z
-  .string()
-  .refine((text) => parseRelease(text) !== undefined, 'write a release such as "1.33"');
+export const releaseFormat = (): z.ZodString =>
+  z.string().refine((text) => parseRelease(text) !== undefined, 'write a release such as "1.33"');
 
-const text = z.string().min(1);
-const setting = z.enum([...ACTIONS, "ignore"]);
+export const profileFormats = lazy(() => {
+  const text = z.string().min(1);
+  const setting = z.enum([...ACTIONS, "ignore"]);
 
-const override = z
-  .strictObject({
-    namespaces: z.array(text).min(1).optional(),
-    namespaceSelector: labelSelectorFormat.optional(),
-    rules: z.array(text).min(1).optional(),
-    action: setting,
-  })
-  .refine((each) => each.namespaces || each.namespaceSelector, "give namespaces or a namespaceSelector");
+  const override = z
+    .strictObject({
+      namespaces: z.array(text).min(1).optional(),
+      namespaceSelector: labelSelectorFormat().optional(),
+      rules: z.array(text).min(1).optional(),
+      action: setting,
+    })
+    .refine((each) => each.namespaces || each.namespaceSelector, "give namespaces or a namespaceSelector");
 
-const use = z.strictObject({
-  use: text,
-  action: z.enum(ACTIONS).optional(),
-  params: z.record(z.string(), jsonFormat).optional(),
-  rules: z.record(z.string(), setting).optional(),
-  overrides: z.array(override).optional(),
+  const use = z.strictObject({
+    use: text,
+    action: z.enum(ACTIONS).optional(),
+    params: z.record(z.string(), jsonFormat()).optional(),
+    rules: z.record(z.string(), setting).optional(),
+    overrides: z.array(override).optional(),
+  });
+
+  const exception = z.strictObject({
+    rule: text,
+    match: z.strictObject({ namespace: text, kind: text, name: text }).partial().optional(),
+    reason: z.string().trim().min(1, "say why"),
+    expires: z
+      .string()
+      .refine((date) => (parseDate(date) ?? parseTimestamp(date)) !== undefined, "write a date such as 2030-03-01"),
+  });
+
+  const strictness = z.strictObject({ oldViolations: z.boolean(), controllers: z.boolean() }).partial();
+
+  const spec = z.strictObject({
+    kubernetes: releaseFormat().optional(),
+    modules: z.array(use),
+    exceptions: z.array(exception).optional(),
+    strict: strictness.optional(),
+  });
+
+  const profile = z.strictObject({
+    apiVersion: z.literal(API_VERSION),
+    kind: z.literal("Profile"),
+    metadata: z.looseObject({ name: nameFormat() }),
+    spec,
+  });
+
+  return { setting, override, use, exception, strictness, spec, profile };
 });
 
-const exception = z.strictObject({
-  rule: text,
-  match: z.strictObject({ namespace: text, kind: text, name: text }).partial().optional(),
-  reason: z.string().trim().min(1, "say why"),
-  expires: z
-    .string()
-    .refine((date) => (parseDate(date) ?? parseTimestamp(date)) !== undefined, "write a date such as 2030-03-01"),
-});
+type Parsed<Name extends keyof ReturnType<typeof profileFormats>> = z.infer<ReturnType<typeof profileFormats>[Name]>;
 
-const strictness = z.strictObject({ oldViolations: z.boolean(), controllers: z.boolean() }).partial();
-
-export const profileSpecFormat = z.strictObject({
-  kubernetes: releaseFormat.optional(),
-  modules: z.array(use),
-  exceptions: z.array(exception).optional(),
-  strict: strictness.optional(),
-});
-
-const profileFormat = z.strictObject({
-  apiVersion: z.literal(API_VERSION),
-  kind: z.literal("Profile"),
-  metadata: z.looseObject({ name: nameFormat }),
-  spec: profileSpecFormat,
-});
-
-export type ProfileSpec = z.infer<typeof profileSpecFormat>;
-export type ModuleUse = z.infer<typeof use>;
-export type Override = z.infer<typeof override>;
-export type ExceptionSpec = z.infer<typeof exception>;
+export type ProfileSpec = Parsed<"spec">;
+export type ModuleUse = Parsed<"use">;
+export type Override = Parsed<"override">;
+export type ExceptionSpec = Parsed<"exception">;
 /** What a profile makes of a rule's findings. */
-export type Setting = z.infer<typeof setting>;
+export type Setting = Parsed<"setting">;
 /** Turns off the two cases in which a denial only warns. */
-export type Strictness = z.infer<typeof strictness>;
+export type Strictness = Parsed<"strictness">;
 
 /** A choice of modules, with their parameters and actions. */
 export interface Profile {
@@ -83,7 +89,7 @@ const DEFAULT_MODULES = ["kubernetes", "affinity", "crd-models", "node-maintenan
 export const DEFAULT_PROFILE: Profile = { name: "default", spec: { modules: DEFAULT_MODULES.map((use) => ({ use })) } };
 
 export function loadProfile(manifest: Manifest): Profile {
-  const { metadata, spec } = within(manifest, () => parseWith(profileFormat, manifest.object));
+  const { metadata, spec } = within(manifest, () => parseWith(profileFormats().profile, manifest.object));
   return { name: metadata.name, spec, manifest };
 }
 

@@ -6,7 +6,7 @@ import { utf8 } from "../../formats/text.ts";
 import { fromJsonText } from "../../manifest/json-text.ts";
 import { digestOf } from "../../policy/digest.ts";
 import { Flaw, parseWith } from "../../policy/errors.ts";
-import { profileSpecFormat, releaseFormat } from "../../policy/profile.ts";
+import { profileFormats, releaseFormat } from "../../policy/profile.ts";
 import { decisionFormat } from "../../report/decision.ts";
 import type { Page, Row } from "../../store/database.ts";
 import { CLUSTER_TABLES, type ClusterTable, REGISTRY_TABLES, type RegistryTable } from "../../store/tables.ts";
@@ -35,7 +35,11 @@ const lineFormat = z.strictObject({
 const INNER_FORMATS = new Map<string, z.ZodType>([
   [
     "resolution",
-    z.object({ spec: profileSpecFormat, kubernetes: releaseFormat, pins: z.array(z.object({ digest: z.string() })) }),
+    z.object({
+      spec: profileFormats().spec,
+      kubernetes: releaseFormat(),
+      pins: z.array(z.object({ digest: z.string() })),
+    }),
   ],
   ["files", z.array(z.object({ name: z.string(), text: z.string() }))],
   ["object", z.object({ kind: z.string() })],

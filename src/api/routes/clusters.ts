@@ -18,10 +18,10 @@ const cluster = REGISTRY_TABLES.clusters.meta({ id: "Cluster" });
 
 const registration = z.strictObject({
   profile: z.string().default("default").describe("A name, which follows the latest revision, or NAME@REVISION."),
-  kubernetes: releaseFormat.nullish().describe("In place of the profile's release. The agent reports it too."),
+  kubernetes: releaseFormat().nullish().describe("In place of the profile's release. The agent reports it too."),
 });
 
-const report = z.strictObject({ kubernetes: releaseFormat });
+const report = z.strictObject({ kubernetes: releaseFormat() });
 
 export const clusterEndpoints: readonly Endpoint[] = [
   {

@@ -8,7 +8,7 @@ const object = z.custom<JsonObject>(isObject, "give an object");
 /** The name of one of `objects`, or an object itself. */
 const reference = z.union([z.string(), object], "give an object, or the name of one");
 /** New values by field path. Null removes the field. */
-const changes = z.record(z.string(), jsonFormat);
+const changes = z.record(z.string(), jsonFormat());
 
 const expectation = z.strictObject({
   rule: z.string(),
@@ -25,7 +25,7 @@ const testCase = z.strictObject({
   with: z.array(reference).optional(),
   facts: z.array(reference).optional(),
   params: changes.optional(),
-  kubernetes: releaseFormat.optional(),
+  kubernetes: releaseFormat().optional(),
   expect: z
     .array(
       z.union(
@@ -42,7 +42,7 @@ export const testsFormat = z.strictObject({
   kind: z.literal("PolicyTests"),
   metadata: z.looseObject({ module: z.string() }),
   spec: z.strictObject({
-    kubernetes: releaseFormat.optional(),
+    kubernetes: releaseFormat().optional(),
     objects: z.record(z.string(), object).default({}),
     cases: z.array(testCase).min(1),
   }),

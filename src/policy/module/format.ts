@@ -1,113 +1,121 @@
 import * as z from "zod";
 import type { Json, JsonObject } from "../../formats/json.ts";
+import { lazy } from "../../formats/lazy.ts";
 import { isDnsLabel } from "../../formats/names.ts";
 import { parseSemanticVersion } from "../../formats/semantic-version.ts";
 import { ACTIONS, OPERATIONS } from "../request.ts";
 
 export const API_VERSION = "kubeverdict/v1";
 
-export const nameFormat = z.string().refine(isDnsLabel, "use lowercase letters, digits and dashes");
-export const jsonFormat = z.custom<Json>((value) => value !== undefined);
+export const nameFormat = (): z.ZodString => z.string().refine(isDnsLabel, "use lowercase letters, digits and dashes");
+export const jsonFormat = (): z.ZodType<Json> => z.custom<Json>((value) => value !== undefined);
 
-const text = z.string().min(1);
-const names = z.array(text).min(1);
-const oneOrMore = z.union([text, names], "give a string or a list of strings");
-const size = z.int().min(0);
-const variables = z.record(z.string(), text);
+/** Built on first use, since a run with only built-in modules needs none. */
+export const moduleFormats = lazy(() => {
+  const text = z.string().min(1);
+  const names = z.array(text).min(1);
+  const oneOrMore = z.union([text, names], "give a string or a list of strings");
+  const size = z.int().min(0);
+  const variables = z.record(z.string(), text);
 
-const openApi = z.record(z.string(), jsonFormat);
+  const openApi = z.record(z.string(), jsonFormat());
 
-const constraint = z
-  .strictObject({
-    required: z.literal(true),
-    forbidden: z.literal(true),
-    immutable: z.literal(true),
-    immutableExcept: names,
-    enum: z.array(z.union([z.string(), z.number(), z.boolean()])).min(1),
-    min: z.number(),
-    max: z.number(),
-    minSize: size,
-    maxSize: size,
-    format: text,
-    keyFormat: text,
-    pattern: text,
-    parses: z.literal(true),
-    schema: openApi,
-    unique: z.union([z.literal(true), text, names], "give true, a field or a list of fields"),
-    exactlyOne: names,
-    atMostOne: names,
-    atLeastOne: names,
-  })
-  .partial();
+  const constraint = z
+    .strictObject({
+      required: z.literal(true),
+      forbidden: z.literal(true),
+      immutable: z.literal(true),
+      immutableExcept: names,
+      enum: z.array(z.union([z.string(), z.number(), z.boolean()])).min(1),
+      min: z.number(),
+      max: z.number(),
+      minSize: size,
+      maxSize: size,
+      format: text,
+      keyFormat: text,
+      pattern: text,
+      parses: z.literal(true),
+      schema: openApi,
+      unique: z.union([z.literal(true), text, names], "give true, a field or a list of fields"),
+      exactlyOne: names,
+      atMostOne: names,
+      atLeastOne: names,
+    })
+    .partial();
 
-const check = z
-  .strictObject({
+  const check = z
+    .strictObject({
+      each: oneOrMore,
+      kubernetes: text,
+      when: text,
+      require: text,
+      uniqueBy: text,
+      at: text,
+      fields: z.record(z.string(), constraint),
+      message: text,
+      fix: text,
+    })
+    .partial();
+
+  const rule = check.omit({ uniqueBy: true }).extend({
+    name: nameFormat(),
     each: oneOrMore,
-    kubernetes: text,
-    when: text,
-    require: text,
-    uniqueBy: text,
-    at: text,
-    fields: z.record(z.string(), constraint),
-    message: text,
-    fix: text,
-  })
-  .partial();
+    reason: text.optional(),
+    action: z.enum(ACTIONS).optional(),
+    operations: z.array(z.enum(OPERATIONS)).min(1).optional(),
+    subresources: names.optional(),
+    parse: z.union([z.literal(true), z.strictObject({ matching: text })], "give true, or matching").optional(),
+    variables: variables.optional(),
+    checks: z.array(check).min(1).optional(),
+  });
 
-const rule = check.omit({ uniqueBy: true }).extend({
-  name: nameFormat,
-  each: oneOrMore,
-  reason: text.optional(),
-  action: z.enum(ACTIONS).optional(),
-  operations: z.array(z.enum(OPERATIONS)).min(1).optional(),
-  subresources: names.optional(),
-  parse: z.union([z.literal(true), z.strictObject({ matching: text })], "give true, or matching").optional(),
-  variables: variables.optional(),
-  checks: z.array(check).min(1).optional(),
+  const fact = z.strictObject({
+    kind: oneOrMore,
+    namespace: nameFormat().optional(),
+    includeRequest: z.boolean().optional(),
+  });
+
+  const embedding = z.strictObject({ kind: text, at: text, type: text.optional(), verbatim: z.boolean().optional() });
+
+  const moduleSpec = z.strictObject({
+    description: z.string().optional(),
+    extends: text.optional(),
+    includes: names.optional(),
+    params: z.record(z.string(), openApi).optional(),
+    facts: z.record(z.string(), fact).optional(),
+    embeds: z.array(embedding).optional(),
+    variables: variables.optional(),
+    rules: z.array(rule).optional(),
+  });
+
+  const module = z.strictObject({
+    apiVersion: z.literal(API_VERSION),
+    kind: z.literal("PolicyModule"),
+    metadata: z.looseObject({
+      name: nameFormat(),
+      version: z.string("write a version such as 1.0.0").refine(parseSemanticVersion, "write a version such as 1.0.0"),
+    }),
+    spec: moduleSpec,
+  });
+
+  /** More rules for a module that is too large for one file. */
+  const rules = z.strictObject({
+    apiVersion: z.literal(API_VERSION),
+    kind: z.literal("PolicyRules"),
+    metadata: z.looseObject({ module: nameFormat() }),
+    spec: z.strictObject({ rules: z.array(rule) }),
+  });
+
+  return { constraint, fact, embedding, check, rule, moduleSpec, module, rules };
 });
 
-const fact = z.strictObject({
-  kind: oneOrMore,
-  namespace: nameFormat.optional(),
-  includeRequest: z.boolean().optional(),
-});
+type Parsed<Name extends keyof ReturnType<typeof moduleFormats>> = z.infer<ReturnType<typeof moduleFormats>[Name]>;
 
-const embedding = z.strictObject({ kind: text, at: text, type: text.optional(), verbatim: z.boolean().optional() });
-
-const moduleSpec = z.strictObject({
-  description: z.string().optional(),
-  extends: text.optional(),
-  includes: names.optional(),
-  params: z.record(z.string(), openApi).optional(),
-  facts: z.record(z.string(), fact).optional(),
-  embeds: z.array(embedding).optional(),
-  variables: variables.optional(),
-  rules: z.array(rule).optional(),
-});
-
-export const moduleFormat = z.strictObject({
-  apiVersion: z.literal(API_VERSION),
-  kind: z.literal("PolicyModule"),
-  metadata: z.looseObject({
-    name: nameFormat,
-    version: z.string("write a version such as 1.0.0").refine(parseSemanticVersion, "write a version such as 1.0.0"),
-  }),
-  spec: moduleSpec,
-});
-
-/** More rules for a module that is too large for one file. */
-export const rulesFormat = z.strictObject({
-  apiVersion: z.literal(API_VERSION),
-  kind: z.literal("PolicyRules"),
-  metadata: z.looseObject({ module: nameFormat }),
-  spec: z.strictObject({ rules: z.array(rule) }),
-});
-
-export type ConstraintSpec = z.infer<typeof constraint>;
-export type FactSpec = z.infer<typeof fact>;
-export type EmbeddingSpec = z.infer<typeof embedding>;
-export type CheckSpec = z.infer<typeof check>;
-export type RuleSpec = z.infer<typeof rule>;
+export type ConstraintSpec = Parsed<"constraint">;
+export type FactSpec = Parsed<"fact">;
+export type EmbeddingSpec = Parsed<"embedding">;
+export type CheckSpec = Parsed<"check">;
+export type RuleSpec = Parsed<"rule">;
 
 /** The ValidatingAdmissionPolicies that a module includes, with their bindings and parameters. */
 export interface AdmissionContent {
@@ -117,7 +125,7 @@ export interface AdmissionContent {
 }
 
 /** A module with all its files and its base joined: plain data, which is what its digest covers. */
-export interface ModuleContent extends Omit<z.infer<typeof moduleSpec>, "extends" | "includes" | "rules"> {
+export interface ModuleContent extends Omit<Parsed<"moduleSpec">, "extends" | "includes" | "rules"> {
   readonly name: string;
   readonly version: string;
   readonly rules: readonly RuleSpec[];

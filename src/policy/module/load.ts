@@ -7,7 +7,7 @@ import { Flaw, parseWith, within } from "../errors.ts";
 import { listed } from "./check.ts";
 import { parseEmbedding } from "./embedding.ts";
 import { WORKLOAD } from "./facts.ts";
-import { type AdmissionContent, type ModuleContent, moduleFormat, type RuleSpec, rulesFormat } from "./format.ts";
+import { type AdmissionContent, type ModuleContent, moduleFormats, type RuleSpec } from "./format.ts";
 import { PolicyModule } from "./module.ts";
 import { paramsType, resolveParams } from "./params.ts";
 import { type Declared, declareFacts } from "./scope.ts";
@@ -33,7 +33,7 @@ interface Head {
 }
 
 function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
-  const { metadata, spec } = parseWith(moduleFormat, head.object);
+  const { metadata, spec } = parseWith(moduleFormats().module, head.object);
   const base = baseOf(spec.extends, bases);
   const content = {
     name: metadata.name,
@@ -67,7 +67,7 @@ export function loadModule(
   const rules = new Map<string, RuleSpec>();
   for (const document of [head, ...parts]) {
     within(document, () => {
-      const specs = document === head ? ownRules : parseWith(rulesFormat, document.object).spec.rules;
+      const specs = document === head ? ownRules : parseWith(moduleFormats().rules, document.object).spec.rules;
       for (const [index, rule] of specs.entries()) {
         const at = ["spec", "rules", index];
         if (rules.has(rule.name)) throw new Flaw(`There is already a rule named ${quote(rule.name)}.`, [...at, "name"]);

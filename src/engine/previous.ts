@@ -1,5 +1,5 @@
 import type { JsonObject } from "../formats/json.ts";
-import { groupKindOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import type { Context } from "./context.ts";
 
@@ -27,7 +27,7 @@ export class Previous {
   private identityOf({ object }: Manifest): string {
     const kind = this.context.catalog.kindOf(object);
     const namespace = kind.namespaced ? namespaceOf(object) || this.context.reception.namespace : "";
-    return `${groupKindOf(kind)} ${namespace} ${nameOf(object)}`;
+    return `${kind.groupKind} ${namespace} ${nameOf(object)}`;
   }
 
   private placeOf(manifest: Manifest): string {

@@ -111,7 +111,7 @@ const BY_KIND = new Map<string, (object: JsonObject) => void>([
 
 /** Kubelets register Nodes with their status. */
 function resetStatus(object: JsonObject, kind: Kind, release: Release): void {
-  if (!kind.guardsStatus || kind.struct.id === "core/v1/Node") return;
+  if (!kind.guardsStatus || kind.groupKind === "core/Node") return;
   const schema = kind.origin === "custom" ? undefined : kind.struct.fields().get("status")?.schema;
   if (schema?.form === "struct") object.status = decode({}, schema, { release }).object;
   else delete object.status;

@@ -10,7 +10,7 @@ import {
 } from "../formats/json.ts";
 import { addDefaultTolerations, settleDataSource } from "./creation.ts";
 import { ensure, fill } from "./defaults/defaulter.ts";
-import { groupKindOf, metadataOf } from "./identity.ts";
+import { metadataOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
@@ -88,5 +88,5 @@ export function prepareUpdate(object: JsonObject, old: JsonObject, kind: Kind): 
   }
   if (kind.guardsStatus && old.status !== undefined) object.status = old.status;
   else if (kind.guardsStatus) delete object.status;
-  if (isObject(object.spec)) BY_KIND.get(groupKindOf(kind))?.(object.spec, objectOrEmpty(old.spec));
+  if (isObject(object.spec)) BY_KIND.get(kind.groupKind)?.(object.spec, objectOrEmpty(old.spec));
 }

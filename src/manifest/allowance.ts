@@ -9,12 +9,8 @@ export class Allowance {
     this.limit = limit;
   }
 
-  get remaining(): number {
-    return this.limit - this.spent;
-  }
-
   require(values: number): void {
-    if (values > this.remaining)
+    if (this.spent + values > this.limit)
       throw new LimitError(`The input holds more than ${this.limit} values. Send less at a time.`);
   }
 

@@ -35,5 +35,5 @@ const recent = new RecentCache<Embedded>(4);
 
 /** Reads a configuration file that a string holds, as Kubernetes' components read theirs: the first document only. */
 export function readEmbedded(text: string): Embedded {
-  return recent.get(text, () => read(text));
+  return recent.get(text, read);
 }

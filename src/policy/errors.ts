@@ -92,6 +92,11 @@ function flawOf(issue: z.core.$ZodIssue, schema: z.ZodType): Flaw {
   return new Flaw(`${name}: ${issue.message}.`, path);
 }
 
+/** What each of a set of formats gives, where a function builds the set on first use. */
+export type Parsed<Formats extends () => object> = {
+  [Name in keyof ReturnType<Formats>]: z.infer<ReturnType<Formats>[Name]>;
+};
+
 /** Checks a document's shape. A misspelt field is reported before the required one that it was meant to be. */
 export function parseWith<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value, { reportInput: true });

@@ -4,7 +4,7 @@ import { parseRelease } from "../formats/release.ts";
 import { parseDate, parseTimestamp } from "../formats/timestamp.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import { labelSelectorFormat } from "./admission/format.ts";
-import { parseWith, within } from "./errors.ts";
+import { type Parsed, parseWith, within } from "./errors.ts";
 import { API_VERSION, jsonFormat, nameFormat } from "./module/format.ts";
 import type { PolicyModule } from "./module/module.ts";
 import { ACTIONS } from "./request.ts";
@@ -61,16 +61,16 @@ export const profileFormats = lazy(() => {
   return { setting, override, use, exception, strictness, spec, profile };
 });
 
-type Parsed<Name extends keyof ReturnType<typeof profileFormats>> = z.infer<ReturnType<typeof profileFormats>[Name]>;
+type Specs = Parsed<typeof profileFormats>;
 
-export type ProfileSpec = Parsed<"spec">;
-export type ModuleUse = Parsed<"use">;
-export type Override = Parsed<"override">;
-export type ExceptionSpec = Parsed<"exception">;
+export type ProfileSpec = Specs["spec"];
+export type ModuleUse = Specs["use"];
+export type Override = Specs["override"];
+export type ExceptionSpec = Specs["exception"];
 /** What a profile makes of a rule's findings. */
-export type Setting = Parsed<"setting">;
+export type Setting = Specs["setting"];
 /** Turns off the two cases in which a denial only warns. */
-export type Strictness = Parsed<"strictness">;
+export type Strictness = Specs["strictness"];
 
 /** A choice of modules, with their parameters and actions. */
 export interface Profile {

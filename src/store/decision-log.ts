@@ -1,3 +1,4 @@
+import { getOrCreate } from "../formats/lazy.ts";
 import { DAY } from "../policy/exceptions.ts";
 import { type Decision, type Entries, HOUR } from "../report/decision.ts";
 import type { Database } from "./database.ts";
@@ -6,7 +7,6 @@ import type { ClusterRow } from "./tables.ts";
 const KEPT_DAYS = 30;
 const KEPT_DECISIONS = 100_000;
 const COLUMNS = { allow: "allowed", warn: "warned", deny: "denied" } as const;
-const HOUR_DIGITS = "2030-01-01T00".length;
 const TOP_RULES = 20;
 
 export interface DecisionFilter extends Partial<Pick<Decision, "verdict" | "user" | "kind" | "namespace" | "name">> {
@@ -44,16 +44,14 @@ export class DecisionLog {
   /** A decision that arrives twice counts once. */
   append({ decisions, passes }: Entries): void {
     for (const { hour, count } of passes) this.count(hour, "allowed", count);
-    const tallies = new Map<string, number>();
+    const insert = "INSERT OR IGNORE INTO decisions (id, time, decision) VALUES (?, ?, ?)";
+    const byHour = new Map<number, Map<Decision["verdict"], number>>();
     for (const { id, time, verdict, json } of decisions) {
-      const insert = "INSERT OR IGNORE INTO decisions (id, time, decision) VALUES (?, ?, ?)";
-      const key = `${time.slice(0, HOUR_DIGITS)} ${verdict}`;
-      if (this.database.run(insert, id, time, json)) tallies.set(key, (tallies.get(key) ?? 0) + 1);
+      if (!this.database.run(insert, id, time, json)) continue;
+      const tally = getOrCreate(byHour, Math.floor(Date.parse(time) / HOUR), () => new Map());
+      tally.set(verdict, (tally.get(verdict) ?? 0) + 1);
     }
-    for (const [key, count] of tallies) {
-      const [hour, verdict] = key.split(" ") as [string, Decision["verdict"]];
-      this.count(Date.parse(`${hour}:00Z`) / HOUR, COLUMNS[verdict], count);
-    }
+    for (const [hour, tally] of byHour) for (const [verdict, count] of tally) this.count(hour, COLUMNS[verdict], count);
     this.prune();
   }
 

@@ -22,11 +22,6 @@ function checkedIndex(text: string, index: Int): number {
   return index >= 0 && index <= codePointLength(text) ? Number(index) : fail(`index out of range: ${index}`);
 }
 
-function contains(text: string, part: string): boolean {
-  spendOnText(text.length);
-  return text.includes(part);
-}
-
 function startsWith(text: string, prefix: string): boolean {
   spendOnText(prefix.length);
   return text.startsWith(prefix);
@@ -82,7 +77,7 @@ function join(list: List, separator = ""): string {
 }
 
 export const strings: readonly Declaration[] = [
-  ["<string>.contains(string): bool", contains],
+  ["<string>.contains(string): bool", scanning((text, part: string) => text.includes(part))],
   ["<string>.startsWith(string): bool", startsWith],
   ["<string>.endsWith(string): bool", endsWith],
   [

@@ -1,6 +1,6 @@
 import { type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
 import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../formats/json.ts";
-import { groupKindOf, labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
+import { labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { listed } from "../../policy/module/check.ts";
@@ -149,7 +149,7 @@ export class FactView implements Facts {
     const standard = context.reception.namespace;
     const [name, namespace] = [nameOf(object), namespaceOf(object) || standard];
     const isOwn =
-      kind === groupKindOf(subject.kind) && name === subject.name && namespace === (subject.namespace || standard);
+      kind === subject.kind.groupKind && name === subject.name && namespace === (subject.namespace || standard);
     return !isOwn && (name === "" || this.source.find(kind, name, namespace, standard) === object);
   }
 

@@ -66,8 +66,11 @@ export class Walker<Item> {
   }
 
   private visitBelow(site: Site, { item, path }: Binding<Item>, visit: Visit<Item>): void {
-    if (path.length === 0) visit(item, site);
-    const sites = path.length > 0 ? site.filled(path) : undefined;
+    if (path.length === 0) {
+      visit(item, site);
+      return;
+    }
+    const sites = site.filled(path);
     for (let index = 0; sites && index < sites.length; index++) visit(item, sites[index] as Site);
   }
 

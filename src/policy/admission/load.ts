@@ -7,7 +7,7 @@ import { decode } from "../../kubernetes/decode.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, policyError, within } from "../errors.ts";
-import { type BindingSpec, bindingFormat, policyFormat } from "./format.ts";
+import { admissionFormats, type BindingSpec } from "./format.ts";
 import { type AdmissionPolicy, type Binding, compilePrograms } from "./policy.ts";
 
 /** The first release with a stable ValidatingAdmissionPolicy. An older target cannot say which functions exist. */
@@ -33,10 +33,10 @@ export function loadAdmissionPolicies(
   bindings: readonly Manifest[],
   release: Release,
 ): AdmissionPolicy[] {
-  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, policyFormat()) }));
+  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, admissionFormats().policy) }));
   const names = documents.map(({ metadata }) => metadata.name);
   const bindingSpecs = bindings.map((manifest) => {
-    const { spec } = read(manifest, bindingFormat());
+    const { spec } = read(manifest, admissionFormats().binding);
     if (names.includes(spec.policyName)) return spec;
     const message = `No ValidatingAdmissionPolicy ${quote(spec.policyName)} was given.${didYouMean(spec.policyName, names)}`;
     throw policyError(manifest, new Flaw(message, ["spec", "policyName"]));

@@ -132,10 +132,8 @@ function choice(names: readonly string[], least: number, most: number): ValueTes
       report({ site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
     }
     if (given.length > most) {
-      const message = `${enumerate(
-        names.filter((name) => given.includes(name)),
-        "and",
-      )} cannot be set together.`;
+      const inOrder = names.filter((name) => given.includes(name));
+      const message = `${enumerate(inOrder, "and")} cannot be set together.`;
       report({ site, message, fix: "Keep only one of them." });
     }
   };

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../../formats/json.ts";
 import { lazy } from "../../formats/lazy.ts";
 import { isDnsLabel } from "../../formats/names.ts";
 import { parseSemanticVersion } from "../../formats/semantic-version.ts";
+import type { Parsed } from "../errors.ts";
 import { ACTIONS, OPERATIONS } from "../request.ts";
 
 export const API_VERSION = "kubeverdict/v1";
@@ -109,13 +110,13 @@ export const moduleFormats = lazy(() => {
   return { constraint, fact, embedding, check, rule, moduleSpec, module, rules };
 });
 
-type Parsed<Name extends keyof ReturnType<typeof moduleFormats>> = z.infer<ReturnType<typeof moduleFormats>[Name]>;
+type Specs = Parsed<typeof moduleFormats>;
 
-export type ConstraintSpec = Parsed<"constraint">;
-export type FactSpec = Parsed<"fact">;
-export type EmbeddingSpec = Parsed<"embedding">;
-export type CheckSpec = Parsed<"check">;
-export type RuleSpec = Parsed<"rule">;
+export type ConstraintSpec = Specs["constraint"];
+export type FactSpec = Specs["fact"];
+export type EmbeddingSpec = Specs["embedding"];
+export type CheckSpec = Specs["check"];
+export type RuleSpec = Specs["rule"];
 
 /** The ValidatingAdmissionPolicies that a module includes, with their bindings and parameters. */
 export interface AdmissionContent {
@@ -125,7 +126,7 @@ export interface AdmissionContent {
 }
 
 /** A module with all its files and its base joined: plain data, which is what its digest covers. */
-export interface ModuleContent extends Omit<Parsed<"moduleSpec">, "extends" | "includes" | "rules"> {
+export interface ModuleContent extends Omit<Specs["moduleSpec"], "extends" | "includes" | "rules"> {
   readonly name: string;
   readonly version: string;
   readonly rules: readonly RuleSpec[];

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Verdict } from "../src/engine/verdict.ts";
-import { lazy } from "../src/formats/lazy.ts";
+import { lazy } from "../src/primitives/lazy.ts";
 
 /** The data holds other projects' manifests, so it is kept beside the repository and not in it. */
 const DATA = process.env.KUBEVERDICT_BENCH_DATA ?? "../shared";

@@ -4,11 +4,11 @@ import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
 import type { ModuleEntry, Reference } from "../src/engine/testing/reference.ts";
-import { formatRelease } from "../src/formats/release.ts";
 import { RELEASES } from "../src/kubernetes/built-in-types.ts";
 import { toJsonText } from "../src/manifest/json-text.ts";
 import { Bundle } from "../src/policy/bundle.ts";
 import { digestOf } from "../src/policy/digest.ts";
+import { formatRelease } from "../src/primitives/release.ts";
 
 /** Kinds and versions are known from this release on. */
 const OLDEST_RELEASE = 16;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { JsonObject } from "../../src/formats/json.ts";
+import type { JsonObject } from "../../src/primitives/json.ts";
 import type { Cluster, Reply } from "./cluster.ts";
 
 /** The audit log holds each request as the server decoded and defaulted it, even one that it then refuses. */

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { canonicalJson, type Json, type JsonObject } from "../../src/formats/json.ts";
+import { canonicalJson, type Json, type JsonObject } from "../../src/primitives/json.ts";
 import { findPrograms, type Programs } from "./programs.ts";
 
 export interface ClusterOptions {

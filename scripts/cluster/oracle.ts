@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathOf } from "../../src/cluster/api.ts";
-import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../src/formats/json.ts";
-import { parseRelease, type Release } from "../../src/formats/release.ts";
 import { metadataOf, nameOf, namespaceOf } from "../../src/kubernetes/identity.ts";
 import { Catalog } from "../../src/kubernetes/kinds.ts";
+import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../src/primitives/json.ts";
+import { parseRelease, type Release } from "../../src/primitives/release.ts";
 import { Cluster, type Reply } from "./cluster.ts";
 
 export interface Answer {

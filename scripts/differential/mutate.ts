@@ -1,9 +1,9 @@
 import { withValue } from "../../src/engine/testing/cases.ts";
-import { formatPath } from "../../src/formats/field-path.ts";
-import { canonicalJson, type Json, type JsonObject, objectOrEmpty } from "../../src/formats/json.ts";
-import { quote } from "../../src/formats/wording.ts";
 import type { Struct } from "../../src/kubernetes/schema.ts";
 import { Site } from "../../src/kubernetes/site.ts";
+import { formatPath } from "../../src/primitives/field-path.ts";
+import { canonicalJson, type Json, type JsonObject, objectOrEmpty } from "../../src/primitives/json.ts";
+import { quote } from "../../src/primitives/wording.ts";
 import type { Random } from "./random.ts";
 import type { Values } from "./values.ts";
 

@@ -1,7 +1,7 @@
-import { isObject, type Json } from "../../src/formats/json.ts";
-import { getOrCreate } from "../../src/formats/lazy.ts";
 import type { ScalarName, Schema } from "../../src/kubernetes/schema.ts";
 import type { Site } from "../../src/kubernetes/site.ts";
+import { isObject, type Json } from "../../src/primitives/json.ts";
+import { getOrCreate } from "../../src/primitives/lazy.ts";
 import type { Random } from "./random.ts";
 
 /** Each lies on the edge of some rule. */

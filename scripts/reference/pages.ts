@@ -1,5 +1,5 @@
 import type { Example, ModuleEntry, RuleEntry } from "../../src/engine/testing/reference.ts";
-import { canonicalJson } from "../../src/formats/json.ts";
+import { canonicalJson } from "../../src/primitives/json.ts";
 import { exampleLines } from "../../src/report/example.ts";
 import { escapeMarkdown } from "../../src/report/markup.ts";
 

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Release } from "../../src/formats/release.ts";
 import type { KindData, TypeData } from "../../src/kubernetes/schema-data.ts";
+import type { Release } from "../../src/primitives/release.ts";
 import type { Served } from "./openapi.ts";
 
 /** Stands in for releases of which no server can be had. It is read as text, and never installed or run. */

@@ -1,7 +1,7 @@
 import { pathOf } from "../../src/cluster/api.ts";
-import { type FieldPath, valueAt } from "../../src/formats/field-path.ts";
-import { isObject, type Json, type JsonObject, jsonEquals } from "../../src/formats/json.ts";
 import type { FieldData } from "../../src/kubernetes/schema-data.ts";
+import { type FieldPath, valueAt } from "../../src/primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, jsonEquals } from "../../src/primitives/json.ts";
 import { decodedObjects } from "../cluster/audit.ts";
 import type { Cluster, Reply } from "../cluster/cluster.ts";
 import type { Served } from "./openapi.ts";

@@ -1,7 +1,7 @@
 // Writes src/kubernetes/schemas.json from real API servers. Run it with `npm run generate:schemas`.
 import { writeFileSync } from "node:fs";
-import { parseRelease, type Release } from "../../src/formats/release.ts";
 import type { KindData, Lifetime, SchemaData, TypeData } from "../../src/kubernetes/schema-data.ts";
+import { parseRelease, type Release } from "../../src/primitives/release.ts";
 import { auditFlags } from "../cluster/audit.ts";
 import { Cluster } from "../cluster/cluster.ts";
 import { SERVER_VERSIONS } from "../cluster/programs.ts";

@@ -1,5 +1,5 @@
-import type { Json } from "../../src/formats/json.ts";
 import type { FieldData, KindData, TypeData } from "../../src/kubernetes/schema-data.ts";
+import type { Json } from "../../src/primitives/json.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 
 interface OpenApiSchema {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { evaluateRemotely, type Part, type Service, ServiceError } from "../client/client.ts";
 import { excusingOld } from "../engine/amend.ts";
 import { type Result, type Verdict, withResults } from "../engine/verdict.ts";
-import { LIMITS } from "../formats/limits.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { type Files, findFiles, manifestsAmong } from "./files.ts";
 import { earlierVersions } from "./git.ts";
 import type { Inputs } from "./inputs.ts";

@@ -1,7 +1,7 @@
 import { route, type Service, send } from "../client/client.ts";
-import { getOrCreate } from "../formats/lazy.ts";
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import { toJsonText } from "../manifest/json-text.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Change, Reflector } from "./reflector.ts";
 
 const PART_CHARACTERS = 2_000_000;

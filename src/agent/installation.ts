@@ -1,10 +1,11 @@
-import { factNeeds, type RequestRule, requestNeeds } from "../engine/needs.ts";
-import type { JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+import { factNeeds } from "../engine/fact-needs.ts";
+import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
 import { digestOf } from "../policy/digest.ts";
 import type { Selection } from "../policy/selection.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Certificate } from "./certificate.ts";
 import { PROFILE_CONFIG_MAP } from "./profile-cache.ts";
 

@@ -1,7 +1,7 @@
 import type { ClusterApi } from "../cluster/api.ts";
 import { ClusterFacts } from "../engine/cluster-facts.ts";
 import { NAMESPACE_KIND } from "../engine/context.ts";
-import type { FactNeed } from "../engine/needs.ts";
+import type { FactNeed } from "../engine/fact-needs.ts";
 import { DEFINITION_KIND } from "../kubernetes/kinds.ts";
 import { type Change, Reflector, type Surroundings } from "./reflector.ts";
 

@@ -1,10 +1,10 @@
 import { route, type Service, send } from "../client/client.ts";
-import { formatRelease, type Release } from "../formats/release.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
 import type { Source } from "../manifest/source.ts";
 import { inlineBundle } from "../policy/built-in.ts";
 import { offerIn, type Portable } from "../policy/revision.ts";
 import { type Selection, select } from "../policy/selection.ts";
+import { formatRelease, type Release } from "../primitives/release.ts";
 import type { ProfileCache } from "./profile-cache.ts";
 
 const TIMEOUT = 3000;

@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { type ClusterApi, ClusterError, pathOf } from "../cluster/api.ts";
-import { objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
+import { objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
 
 export const PROFILE_CONFIG_MAP = "kubeverdict-profile";
 const KEY = "profile.json.gz";

@@ -1,9 +1,9 @@
 import { type ClusterApi, ClusterError, type Resource, WATCH_SECONDS } from "../cluster/api.ts";
 import { findResource } from "../cluster/discovery.ts";
 import { asFact } from "../cluster/facts.ts";
-import type { FactNeed } from "../engine/needs.ts";
-import { type JsonObject, stringOrEmpty } from "../formats/json.ts";
+import type { FactNeed } from "../engine/fact-needs.ts";
 import { metadataOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import { type JsonObject, stringOrEmpty } from "../primitives/json.ts";
 import { repeat } from "./loop.ts";
 
 /** Facts go stale when two watches in a row have brought no sign of life. */

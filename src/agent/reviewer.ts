@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { route, type Service, ServiceError, send } from "../client/client.ts";
 import { admit, readReview, type Submitted } from "../engine/admit.ts";
 import type { ClusterFacts } from "../engine/cluster-facts.ts";
-import { isObject, type Json } from "../formats/json.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { redact } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
+import { isObject, type Json } from "../primitives/json.ts";
 import { type AdmissionResponse, admissionResponse } from "../report/admission.ts";
-import { DecisionQueue } from "../report/decision.ts";
+import { DecisionQueue } from "../report/decision-queue.ts";
 import { log } from "./log.ts";
 
 /** After a failure, reviews do not wait for the service again for this long. */

@@ -1,6 +1,7 @@
 import { createServer as createPlainServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { createServer as createSecureServer, type Server as SecureServer } from "node:https";
-import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
+import { InputError, LimitError } from "../primitives/errors.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { log } from "./log.ts";
 import type { Metrics } from "./metrics.ts";
 import { NotReady, type Reviewer } from "./reviewer.ts";

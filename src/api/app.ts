@@ -1,7 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import * as z from "zod";
 import project from "../../package.json" with { type: "json" };
-import { quote } from "../formats/wording.ts";
+import { quote } from "../primitives/wording.ts";
 import { ANONYMOUS, authorize } from "./authentication.ts";
 import { finishReading } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";

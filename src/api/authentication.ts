@@ -1,8 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { RecentCache } from "../formats/lazy.ts";
-import { utf8 } from "../formats/text.ts";
-import { enumerate } from "../formats/wording.ts";
+import { RecentCache } from "../primitives/lazy.ts";
+import { utf8 } from "../primitives/text.ts";
+import { enumerate } from "../primitives/wording.ts";
 import type { TokenRow } from "../store/registry.ts";
 import type { Scope } from "../store/tables.ts";
 import { directory } from "./directory.ts";

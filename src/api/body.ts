@@ -1,11 +1,12 @@
 import type { HonoRequest } from "hono";
 import type * as z from "zod";
-import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
-import { enumerate, quote } from "../formats/wording.ts";
 import { Allowance } from "../manifest/allowance.ts";
 import { readDocuments } from "../manifest/document.ts";
 import { Source } from "../manifest/source.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
+import { InputError, LimitError } from "../primitives/errors.ts";
+import { LIMITS } from "../primitives/limits.ts";
+import { enumerate, quote } from "../primitives/wording.ts";
 
 export const PART_NAMES = ["manifest", "policy", "fact", "previous"] as const;
 export type Parts = Record<(typeof PART_NAMES)[number], Source[]>;
@@ -87,13 +88,13 @@ export async function readParts(request: HonoRequest): Promise<Parts> {
 }
 
 /** One YAML or JSON document of a given shape. An empty body is an empty mapping. */
-export async function readDocument<T>(request: HonoRequest, format: z.ZodType<T>): Promise<T> {
+export async function readDocument<T>(request: HonoRequest, shape: z.ZodType<T>): Promise<T> {
   const [document, another] = (await readFiles(request)).flatMap((source) => [...readDocuments(source)]);
   if (document && "problem" in document)
     throw new InputError(`The body is not YAML or JSON. ${document.problem.message}`);
   if (another) throw new InputError("The body must be one document.");
   try {
-    return parseWith(format, document?.value ?? {});
+    return parseWith(shape, document?.value ?? {});
   } catch (error) {
     throw error instanceof Flaw ? new InputError(error.message) : error;
   }

@@ -1,6 +1,6 @@
 import type { Ruling } from "../engine/admit.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { DecisionQueue } from "../report/decision.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { DecisionQueue } from "../report/decision-queue.ts";
 import type { Bindings, RequestContext } from "./environment.ts";
 import { withCluster } from "./storage.ts";
 

@@ -1,9 +1,9 @@
-import { RecentCache } from "../formats/lazy.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
 import { BUILT_IN_MODULES } from "../policy/built-in.ts";
 import type { PolicyModule } from "../policy/module/module.ts";
 import type { Profile } from "../policy/profile.ts";
 import { profileOf, type Resolution, type Revision, storedModule } from "../policy/revision.ts";
+import { RecentCache } from "../primitives/lazy.ts";
 import type { ClusterRecord, RevisionRow, Snapshot, TokenRow } from "../store/registry.ts";
 import type { Bindings, RequestContext } from "./environment.ts";
 import { Replica } from "./replica.ts";

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
-import { RecentCache } from "../formats/lazy.ts";
 import { Source } from "../manifest/source.ts";
 import { BUILT_IN_MODULES } from "../policy/built-in.ts";
 import { Bundle } from "../policy/bundle.ts";
 import { PolicyError } from "../policy/errors.ts";
+import { RecentCache } from "../primitives/lazy.ts";
 import { Problem } from "./problem.ts";
 
 export interface Bindings {

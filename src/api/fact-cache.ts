@@ -1,8 +1,8 @@
 import { ClusterFacts } from "../engine/cluster-facts.ts";
-import type { JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { LIMITS } from "../formats/limits.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import type { FactChanges } from "../store/fact-table.ts";
 import type { RequestContext } from "./environment.ts";
 import { Replica } from "./replica.ts";

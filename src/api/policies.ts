@@ -1,12 +1,12 @@
-import { getOrCreate } from "../formats/lazy.ts";
-import { InputError } from "../formats/limits.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { enumerate, quote } from "../formats/wording.ts";
 import type { Bundle } from "../policy/bundle.ts";
 import type { PolicyModule } from "../policy/module/module.ts";
 import { DEFAULT_PROFILE, type Profile, splitUse } from "../policy/profile.ts";
 import { bestVersion, type Portable, portableOf } from "../policy/revision.ts";
 import { type Choice, type Selection, select, usesIn } from "../policy/selection.ts";
+import { InputError } from "../primitives/errors.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { enumerate, quote } from "../primitives/wording.ts";
 import type { ClusterRecord } from "../store/registry.ts";
 import type { Caller } from "./authentication.ts";
 import { directory } from "./directory.ts";

@@ -1,5 +1,5 @@
-import { InputError, LimitError } from "../formats/limits.ts";
 import { PolicyError } from "../policy/errors.ts";
+import { InputError, LimitError } from "../primitives/errors.ts";
 
 const TITLES = {
   400: "Bad Request",

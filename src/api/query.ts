@@ -1,9 +1,9 @@
 import type { HonoRequest } from "hono";
 import * as z from "zod";
-import { InputError } from "../formats/limits.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
+import { InputError } from "../primitives/errors.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 
 export const pageSize = (standard: number, most: number): z.ZodType<number> =>
   z.coerce.number().int().min(1).max(most).default(standard);
@@ -18,9 +18,9 @@ export const position: z.ZodType<number> = z.coerce
 /** A misspelt or repeated parameter is refused: passing over it would judge by other rules than the caller chose. */
 export function readQuery<Shape extends z.ZodRawShape>(
   request: HonoRequest,
-  format: z.ZodObject<Shape>,
-): z.infer<typeof format> {
-  const known = Object.keys(format.shape);
+  shape: z.ZodObject<Shape>,
+): z.infer<typeof shape> {
+  const known = Object.keys(shape.shape);
   const values = new Map<string, string>();
   for (const [name, value] of new URL(request.url).searchParams) {
     if (!known.includes(name))
@@ -29,7 +29,7 @@ export function readQuery<Shape extends z.ZodRawShape>(
     values.set(name, value);
   }
   try {
-    return parseWith(format, Object.fromEntries(values));
+    return parseWith(shape, Object.fromEntries(values));
   } catch (error) {
     throw error instanceof Flaw ? new InputError(`The query parameter ${error.message}`) : error;
   }

@@ -1,6 +1,6 @@
-import { childAt } from "../formats/field-path.ts";
-import { getOwn, type Json } from "../formats/json.ts";
-import { truncate } from "../formats/wording.ts";
+import { childAt } from "../primitives/field-path.ts";
+import { getOwn, type Json } from "../primitives/json.ts";
+import { truncate } from "../primitives/wording.ts";
 import { fail } from "./errors.ts";
 import {
   type AnyMap,

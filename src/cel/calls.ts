@@ -1,4 +1,4 @@
-import { interned } from "../formats/lazy.ts";
+import { interned } from "../primitives/lazy.ts";
 import type { Closure } from "./closure.ts";
 import { fail } from "./errors.ts";
 import type { Overload } from "./library/declare.ts";

@@ -1,5 +1,5 @@
-import { getOrCreate } from "../formats/lazy.ts";
-import { compareText } from "../formats/text.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { compareText } from "../primitives/text.ts";
 import { lookUp } from "./access.ts";
 import { spend, spendOnText } from "./budget.ts";
 import { fail } from "./errors.ts";

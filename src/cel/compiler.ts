@@ -1,4 +1,4 @@
-import { interned } from "../formats/lazy.ts";
+import { interned } from "../primitives/lazy.ts";
 import { fieldOf, index, noSuchKey, tryIndex } from "./access.ts";
 import { spend } from "./budget.ts";
 import { compileCall } from "./calls.ts";

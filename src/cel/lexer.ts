@@ -1,4 +1,4 @@
-import { utf8 } from "../formats/text.ts";
+import { utf8 } from "../primitives/text.ts";
 import { CompileError } from "./errors.ts";
 import { bytes, double, type Value } from "./values.ts";
 

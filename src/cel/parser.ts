@@ -1,5 +1,5 @@
-import { MAX_INT64, MIN_INT64 } from "../formats/json.ts";
-import { quote } from "../formats/wording.ts";
+import { MAX_INT64, MIN_INT64 } from "../primitives/json.ts";
+import { quote } from "../primitives/wording.ts";
 import { CompileError } from "./errors.ts";
 import { nextToken, type Token } from "./lexer.ts";
 import type { BinaryOperator, Expression, Item } from "./syntax.ts";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 import type { Environment } from "./environment.ts";
 import { CompileError } from "./errors.ts";
 import { MACROS, type Macro } from "./macros.ts";

@@ -1,4 +1,4 @@
-import { MAX_INT64, MIN_INT64, narrowInteger } from "../formats/json.ts";
+import { MAX_INT64, MIN_INT64, narrowInteger } from "../primitives/json.ts";
 import { spendOnText } from "./budget.ts";
 import { fail } from "./errors.ts";
 

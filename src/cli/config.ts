@@ -2,19 +2,19 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import * as z from "zod";
-import { lazy } from "../formats/lazy.ts";
-import { InputError } from "../formats/limits.ts";
 import { readDocuments } from "../manifest/document.ts";
 import { type KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
 import { parseWith, within } from "../policy/errors.ts";
+import { InputError } from "../primitives/errors.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { accessing, foldersUpToRepository } from "../repository/tree.ts";
 import { isFile } from "./policies.ts";
 
 const FILE_NAME = ".kubeverdict.yaml";
 
 // There is no `server`: a pull request could then send the token wherever it liked.
-const configFormat = lazy(() => {
+const configShape = lazy(() => {
   const text = z.string();
   const list = z.union([text.transform((one) => [one]), z.array(text)], "give a string or a list of strings");
   const joined = list.transform((items) => items.join());
@@ -40,7 +40,7 @@ const configFormat = lazy(() => {
     .partial();
 });
 
-type Config = z.infer<ReturnType<typeof configFormat>>;
+type Config = z.infer<ReturnType<typeof configShape>>;
 
 export interface ProjectConfig extends Pick<Config, "paths" | "exclude" | "vars"> {
   readonly folder: string;
@@ -59,7 +59,7 @@ function read(file: string): Config {
       `${file}, line ${document.source.position(document.problem.span).line}: ${document.problem.message}`,
     );
   return within(new Manifest(document.value as KubernetesObject, document, []), () =>
-    parseWith(configFormat(), document.value),
+    parseWith(configShape(), document.value),
   );
 }
 

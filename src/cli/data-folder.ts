@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import lockfile from "proper-lockfile";
-import { InputError } from "../formats/limits.ts";
+import { InputError } from "../primitives/errors.ts";
 import { accessing } from "../repository/tree.ts";
 
 /** A lock that was not renewed for this long is left from a process that was killed. */

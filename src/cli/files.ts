@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { InputError } from "../formats/limits.ts";
 import { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
 import { accessing } from "../repository/tree.ts";
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
-import { InputError } from "../formats/limits.ts";
-import { formatRelease, parseOpenShiftRelease, parseRelease } from "../formats/release.ts";
 import { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { formatRelease, parseOpenShiftRelease, parseRelease } from "../primitives/release.ts";
 import { atRef } from "../repository/history.ts";
 import { type Prepared, type PrepareOptions, prepare } from "../repository/prepare.ts";
 import { SchemaShelf } from "../repository/schemas.ts";

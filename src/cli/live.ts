@@ -3,16 +3,17 @@ import { groupVersions, isRefusal, resourcesIn } from "../cluster/discovery.ts";
 import { readFacts } from "../cluster/facts.ts";
 import { ClusterFacts } from "../engine/cluster-facts.ts";
 import { evaluate } from "../engine/evaluate.ts";
-import { factNeeds, type RequestRule, requestNeeds } from "../engine/needs.ts";
+import { factNeeds } from "../engine/fact-needs.ts";
+import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
 import type { Finding, Verdict } from "../engine/verdict.ts";
-import { type JsonObject, objectsIn, omit } from "../formats/json.ts";
-import { InputError } from "../formats/limits.ts";
 import { groupKindOf, groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
 import { POD_TEMPLATES } from "../kubernetes/workloads.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { Source } from "../manifest/source.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
+import { InputError } from "../primitives/errors.ts";
+import { type JsonObject, objectsIn, omit } from "../primitives/json.ts";
 
 /** These come and go by the thousand, and nobody writes them. */
 const TRANSIENT = ["events", "leases"];

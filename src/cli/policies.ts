@@ -1,14 +1,14 @@
 import { ask, route, type Service, send } from "../client/client.ts";
-import { InputError } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
 import { inlineBundle } from "../policy/built-in.ts";
 import type { Bundle } from "../policy/bundle.ts";
-import type { ModuleContent } from "../policy/module/format.ts";
 import { PolicyModule } from "../policy/module/module.ts";
+import type { ModuleContent } from "../policy/module/shapes.ts";
 import { splitUse } from "../policy/profile.ts";
 import { bestVersion, offerIn, type Portable } from "../policy/revision.ts";
 import { type Choice, type Offer, type Selection, select, usesIn } from "../policy/selection.ts";
+import { InputError } from "../primitives/errors.ts";
+import { quote } from "../primitives/wording.ts";
 import type { RegistryRow } from "../store/tables.ts";
 import { readSources } from "./files.ts";
 import { serviceOf } from "./service.ts";

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { ask, type Call, type Service } from "../client/client.ts";
-import { InputError } from "../formats/limits.ts";
+import { InputError } from "../primitives/errors.ts";
 import { table } from "./terminal.ts";
 
 export interface ServiceOptions {

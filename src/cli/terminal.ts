@@ -1,10 +1,10 @@
 import picocolors from "picocolors";
 import { ServiceError } from "../client/client.ts";
-import { InputError, LimitError } from "../formats/limits.ts";
 import { PolicyError } from "../policy/errors.ts";
+import { InputError, LimitError } from "../primitives/errors.ts";
 import { excerptAt } from "../report/excerpt.ts";
-import type { Palette } from "../report/format.ts";
 import { printable } from "../report/plain.ts";
+import type { Palette } from "../report/reporter.ts";
 
 export const EXIT = { passed: 0, failed: 1, couldNotJudge: 2 } as const;
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
-import { InputError } from "../formats/limits.ts";
+import { InputError } from "../primitives/errors.ts";
 import { accessing } from "../repository/tree.ts";
 
 /** Reads a PEM certificate chain and its key, and checks that they belong together. */

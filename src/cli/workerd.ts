@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { InputError } from "../formats/limits.ts";
+import { InputError } from "../primitives/errors.ts";
 
 /** Keep these two the same as in wrangler.toml. */
 export const COMPATIBILITY_DATE = "2026-04-26";

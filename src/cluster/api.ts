@@ -3,11 +3,11 @@ import { type IncomingMessage, request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { type JsonObject, objectsIn, stringOrEmpty } from "../formats/json.ts";
-import { InputError } from "../formats/limits.ts";
-import { parseRelease, type Release } from "../formats/release.ts";
 import { metadataOf } from "../kubernetes/identity.ts";
 import { fromJsonText, toJsonText } from "../manifest/json-text.ts";
+import { InputError } from "../primitives/errors.ts";
+import { type JsonObject, objectsIn, stringOrEmpty } from "../primitives/json.ts";
+import { parseRelease, type Release } from "../primitives/release.ts";
 import type { Connection } from "./kubeconfig.ts";
 
 const TIMEOUT = 60_000;

@@ -1,4 +1,4 @@
-import { listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
+import { listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty } from "../primitives/json.ts";
 import { type ClusterApi, ClusterError, type Resource } from "./api.ts";
 
 /** The versions of each API group, the preferred one first. The core group is `core`. */

@@ -1,8 +1,8 @@
-import type { FactNeed } from "../engine/needs.ts";
-import { isObject, type Json, type JsonObject, objectOrEmpty, omit } from "../formats/json.ts";
+import type { FactNeed } from "../engine/fact-needs.ts";
 import { metadataOf } from "../kubernetes/identity.ts";
 import { LAST_APPLIED } from "../kubernetes/update.ts";
 import { redact } from "../policy/redaction.ts";
+import { isObject, type Json, type JsonObject, objectOrEmpty, omit } from "../primitives/json.ts";
 import type { ClusterApi } from "./api.ts";
 import { findResource, isRefusal } from "./discovery.ts";
 

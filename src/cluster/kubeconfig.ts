@@ -4,11 +4,11 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { type JsonObject, listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty, textOf } from "../formats/json.ts";
-import { InputError } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
 import { readDocuments } from "../manifest/document.ts";
 import { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { type JsonObject, listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty, textOf } from "../primitives/json.ts";
+import { quote } from "../primitives/wording.ts";
 
 const ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 /** A token from a plugin or a file is fetched again after this long. */

@@ -1,9 +1,10 @@
-import { type Json, nestsDeeperThan } from "../formats/json.ts";
-import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
 import { Allowance } from "../manifest/allowance.ts";
 import { scanJson } from "../manifest/json-scan.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
 import type { Selection } from "../policy/selection.ts";
+import { InputError, LimitError } from "../primitives/errors.ts";
+import { type Json, nestsDeeperThan } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { type Circumstances, Context } from "./context.ts";
 import { Judge } from "./judge.ts";
 import { parseReview, type Review } from "./review.ts";

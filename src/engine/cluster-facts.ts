@@ -1,6 +1,6 @@
-import type { JsonObject } from "../formats/json.ts";
-import { lazy } from "../formats/lazy.ts";
 import { Catalog } from "../kubernetes/kinds.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { ObjectIndex } from "./object-index.ts";
 
 /** Says that the facts hold every object of a kind, so that one which is not among them does not exist. */

@@ -1,13 +1,14 @@
 import type { Budget } from "../cel/budget.ts";
-import type { JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { LIMITS, LimitError } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
 import { Catalog, type Kind } from "../kubernetes/kinds.ts";
 import { asStored, type Reception } from "../kubernetes/receive.ts";
 import { Unknowable } from "../policy/expression.ts";
 import { markBlanks } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
+import { LimitError } from "../primitives/errors.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { LIMITS } from "../primitives/limits.ts";
+import { quote } from "../primitives/wording.ts";
 import type { ClusterFacts, Knowledge } from "./cluster-facts.ts";
 import { ObjectIndex } from "./object-index.ts";
 import type { Subject } from "./subject.ts";

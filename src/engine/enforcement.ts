@@ -1,5 +1,3 @@
-import { matchesGlob } from "../formats/glob.ts";
-import { getOwn, type JsonObject } from "../formats/json.ts";
 import { labelsOf } from "../kubernetes/identity.ts";
 import { selects } from "../kubernetes/selector.ts";
 import { DAY } from "../policy/exceptions.ts";
@@ -7,6 +5,8 @@ import { Unknowable } from "../policy/expression.ts";
 import type { Override, Setting } from "../policy/profile.ts";
 import { ACTIONS, type Action } from "../policy/request.ts";
 import type { SelectedModule } from "../policy/resolve.ts";
+import { matchesGlob } from "../primitives/glob.ts";
+import { getOwn, type JsonObject } from "../primitives/json.ts";
 import type { Context } from "./context.ts";
 import type { Observation, Observations, Screen } from "./observations.ts";
 import type { Subject } from "./subject.ts";

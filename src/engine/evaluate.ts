@@ -1,9 +1,4 @@
 import type { Budget } from "../cel/budget.ts";
-import { getOwn, objectOrEmpty } from "../formats/json.ts";
-import { InputError, LIMITS, LimitError } from "../formats/limits.ts";
-import { isDnsLabel } from "../formats/names.ts";
-import { formatRelease, type Release } from "../formats/release.ts";
-import { quote } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { DERIVED_FINDINGS } from "../kubernetes/codes.ts";
 import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
@@ -13,6 +8,12 @@ import { Source } from "../manifest/source.ts";
 import { readAll } from "../policy/errors.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
+import { InputError, LimitError } from "../primitives/errors.ts";
+import { getOwn, objectOrEmpty } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
+import { isDnsLabel } from "../primitives/names.ts";
+import { formatRelease, type Release } from "../primitives/release.ts";
+import { quote } from "../primitives/wording.ts";
 import type { ClusterFacts } from "./cluster-facts.ts";
 import { type Circumstances, Context } from "./context.ts";
 import { Judge } from "./judge.ts";
@@ -60,10 +61,10 @@ function emptyKindsIn(source: Source): string[] {
   });
 }
 
-function moduleReferences({ modules, admissionPolicies }: Selection): ModuleReference[] {
+function moduleReferences({ modules, validatingPolicies }: Selection): ModuleReference[] {
   return [
     ...modules.map(({ module: { name, version, digest } }) => ({ name, version, digest })),
-    ...admissionPolicies
+    ...validatingPolicies
       .filter(({ name }) => !modules.some(({ module }) => module.policyNames.includes(name)))
       .map(({ name, digest }) => ({ name, version: "0.0.0", digest })),
   ];

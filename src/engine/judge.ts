@@ -1,13 +1,12 @@
-import { startsWith } from "../formats/field-path.ts";
-import { isObject, type JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
 import type { Problem } from "../kubernetes/problem.ts";
 import { receive } from "../kubernetes/receive.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
-import { runAdmissionPolicies } from "./admission/run.ts";
+import { startsWith } from "../primitives/field-path.ts";
+import { isObject, type JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Context } from "./context.ts";
 import { Enforcement } from "./enforcement.ts";
 import { withEmbeddedTypes } from "./modules/embedded.ts";
@@ -20,6 +19,7 @@ import { toResult } from "./result.ts";
 import { type Review, reviewSubject } from "./review.ts";
 import { answerAsServer } from "./server/answer.ts";
 import { manifestSubject, type Subject } from "./subject.ts";
+import { runValidatingPolicies } from "./validating-policies/run.ts";
 import type { Result } from "./verdict.ts";
 
 /** Judges the objects of one request, one at a time. */
@@ -52,7 +52,7 @@ export class Judge {
     }
     const refused = found.hasDenials ? received.problems.filter(({ code }) => code === "wrong-type") : [];
     if (this.rules.policy.modules.length > 0) this.applyModules(subject, found, refused);
-    runAdmissionPolicies(subject, this.context, found);
+    runValidatingPolicies(subject, this.context, found);
     return toResult(found, subject, manifest);
   }
 
@@ -61,7 +61,7 @@ export class Judge {
     const subject = reviewSubject(review, this.context.catalog);
     const found = new Observations(new Enforcement(subject, this.context));
     this.applyModules(subject, found);
-    runAdmissionPolicies(subject, this.context, found);
+    runValidatingPolicies(subject, this.context, found);
     const object = subject.object ?? subject.oldObject;
     const inner = isObject(object)
       ? document?.inner(object as KubernetesObject, ["request", subject.object ? "object" : "oldObject"])

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
 import { groupKindOf, groupVersionKind, nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 
 /** One way to look objects up. Indexes of the same name must give the same keys. */
 export interface Index {

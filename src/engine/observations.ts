@@ -1,8 +1,8 @@
-import type { FieldPath } from "../formats/field-path.ts";
-import { LIMITS } from "../formats/limits.ts";
 import type { Span } from "../manifest/source.ts";
 import type { Exception } from "../policy/exceptions.ts";
 import type { Action } from "../policy/request.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import type { Skip } from "./verdict.ts";
 
 /** A finding before it has a place in a file. */

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../formats/json.ts";
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Manifest } from "../manifest/manifest.ts";
+import type { JsonObject } from "../primitives/json.ts";
 import type { Context } from "./context.ts";
 
 /** The earlier versions of a request's objects. */

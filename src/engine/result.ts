@@ -1,9 +1,9 @@
-import { type FieldPath, formatPath, valueAt } from "../formats/field-path.ts";
-import { stringOrEmpty } from "../formats/json.ts";
 import { apiVersionOf, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { writtenPath } from "../kubernetes/written-path.ts";
 import type { Unreadable } from "../manifest/document.ts";
 import type { Manifest } from "../manifest/manifest.ts";
+import { type FieldPath, formatPath, valueAt } from "../primitives/field-path.ts";
+import { stringOrEmpty } from "../primitives/json.ts";
 import type { Exemption, Observation, Observations } from "./observations.ts";
 import type { Subject } from "./subject.ts";
 import { type Finding, outcomeOf, type Result } from "./verdict.ts";

@@ -1,18 +1,18 @@
 import * as z from "zod";
-import { formatPath } from "../formats/field-path.ts";
-import { isObject, type JsonObject, omit } from "../formats/json.ts";
-import { lazy } from "../formats/lazy.ts";
-import { InputError } from "../formats/limits.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
 import { markBlanks } from "../policy/redaction.ts";
 import { OPERATIONS } from "../policy/request.ts";
+import { InputError } from "../primitives/errors.ts";
+import { formatPath } from "../primitives/field-path.ts";
+import { isObject, type JsonObject, omit } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 import type { Subject } from "./subject.ts";
 
 const REVIEW_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as const;
 
-const reviewFormat = lazy(() => {
+const reviewShape = lazy(() => {
   const object = z.custom<JsonObject>(isObject, "expected an object").nullish();
   const groupVersion = { group: z.string().default(""), version: z.string() };
   return z.object({
@@ -37,7 +37,7 @@ const reviewFormat = lazy(() => {
   });
 });
 
-export interface Review extends z.infer<ReturnType<typeof reviewFormat>> {
+export interface Review extends z.infer<ReturnType<typeof reviewShape>> {
   /** The request with all its fields, known or not. */
   readonly whole: JsonObject;
 }
@@ -49,7 +49,7 @@ export function isReview({ apiVersion, kind }: JsonObject): boolean {
 /** Throws an `InputError` that names the field at fault. */
 export function parseReview(value: unknown): Review {
   try {
-    const review = parseWith(reviewFormat(), value);
+    const review = parseWith(reviewShape(), value);
     const { operation, object } = review.request;
     if (!object && (operation === "CREATE" || operation === "UPDATE")) {
       throw new Flaw(`object is required for ${operation}.`, ["request", "object"]);

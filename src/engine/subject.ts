@@ -1,9 +1,9 @@
-import type { JsonObject } from "../formats/json.ts";
-import { lazy } from "../formats/lazy.ts";
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
 import type { Received } from "../kubernetes/receive.ts";
 import type { Operation } from "../policy/request.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 
 export interface GroupVersionResource {
   readonly group: string;

@@ -1,5 +1,5 @@
-import { InputError } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
+import { InputError } from "../primitives/errors.ts";
+import { quote } from "../primitives/wording.ts";
 import type { Verdict } from "./verdict.ts";
 
 const CONDITIONS = new Map<string, (verdict: Verdict) => boolean>([

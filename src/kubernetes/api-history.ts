@@ -1,4 +1,4 @@
-import type { Release } from "../formats/release.ts";
+import type { Release } from "../primitives/release.ts";
 
 /** A version of an API that was, or will be, removed. */
 export interface Retirement {

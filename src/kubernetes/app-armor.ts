@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
-import type { Release } from "../formats/release.ts";
+import { isObject, type JsonObject, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
+import type { Release } from "../primitives/release.ts";
 import { containersOf, ensure } from "./defaults/defaulter.ts";
 import { metadataOf } from "./identity.ts";
 import type { Problem } from "./problem.ts";

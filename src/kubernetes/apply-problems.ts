@@ -1,7 +1,7 @@
-import { type Json, type JsonObject, objectOrEmpty, omit, textOf } from "../formats/json.ts";
-import { byteLength } from "../formats/text.ts";
-import { enumerate } from "../formats/wording.ts";
 import { toJsonText } from "../manifest/json-text.ts";
+import { type Json, type JsonObject, objectOrEmpty, omit, textOf } from "../primitives/json.ts";
+import { byteLength } from "../primitives/text.ts";
+import { enumerate } from "../primitives/wording.ts";
 import { applyKey } from "./apply.ts";
 import { metadataOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";

@@ -1,4 +1,4 @@
-import { childAt } from "../formats/field-path.ts";
+import { childAt } from "../primitives/field-path.ts";
 import {
   canonicalJson,
   getOwn,
@@ -8,7 +8,7 @@ import {
   listOrEmpty,
   objectOrEmpty,
   setOwn,
-} from "../formats/json.ts";
+} from "../primitives/json.ts";
 import { type ListSchema, type Schema, schemaBelow } from "./schema.ts";
 
 /** A key that is left out counts as its default, which is empty but for the protocol of a port. */

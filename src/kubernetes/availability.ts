@@ -1,8 +1,8 @@
-import { getOwn } from "../formats/json.ts";
-import { lazy } from "../formats/lazy.ts";
-import { formatRelease, type Release } from "../formats/release.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { enumerate, quote } from "../formats/wording.ts";
+import { getOwn } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
+import { formatRelease, type Release } from "../primitives/release.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { enumerate, quote } from "../primitives/wording.ts";
 import { arrivals, retirements } from "./api-history.ts";
 import { RELEASES, SCHEMAS } from "./built-in-types.ts";
 import type { DerivedCode } from "./codes.ts";

@@ -1,5 +1,5 @@
-import { getOwn } from "../formats/json.ts";
-import { getOrCreate, interned, lazy } from "../formats/lazy.ts";
+import { getOwn } from "../primitives/json.ts";
+import { getOrCreate, interned, lazy } from "../primitives/lazy.ts";
 import { type Field, type ScalarName, type Schema, Struct, TEXT } from "./schema.ts";
 import type { FieldData, SchemaData } from "./schema-data.ts";
 import generated from "./schemas.json" with { type: "json" };

@@ -1,5 +1,5 @@
 import { BOOL, DYN, INT, listOf, mapTo, objectType, STRING, type Type } from "../cel/types.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { ScalarName, Schema } from "./schema.ts";
 
 const SCALAR_TYPES: Readonly<Record<ScalarName, Type>> = {

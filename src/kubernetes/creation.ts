@@ -1,7 +1,7 @@
-import { childAt } from "../formats/field-path.ts";
-import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../formats/json.ts";
-import { isLabelValue } from "../formats/names.ts";
-import type { Release } from "../formats/release.ts";
+import { childAt } from "../primitives/field-path.ts";
+import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../primitives/json.ts";
+import { isLabelValue } from "../primitives/names.ts";
+import type { Release } from "../primitives/release.ts";
 import { adoptAppArmorAnnotations } from "./app-armor.ts";
 import { decode } from "./decode.ts";
 import { containersOf, ensure, fill } from "./defaults/defaulter.ts";

@@ -1,8 +1,8 @@
-import type { FieldPath, PathStep } from "../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, setOwn } from "../formats/json.ts";
-import { LIMITS } from "../formats/limits.ts";
-import { formatRelease, inRange, type Release } from "../formats/release.ts";
-import { quote } from "../formats/wording.ts";
+import type { FieldPath, PathStep } from "../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, setOwn } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
+import { formatRelease, inRange, type Release } from "../primitives/release.ts";
+import { quote } from "../primitives/wording.ts";
 import { knownType, RELEASES } from "./built-in-types.ts";
 import { type Defaulter, defaulterOf } from "./defaults/index.ts";
 import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";

@@ -1,6 +1,6 @@
-import { childAt } from "../formats/field-path.ts";
-import { isObject, type Json, jsonEquals, textOf } from "../formats/json.ts";
-import { Quantity } from "../formats/quantity.ts";
+import { childAt } from "../primitives/field-path.ts";
+import { isObject, type Json, jsonEquals, textOf } from "../primitives/json.ts";
+import { Quantity } from "../primitives/quantity.ts";
 import { type Schema, schemaBelow } from "./schema.ts";
 
 function isNothing(value: Json | undefined, schema: Schema | undefined): boolean {

@@ -1,6 +1,6 @@
-import type { FieldPath } from "../formats/field-path.ts";
-import type { Json } from "../formats/json.ts";
-import type { Release } from "../formats/release.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
+import type { Json } from "../primitives/json.ts";
+import type { Release } from "../primitives/release.ts";
 
 export interface FeatureGate {
   readonly name: string;

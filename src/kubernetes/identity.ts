@@ -1,4 +1,4 @@
-import { type JsonObject, objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
+import { type JsonObject, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
 
 /** The core group is the empty string. */
 export interface GroupVersionKind {

@@ -1,5 +1,5 @@
-import { getOwn, type JsonObject } from "../formats/json.ts";
-import { getOrCreate, interned } from "../formats/lazy.ts";
+import { getOwn, type JsonObject } from "../primitives/json.ts";
+import { getOrCreate, interned } from "../primitives/lazy.ts";
 import { retirements } from "./api-history.ts";
 import { knownType, SCHEMAS } from "./built-in-types.ts";
 import { type CustomVersion, Definition, openStruct } from "./custom/definition.ts";

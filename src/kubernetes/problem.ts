@@ -1,7 +1,7 @@
-import type { FieldPath } from "../formats/field-path.ts";
-import { isInteger, isObject, type Json } from "../formats/json.ts";
-import { didYouMean, nearest } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
+import { isInteger, isObject, type Json } from "../primitives/json.ts";
+import { didYouMean, nearest } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 import type { DerivedCode } from "./codes.ts";
 
 /** Something that the server would refuse, or warn about, in an object. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../formats/json.ts";
+import type { JsonObject } from "../primitives/json.ts";
 import { serverSideApply } from "./apply.ts";
 import { placeInNamespace, prepareCreation } from "./creation.ts";
 import { decodeCustom } from "./custom/decode.ts";

@@ -1,9 +1,9 @@
-import { isBase64, withoutLineBreaks } from "../formats/base64.ts";
-import { isInteger, type Json } from "../formats/json.ts";
-import { Quantity } from "../formats/quantity.ts";
-import { trimSpace } from "../formats/text.ts";
-import { formatTimestamp, parseTimestamp } from "../formats/timestamp.ts";
-import { quote } from "../formats/wording.ts";
+import { isBase64, withoutLineBreaks } from "../primitives/base64.ts";
+import { isInteger, type Json } from "../primitives/json.ts";
+import { Quantity } from "../primitives/quantity.ts";
+import { trimSpace } from "../primitives/text.ts";
+import { formatTimestamp, parseTimestamp } from "../primitives/timestamp.ts";
+import { quote } from "../primitives/wording.ts";
 import type { DerivedCode } from "./codes.ts";
 import type { ScalarName } from "./schema.ts";
 

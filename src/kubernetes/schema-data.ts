@@ -1,4 +1,4 @@
-import type { Release } from "../formats/release.ts";
+import type { Release } from "../primitives/release.ts";
 
 /** The format of schemas.json. Types and kinds are named `group/version/Name`, and the core group is `core`. */
 export interface SchemaData {

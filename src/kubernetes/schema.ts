@@ -1,5 +1,5 @@
-import { lazy } from "../formats/lazy.ts";
-import type { ReleaseRange } from "../formats/release.ts";
+import { lazy } from "../primitives/lazy.ts";
+import type { ReleaseRange } from "../primitives/release.ts";
 import type { FieldData } from "./schema-data.ts";
 
 export type ScalarName =

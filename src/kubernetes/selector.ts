@@ -6,8 +6,8 @@ import {
   objectOrEmpty,
   objectsIn,
   stringOrEmpty,
-} from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+} from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 
 function meets({ key, operator, values }: JsonObject, labels: JsonObject): boolean {
   const value = getOwn(labels, stringOrEmpty(key));

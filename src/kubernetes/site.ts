@@ -5,9 +5,9 @@ import {
   type PathPattern,
   type PathStep,
   type PatternStep,
-} from "../formats/field-path.ts";
-import { canonicalJson, isObject, type Json } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+} from "../primitives/field-path.ts";
+import { canonicalJson, isObject, type Json } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { type Field, type Schema, schemaBelow } from "./schema.ts";
 
 /** What tells a list item from its siblings. */

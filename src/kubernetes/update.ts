@@ -1,4 +1,4 @@
-import { childAt } from "../formats/field-path.ts";
+import { childAt } from "../primitives/field-path.ts";
 import {
   isObject,
   type JsonObject,
@@ -7,7 +7,7 @@ import {
   objectOrEmpty,
   objectsIn,
   stringOrEmpty,
-} from "../formats/json.ts";
+} from "../primitives/json.ts";
 import { addDefaultTolerations, settleDataSource } from "./creation.ts";
 import { ensure, fill } from "./defaults/defaulter.ts";
 import { metadataOf } from "./identity.ts";

@@ -1,4 +1,4 @@
-import type { FieldPath } from "../formats/field-path.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
 
 const TEMPLATE = ["spec", "template"];
 

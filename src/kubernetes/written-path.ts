@@ -1,5 +1,5 @@
-import { type FieldPath, valueAt } from "../formats/field-path.ts";
-import type { JsonObject } from "../formats/json.ts";
+import { type FieldPath, valueAt } from "../primitives/field-path.ts";
+import type { JsonObject } from "../primitives/json.ts";
 
 /** Fields that the server fills from others, with the field that the user may have written instead. */
 const SOURCES = new Map<string | number, string>([

@@ -1,4 +1,5 @@
-import { LIMITS, LimitError } from "../formats/limits.ts";
+import { LimitError } from "../primitives/errors.ts";
+import { LIMITS } from "../primitives/limits.ts";
 
 /** How many values some texts may hold together. Memory follows values, and a few bytes can make one. */
 export class Allowance {

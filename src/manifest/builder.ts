@@ -1,8 +1,8 @@
 import { EVENT_ID, type Event, getScalarValue, type MappingEvent, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
-import type { PathStep } from "../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, setOwn } from "../formats/json.ts";
-import { LIMITS } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
+import type { PathStep } from "../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, setOwn } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
+import { quote } from "../primitives/wording.ts";
 import { TEMPLATE_FIX } from "./events.ts";
 import { type Loss, tooDeep, UnreadableError } from "./remark.ts";
 import { keyText, resolvePlain, resolveTagged } from "./scalar.ts";

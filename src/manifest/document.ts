@@ -1,6 +1,6 @@
-import type { FieldPath } from "../formats/field-path.ts";
-import type { Json } from "../formats/json.ts";
-import { LIMITS } from "../formats/limits.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
+import type { Json } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { spanOf, ValueBuilder } from "./builder.ts";
 import { readEvents } from "./events.ts";
 import { JsonOutline } from "./json-outline.ts";

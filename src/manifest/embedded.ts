@@ -1,4 +1,4 @@
-import { RecentCache } from "../formats/lazy.ts";
+import { RecentCache } from "../primitives/lazy.ts";
 import { Allowance } from "./allowance.ts";
 import { type Document, readDocuments } from "./document.ts";
 import type { Remark } from "./remark.ts";

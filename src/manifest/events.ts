@@ -1,5 +1,6 @@
 import { COLLECTION_STYLE, EVENT_ID, type Event, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
-import { LIMITS, LimitError } from "../formats/limits.ts";
+import { LimitError } from "../primitives/errors.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { tooDeep, UnreadableError } from "./remark.ts";
 import type { Syntax } from "./split.ts";
 

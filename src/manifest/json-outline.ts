@@ -1,4 +1,4 @@
-import type { PathStep } from "../formats/field-path.ts";
+import type { PathStep } from "../primitives/field-path.ts";
 import { endOfString, scanJson, skipBlanks } from "./json-scan.ts";
 import { Outline, type Place } from "./outline.ts";
 

@@ -1,5 +1,5 @@
-import { isObject, type Json, nestsDeeperThan, setOwn } from "../formats/json.ts";
-import { LIMITS } from "../formats/limits.ts";
+import { isObject, type Json, nestsDeeperThan, setOwn } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { resolvePlain } from "./scalar.ts";
 
 /** The digits come first, which lets the search skip ahead. */

@@ -1,8 +1,8 @@
-import { type FieldPath, startsWith, valueAt } from "../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, stringOrEmpty } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { nearest } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
+import { type FieldPath, startsWith, valueAt } from "../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, stringOrEmpty } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { nearest } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 import { type Document, readDocuments, type Unreadable } from "./document.ts";
 import { readEmbedded } from "./embedded.ts";
 import type { Loss } from "./remark.ts";

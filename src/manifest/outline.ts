@@ -1,5 +1,5 @@
-import type { FieldPath, PathStep } from "../formats/field-path.ts";
-import { getOrCreate } from "../formats/lazy.ts";
+import type { FieldPath, PathStep } from "../primitives/field-path.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Span } from "./source.ts";
 
 /** Where a member of a list or mapping is written. */

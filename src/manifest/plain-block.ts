@@ -1,6 +1,6 @@
-import { childAt } from "../formats/field-path.ts";
-import type { Json, JsonObject } from "../formats/json.ts";
-import { LimitError } from "../formats/limits.ts";
+import { LimitError } from "../primitives/errors.ts";
+import { childAt } from "../primitives/field-path.ts";
+import type { Json, JsonObject } from "../primitives/json.ts";
 import { ValueBuilder } from "./builder.ts";
 import { readEvents } from "./events.ts";
 import { UnreadableError } from "./remark.ts";

@@ -1,5 +1,5 @@
-import type { FieldPath } from "../formats/field-path.ts";
-import { LIMITS } from "../formats/limits.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import type { Span } from "./source.ts";
 
 /** Something to say about the text of a document. */

@@ -1,6 +1,6 @@
-import type { Json } from "../formats/json.ts";
-import { LIMITS } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
+import type { Json } from "../primitives/json.ts";
+import { LIMITS } from "../primitives/limits.ts";
+import { quote } from "../primitives/wording.ts";
 import type { Allowance } from "./allowance.ts";
 import { type JsonExtent, scanJson, skipBlanks } from "./json-scan.ts";
 import { tooDeep, UnreadableError } from "./remark.ts";

@@ -1,6 +1,6 @@
 import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
-import type { PathStep } from "../formats/field-path.ts";
-import { lazy } from "../formats/lazy.ts";
+import type { PathStep } from "../primitives/field-path.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { isMergeKey, keyOf, scalarOf, spanOf } from "./builder.ts";
 import { Outline, type Place } from "./outline.ts";
 

@@ -1,9 +1,9 @@
-import { InputError } from "../formats/limits.ts";
 import generated from "../generated/modules.json" with { type: "json" };
 import type { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
 import { Bundle } from "./bundle.ts";
-import type { ModuleContent } from "./module/format.ts";
 import { PolicyModule } from "./module/module.ts";
+import type { ModuleContent } from "./module/shapes.ts";
 
 /** The modules under policies/. The build has verified them, so that start-up need not. */
 export const BUILT_IN_MODULES: readonly PolicyModule[] = (

@@ -1,21 +1,21 @@
-import { childAt } from "../formats/field-path.ts";
-import { type Json, type JsonObject, listOrEmpty, objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import type { Release } from "../formats/release.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { groupVersionKind, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { Catalog } from "../kubernetes/kinds.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
-import { loadAdmissionPolicies } from "./admission/load.ts";
-import type { AdmissionPolicy } from "./admission/policy.ts";
+import { childAt } from "../primitives/field-path.ts";
+import { type Json, type JsonObject, listOrEmpty, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import type { Release } from "../primitives/release.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 import { Flaw, policyError, readAll } from "./errors.ts";
-import type { AdmissionContent } from "./module/format.ts";
 import { loadModule } from "./module/load.ts";
 import type { PolicyModule } from "./module/module.ts";
+import type { IncludedPolicies } from "./module/shapes.ts";
 import { loadProfile, type Profile } from "./profile.ts";
+import { loadValidatingPolicies } from "./validating/load.ts";
+import type { ValidatingPolicy } from "./validating/policy.ts";
 
 const POLICY_KINDS = [
   "PolicyModule",
@@ -39,7 +39,7 @@ export class Bundle {
   /** Parameters, their CRDs and Namespaces. */
   readonly support: readonly JsonObject[];
   private readonly documents = new Map<PolicyKind | undefined, Manifest[]>();
-  private readonly policiesByRelease = new Map<Release, AdmissionPolicy[]>();
+  private readonly policiesByRelease = new Map<Release, ValidatingPolicy[]>();
 
   /** Throws a `PolicyError` at the first mistake. A module can extend one of `bases`, or one before it. */
   constructor(sources: readonly Source[], bases: readonly PolicyModule[]) {
@@ -60,12 +60,12 @@ export class Bundle {
   }
 
   /** Those that no module includes. The functions that a policy may call depend on the release. */
-  admissionPolicies(release: Release): readonly AdmissionPolicy[] {
+  validatingPolicies(release: Release): readonly ValidatingPolicy[] {
     const [policies, bindings] = [
       this.ofKind("ValidatingAdmissionPolicy"),
       this.ofKind("ValidatingAdmissionPolicyBinding"),
     ];
-    return getOrCreate(this.policiesByRelease, release, () => loadAdmissionPolicies(policies, bindings, release));
+    return getOrCreate(this.policiesByRelease, release, () => loadValidatingPolicies(policies, bindings, release));
   }
 
   private ofKind(kind: PolicyKind | undefined): Manifest[] {
@@ -92,7 +92,7 @@ export class Bundle {
   }
 
   /** Moves the policies that a module includes, with their bindings, from the bundle to the module. */
-  private takeIncluded(head: Manifest): AdmissionContent | undefined {
+  private takeIncluded(head: Manifest): IncludedPolicies | undefined {
     const names = listOrEmpty(objectOrEmpty(head.object.spec).includes);
     if (names.length === 0) return undefined;
     const take = (kind: PolicyKind, policyOf: (object: JsonObject) => Json | undefined): Manifest[] => {
@@ -109,7 +109,7 @@ export class Bundle {
     const missing = names.find((name) => !policies.some(({ object }) => nameOf(object) === name));
     if (missing !== undefined)
       refuse(head, `No ValidatingAdmissionPolicy ${quote(missing)} was given.`, "spec", "includes");
-    loadAdmissionPolicies(policies, bindings, RELEASES.newest);
+    loadValidatingPolicies(policies, bindings, RELEASES.newest);
     const objectsOf = (manifests: Manifest[]): JsonObject[] => manifests.map(({ object }) => object);
     return { policies: objectsOf(policies), bindings: objectsOf(bindings), support: this.support };
   }

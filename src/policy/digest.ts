@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { canonicalJson, type Json } from "../formats/json.ts";
-import { utf8 } from "../formats/text.ts";
+import { canonicalJson, type Json } from "../primitives/json.ts";
+import { utf8 } from "../primitives/text.ts";
 
 /** A digest of content, not of text: comments, layout and the order of keys do not count. */
 export function digestOf(content: unknown): string {

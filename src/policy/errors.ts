@@ -1,10 +1,10 @@
 import type * as z from "zod";
-import { type FieldPath, formatPath } from "../formats/field-path.ts";
-import { InputError } from "../formats/limits.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { enumerate, quote } from "../formats/wording.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Position, Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { type FieldPath, formatPath } from "../primitives/field-path.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { enumerate, quote } from "../primitives/wording.ts";
 
 /** A mistake in a policy document, before it is known where that is written. */
 export class Flaw extends Error {
@@ -92,9 +92,9 @@ function flawOf(issue: z.core.$ZodIssue, schema: z.ZodType): Flaw {
   return new Flaw(`${name}: ${issue.message}.`, path);
 }
 
-/** What each of a set of formats gives, where a function builds the set on first use. */
-export type Parsed<Formats extends () => object> = {
-  [Name in keyof ReturnType<Formats>]: z.infer<ReturnType<Formats>[Name]>;
+/** What each of a set of shapes gives, where a function builds the set on first use. */
+export type Parsed<Shapes extends () => object> = {
+  [Name in keyof ReturnType<Shapes>]: z.infer<ReturnType<Shapes>[Name]>;
 };
 
 /** Checks a document's shape. A misspelt field is reported before the required one that it was meant to be. */

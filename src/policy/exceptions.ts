@@ -1,6 +1,6 @@
-import { matchesGlob } from "../formats/glob.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { parseDate, parseTimestamp } from "../formats/timestamp.ts";
+import { matchesGlob } from "../primitives/glob.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { parseDate, parseTimestamp } from "../primitives/timestamp.ts";
 import type { ExceptionSpec } from "./profile.ts";
 
 export const DAY = 86_400_000;

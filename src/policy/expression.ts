@@ -1,5 +1,5 @@
 import { CompileError } from "../cel/errors.ts";
-import type { FieldPath } from "../formats/field-path.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
 import { Flaw } from "./errors.ts";
 
 /** Runs a step of compiling the expression at a path. `start` is where the expression starts in the string there. */

@@ -1,25 +1,25 @@
 import * as z from "zod";
-import { lazy } from "../formats/lazy.ts";
-import { parseRelease } from "../formats/release.ts";
-import { parseDate, parseTimestamp } from "../formats/timestamp.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import { labelSelectorFormat } from "./admission/format.ts";
+import { lazy } from "../primitives/lazy.ts";
+import { parseRelease } from "../primitives/release.ts";
+import { parseDate, parseTimestamp } from "../primitives/timestamp.ts";
 import { type Parsed, parseWith, within } from "./errors.ts";
-import { API_VERSION, jsonFormat, nameFormat } from "./module/format.ts";
 import type { PolicyModule } from "./module/module.ts";
+import { API_VERSION, jsonShape, nameShape } from "./module/shapes.ts";
 import { ACTIONS } from "./request.ts";
+import { labelSelectorShape } from "./validating/shapes.ts";
 
-export const releaseFormat = (): z.ZodString =>
+export const releaseShape = (): z.ZodString =>
   z.string().refine((text) => parseRelease(text) !== undefined, 'write a release such as "1.33"');
 
-export const profileFormats = lazy(() => {
+export const profileShapes = lazy(() => {
   const text = z.string().min(1);
   const setting = z.enum([...ACTIONS, "ignore"]);
 
   const override = z
     .strictObject({
       namespaces: z.array(text).min(1).optional(),
-      namespaceSelector: labelSelectorFormat().optional(),
+      namespaceSelector: labelSelectorShape().optional(),
       rules: z.array(text).min(1).optional(),
       action: setting,
     })
@@ -28,7 +28,7 @@ export const profileFormats = lazy(() => {
   const use = z.strictObject({
     use: text,
     action: z.enum(ACTIONS).optional(),
-    params: z.record(z.string(), jsonFormat()).optional(),
+    params: z.record(z.string(), jsonShape()).optional(),
     rules: z.record(z.string(), setting).optional(),
     overrides: z.array(override).optional(),
   });
@@ -45,7 +45,7 @@ export const profileFormats = lazy(() => {
   const strictness = z.strictObject({ oldViolations: z.boolean(), controllers: z.boolean() }).partial();
 
   const spec = z.strictObject({
-    kubernetes: releaseFormat().optional(),
+    kubernetes: releaseShape().optional(),
     modules: z.array(use),
     exceptions: z.array(exception).optional(),
     strict: strictness.optional(),
@@ -54,14 +54,14 @@ export const profileFormats = lazy(() => {
   const profile = z.strictObject({
     apiVersion: z.literal(API_VERSION),
     kind: z.literal("Profile"),
-    metadata: z.looseObject({ name: nameFormat() }),
+    metadata: z.looseObject({ name: nameShape() }),
     spec,
   });
 
   return { setting, override, use, exception, strictness, spec, profile };
 });
 
-type Specs = Parsed<typeof profileFormats>;
+type Specs = Parsed<typeof profileShapes>;
 
 export type ProfileSpec = Specs["spec"];
 export type ModuleUse = Specs["use"];
@@ -89,7 +89,7 @@ const DEFAULT_MODULES = ["kubernetes", "affinity", "crd-models", "node-maintenan
 export const DEFAULT_PROFILE: Profile = { name: "default", spec: { modules: DEFAULT_MODULES.map((use) => ({ use })) } };
 
 export function loadProfile(manifest: Manifest): Profile {
-  const { metadata, spec } = within(manifest, () => parseWith(profileFormats().profile, manifest.object));
+  const { metadata, spec } = within(manifest, () => parseWith(profileShapes().profile, manifest.object));
   return { name: metadata.name, spec, manifest };
 }
 

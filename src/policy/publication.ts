@@ -1,14 +1,14 @@
-import { InputError } from "../formats/limits.ts";
-import { isDnsLabel } from "../formats/names.ts";
-import { parseSemanticVersion } from "../formats/semantic-version.ts";
-import { quote } from "../formats/wording.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { isDnsLabel } from "../primitives/names.ts";
+import { parseSemanticVersion } from "../primitives/semantic-version.ts";
+import { quote } from "../primitives/wording.ts";
 import { BUILT_IN_MODULES } from "./built-in.ts";
 import { Bundle } from "./bundle.ts";
 import { readAll } from "./errors.ts";
-import { API_VERSION } from "./module/format.ts";
 import type { PolicyModule } from "./module/module.ts";
+import { API_VERSION } from "./module/shapes.ts";
 
 export interface Publication {
   readonly module: PolicyModule;

@@ -1,7 +1,7 @@
 import { Boxed } from "../cel/values.ts";
-import { decodeBase64 } from "../formats/base64.ts";
-import { isObject, type Json, type JsonObject, objectOrEmpty, omit, stringOrEmpty } from "../formats/json.ts";
 import { metadataOf } from "../kubernetes/identity.ts";
+import { decodeBase64 } from "../primitives/base64.ts";
+import { isObject, type Json, type JsonObject, objectOrEmpty, omit, stringOrEmpty } from "../primitives/json.ts";
 import { Unknowable } from "./expression.ts";
 
 /** What stands for a blanked value in text. Any value of a Secret's data is base64, and so is this. */

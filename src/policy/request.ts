@@ -1,8 +1,8 @@
 import type { Variable } from "../cel/environment.ts";
 import { BOOL, DYN, listOf, mapTo, recordType, STRING, type Type } from "../cel/types.ts";
-import type { Json, JsonObject } from "../formats/json.ts";
 import { knownType } from "../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../kubernetes/cel-types.ts";
+import type { Json, JsonObject } from "../primitives/json.ts";
 
 export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
 export type Operation = (typeof OPERATIONS)[number];

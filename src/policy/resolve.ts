@@ -1,11 +1,11 @@
 import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
-import type { FieldPath } from "../formats/field-path.ts";
-import { matchesGlob } from "../formats/glob.ts";
-import type { JsonObject } from "../formats/json.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
 import { DERIVED_FINDINGS } from "../kubernetes/codes.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
+import { matchesGlob } from "../primitives/glob.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 import { Flaw } from "./errors.ts";
 import { type PolicyModule, SERVER_MODULE } from "./module/module.ts";
 import { resolveParams } from "./module/params.ts";

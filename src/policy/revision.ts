@@ -1,11 +1,11 @@
 import maxSatisfying from "semver/ranges/max-satisfying.js";
-import { RecentCache } from "../formats/lazy.ts";
-import { formatRelease } from "../formats/release.ts";
 import { fromJsonText, toJsonText } from "../manifest/json-text.ts";
 import { Source } from "../manifest/source.ts";
+import { RecentCache } from "../primitives/lazy.ts";
+import { formatRelease } from "../primitives/release.ts";
 import { BUILT_IN_MODULES, inlineBundle } from "./built-in.ts";
-import type { ModuleContent } from "./module/format.ts";
 import { PolicyModule, SERVER_MODULE, WORKLOAD_KINDS_MODULE } from "./module/module.ts";
+import type { ModuleContent } from "./module/shapes.ts";
 import { type Profile, type ProfileSpec, splitUse } from "./profile.ts";
 import type { Offer, Selection } from "./selection.ts";
 

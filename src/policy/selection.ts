@@ -1,10 +1,9 @@
-import type { JsonObject } from "../formats/json.ts";
-import { InputError } from "../formats/limits.ts";
-import { parseOpenShiftRelease, parseRelease, type Release } from "../formats/release.ts";
-import { didYouMean } from "../formats/suggestion.ts";
-import { quote } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
-import type { AdmissionPolicy } from "./admission/policy.ts";
+import { InputError } from "../primitives/errors.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { parseOpenShiftRelease, parseRelease, type Release } from "../primitives/release.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import { quote } from "../primitives/wording.ts";
 import { BUILT_IN_MODULES } from "./built-in.ts";
 import type { Bundle } from "./bundle.ts";
 import { Flaw, within } from "./errors.ts";
@@ -13,6 +12,7 @@ import type { Embedding } from "./module/embedding.ts";
 import { type PolicyModule, WORKLOAD_KINDS_MODULE } from "./module/module.ts";
 import { DEFAULT_PROFILE, type ModuleUse, type Profile, type Strictness, splitUse } from "./profile.ts";
 import { resolveUse, type SelectedModule, verifySettings } from "./resolve.ts";
+import type { ValidatingPolicy } from "./validating/policy.ts";
 
 /** The query parameters that choose policies, as the caller wrote them. */
 export interface Choice {
@@ -30,7 +30,7 @@ export interface Selection {
   /** Whether any of them has actions other than its own. */
   readonly setsActions: boolean;
   /** Those of the modules, and those that were given alone. */
-  readonly admissionPolicies: readonly AdmissionPolicy[];
+  readonly validatingPolicies: readonly ValidatingPolicy[];
   readonly embeddings: readonly Embedding[];
   readonly support: readonly JsonObject[];
   readonly exceptions: Exceptions;
@@ -115,7 +115,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
   const available = availableModules(profile, offer);
   const keepsDefault = choice.modules === undefined && profile === (configured?.profile ?? DEFAULT_PROFILE);
   const applied = [(keepsDefault && configured) || [], inline ?? []].flat();
-  const loose = applied.flatMap((bundle) => bundle.admissionPolicies(release));
+  const loose = applied.flatMap((bundle) => bundle.validatingPolicies(release));
 
   const chosen = resolveProfile(
     profile,
@@ -131,7 +131,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
     release,
     modules,
     setsActions: modules.some(({ action, rules, overrides }) => action ?? rules ?? overrides),
-    admissionPolicies: [...modules.flatMap(({ module }) => module.admissionPolicies(release)), ...loose],
+    validatingPolicies: [...modules.flatMap(({ module }) => module.validatingPolicies(release)), ...loose],
     embeddings: embeddingsFor(modules, available),
     support: [
       ...modules.flatMap(({ module }) => module.content.admission?.support ?? []),

@@ -1,9 +1,9 @@
 import type { Ruling } from "../engine/admit.ts";
 import type { Finding } from "../engine/verdict.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { byteLength } from "../formats/text.ts";
-import { count, truncate } from "../formats/wording.ts";
 import type { Selection } from "../policy/selection.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { byteLength } from "../primitives/text.ts";
+import { count, truncate } from "../primitives/wording.ts";
 import { describeFinding, describeProfile, printable } from "./plain.ts";
 
 /** Past this many characters of warnings, the server cuts each one short and drops the rest. */

@@ -1,5 +1,5 @@
 import type { Result, Verdict } from "../engine/verdict.ts";
-import { count } from "../formats/wording.ts";
+import { count } from "../primitives/wording.ts";
 import { describeFinding, describeObject, describeProfile, printable } from "./plain.ts";
 
 /** How the verdicts of two profiles on the same objects differ. A newly allowed object comes with its old findings. */

@@ -1,5 +1,5 @@
 import type { Finding, Result, Verdict } from "../engine/verdict.ts";
-import { count } from "../formats/wording.ts";
+import { count } from "../primitives/wording.ts";
 import { describeObject, describeProfile } from "./plain.ts";
 
 // The Action runs this file and the formats that use it as they are, so none of them may import a package.

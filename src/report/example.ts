@@ -1,6 +1,6 @@
 import type { Example } from "../engine/testing/reference.ts";
-import { canonicalJson } from "../formats/json.ts";
-import { truncate } from "../formats/wording.ts";
+import { canonicalJson } from "../primitives/json.ts";
+import { truncate } from "../primitives/wording.ts";
 
 /** The fields of an example, a line each. */
 export function exampleLines({ fields }: Example): string[] {

@@ -1,7 +1,7 @@
-import { truncate } from "../formats/wording.ts";
+import { truncate } from "../primitives/wording.ts";
 import { describePlace, describeSummary, entriesOf, portableName, skipGroups } from "./entries.ts";
-import type { ReportFormat } from "./format.ts";
 import { printable } from "./plain.ts";
+import type { Reporter } from "./reporter.ts";
 
 const LEVELS = { deny: "error", warn: "warning", audit: "notice" };
 const LONGEST_LINE = 1300;
@@ -21,7 +21,7 @@ export function workflowCommand(
 }
 
 /** GitHub shows the first ten annotations of each level, and all of them in the log. */
-export const github: ReportFormat = {
+export const github: Reporter = {
   contentType: "text/plain; charset=utf-8",
   render(verdict) {
     const findings = entriesOf(verdict).map((entry) => {

@@ -1,12 +1,12 @@
 import { describePlace, entriesOf, fingerprinter, portableName } from "./entries.ts";
-import type { ReportFormat } from "./format.ts";
 import { inertJson } from "./json.ts";
 import { printable } from "./plain.ts";
+import type { Reporter } from "./reporter.ts";
 
 const SEVERITIES = { deny: "critical", warn: "minor", audit: "info" };
 
 /** A Code Quality report. */
-export const gitlab: ReportFormat = {
+export const gitlab: Reporter = {
   contentType: "application/json",
   render(verdict) {
     const fingerprintOf = fingerprinter();

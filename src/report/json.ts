@@ -1,4 +1,4 @@
-import type { ReportFormat } from "./format.ts";
+import type { Reporter } from "./reporter.ts";
 
 /** What JSON leaves as it is, though a terminal or a CI runner would act on it. */
 const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
@@ -11,4 +11,4 @@ export function inertJson(value: unknown): string {
   return `${text.includes("##") ? text.replace(LOG_COMMAND, escaped) : text}\n`;
 }
 
-export const json: ReportFormat = { contentType: "application/json", render: inertJson };
+export const json: Reporter = { contentType: "application/json", render: inertJson };

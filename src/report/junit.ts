@@ -1,8 +1,8 @@
 import type { Result } from "../engine/verdict.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import type { ReportFormat } from "./format.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { escapeXml } from "./markup.ts";
 import { describeFinding, describeObject } from "./plain.ts";
+import type { Reporter } from "./reporter.ts";
 
 function element(
   name: string,
@@ -53,7 +53,7 @@ const countsOf = (results: readonly Result[]): Record<string, number> => ({
 });
 
 /** A suite for each file, and a case for each object. Only a denial is a failure. */
-export const junit: ReportFormat = {
+export const junit: Reporter = {
   contentType: "application/xml",
   render({ results }) {
     const byFile = new Map<string, Result[]>();

@@ -1,8 +1,8 @@
-import { count, truncate } from "../formats/wording.ts";
+import { count, truncate } from "../primitives/wording.ts";
 import { describePlace, describeSummary, entriesOf, skipGroups } from "./entries.ts";
-import type { ReportFormat } from "./format.ts";
 import { escapeMarkdown } from "./markup.ts";
 import { describeObject } from "./plain.ts";
+import type { Reporter } from "./reporter.ts";
 
 /** With these, a report fits the 1 MiB of a step summary whatever it quotes. */
 const MOST_CHARACTERS_IN_TABLE = 100_000;
@@ -27,7 +27,7 @@ function section(title: string, head: readonly string[], rows: readonly (readonl
     : [];
 }
 
-export const markdown: ReportFormat = {
+export const markdown: Reporter = {
   contentType: "text/markdown; charset=utf-8",
   render(verdict) {
     const findings = entriesOf(verdict).map((entry) => {

@@ -1,7 +1,7 @@
 import type { Result, Verdict } from "../engine/verdict.ts";
-import type { JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
-import { truncate } from "../formats/wording.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { truncate } from "../primitives/wording.ts";
 
 export const REPORT_API_VERSION = "wgpolicyk8s.io/v1alpha2";
 export const REPORT_LABELS = { "app.kubernetes.io/managed-by": "kubeverdict" };

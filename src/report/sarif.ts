@@ -1,9 +1,9 @@
 import type * as Sarif from "sarif";
 import type { ExemptedFinding, Finding, Verdict } from "../engine/verdict.ts";
 import { describePlace, type Entry, entriesOf, fingerprinter, portableName, skipGroups } from "./entries.ts";
-import type { ReportFormat } from "./format.ts";
 import { inertJson } from "./json.ts";
 import { printable } from "./plain.ts";
+import type { Reporter } from "./reporter.ts";
 
 const LEVELS = { deny: "error", warn: "warning", audit: "note" } as const;
 /** GitHub refuses a run with more. */
@@ -85,7 +85,7 @@ function runOf(verdict: Verdict): Sarif.Run {
   };
 }
 
-export const sarif: ReportFormat = {
+export const sarif: Reporter = {
   contentType: "application/sarif+json",
   render: (verdict) =>
     inertJson({

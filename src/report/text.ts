@@ -1,10 +1,10 @@
 import type { Finding, Result, Verdict } from "../engine/verdict.ts";
-import { count } from "../formats/wording.ts";
 import type { Source } from "../manifest/source.ts";
+import { count } from "../primitives/wording.ts";
 import { describePlace, describeSummary, skipGroups } from "./entries.ts";
 import { type Excerpt, excerptAt } from "./excerpt.ts";
-import type { Paint, Palette, ReportFormat } from "./format.ts";
 import { describeObject, printable } from "./plain.ts";
+import type { Paint, Palette, Reporter } from "./reporter.ts";
 
 const NO_COLOUR: Palette = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
 const COLOURS = { deny: "red", warn: "yellow", audit: "cyan", allow: "green" } as const;
@@ -72,7 +72,7 @@ function summaryLine(verdict: Verdict, palette: Palette): string {
   return `${palette.bold(palette[COLOURS[verdict.verdict]](verdict.verdict))}: ${printable(describeSummary(verdict))}`;
 }
 
-export const text: ReportFormat = {
+export const text: Reporter = {
   contentType: "text/plain; charset=utf-8",
   render(verdict, { sources, palette = NO_COLOUR }) {
     const files = byUniqueName(sources);

@@ -1,10 +1,10 @@
-import { childAt, type FieldPath, parsePathPattern, valueAt } from "../formats/field-path.ts";
-import { type JsonObject, objectsIn, stringOrEmpty, textOf } from "../formats/json.ts";
-import { isDnsSubdomain } from "../formats/names.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import { Site } from "../kubernetes/site.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import type { Position } from "../manifest/source.ts";
+import { childAt, type FieldPath, parsePathPattern, valueAt } from "../primitives/field-path.ts";
+import { type JsonObject, objectsIn, stringOrEmpty, textOf } from "../primitives/json.ts";
+import { isDnsSubdomain } from "../primitives/names.ts";
 import type { Kustomization } from "./kustomization.ts";
 import { appliesTo, correspondingPath, couldGive, type Patch, placeIn } from "./patches.ts";
 import type { Tree } from "./tree.ts";

@@ -1,11 +1,11 @@
-import { childAt } from "../formats/field-path.ts";
-import type { JsonObject } from "../formats/json.ts";
 import { typeIdsByName } from "../kubernetes/built-in-types.ts";
 import { groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
 import type { Unreadable } from "../manifest/document.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { splitDocuments } from "../manifest/split.ts";
+import { childAt } from "../primitives/field-path.ts";
+import type { JsonObject } from "../primitives/json.ts";
 
 /** Groups whose objects have a name, and are for a tool all the same. */
 const TOOL_GROUPS = ["kubeverdict", "kustomize.config.k8s.io", "skaffold", "kind.x-k8s.io", "backstage.io", "kpt.dev"];

@@ -1,11 +1,11 @@
-import { canonicalJson, type JsonObject } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
 import { Definition } from "../kubernetes/custom/definition.ts";
 import { type GroupVersionKind, groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
 import { Catalog } from "../kubernetes/kinds.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
+import { canonicalJson, type JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Scope, Unit } from "./prepare.ts";
 import { isDefinition, type SchemaShelf } from "./schemas.ts";
 

@@ -1,10 +1,10 @@
 import { amended } from "../engine/amend.ts";
 import type { Finding, Result } from "../engine/verdict.ts";
-import { type FieldPath, parsePath } from "../formats/field-path.ts";
 import { itemSchema, memberSchema, type OpenApi, preservesUnknown } from "../kubernetes/custom/open-api.ts";
 import { groupVersionKind } from "../kubernetes/identity.ts";
 import type { Unreadable } from "../manifest/document.ts";
 import { Manifest } from "../manifest/manifest.ts";
+import { type FieldPath, parsePath } from "../primitives/field-path.ts";
 import { placeholderBehind, placeholderIn } from "./placeholders.ts";
 import type { Unit } from "./prepare.ts";
 import type { SchemaShelf } from "./schemas.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { getOrCreate } from "../formats/lazy.ts";
 import { Source } from "../manifest/source.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { runProgram } from "./programs.ts";
 import type { Tree } from "./tree.ts";
 

@@ -1,8 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
-import { InputError } from "../formats/limits.ts";
-import { quote } from "../formats/wording.ts";
+import { InputError } from "../primitives/errors.ts";
+import { quote } from "../primitives/wording.ts";
 import { runProgram } from "./programs.ts";
 import { foldersUpToRepository, isInside, Tree } from "./tree.ts";
 

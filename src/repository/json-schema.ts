@@ -1,4 +1,5 @@
-import { valueAt } from "../formats/field-path.ts";
+import type { OpenApi } from "../kubernetes/custom/open-api.ts";
+import { valueAt } from "../primitives/field-path.ts";
 import {
   isObject,
   type Json,
@@ -8,9 +9,8 @@ import {
   objectsIn,
   stringOrEmpty,
   textOf,
-} from "../formats/json.ts";
-import { patternProblem } from "../formats/regex.ts";
-import type { OpenApi } from "../kubernetes/custom/open-api.ts";
+} from "../primitives/json.ts";
+import { patternProblem } from "../primitives/regex.ts";
 
 const ANYTHING: OpenApi = { "x-kubernetes-preserve-unknown-fields": true, nullable: true };
 const DEEPEST = 64;

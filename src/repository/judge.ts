@@ -1,11 +1,11 @@
 import { amended, excusingOld } from "../engine/amend.ts";
 import { type Finding, type Result, type Verdict, withResults } from "../engine/verdict.ts";
-import { InputError } from "../formats/limits.ts";
-import { parseRelease } from "../formats/release.ts";
-import { count } from "../formats/wording.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { parseRelease } from "../primitives/release.ts";
+import { count } from "../primitives/wording.ts";
 import { Definitions, objectsOf, sourceOf } from "./definitions.ts";
 import { attributed, withNewerFields, withoutGuesses } from "./findings.ts";
 import { mayHoldPlaceholders } from "./placeholders.ts";

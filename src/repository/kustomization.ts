@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { type FieldPath, type PathPattern, parsePathPattern } from "../formats/field-path.ts";
-import { type JsonObject, objectOrEmpty } from "../formats/json.ts";
-import { getOrCreate } from "../formats/lazy.ts";
 import { Site } from "../kubernetes/site.ts";
 import { readDocuments } from "../manifest/document.ts";
 import { type KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
+import { type FieldPath, type PathPattern, parsePathPattern } from "../primitives/field-path.ts";
+import { type JsonObject, objectOrEmpty } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Tree } from "./tree.ts";
 
 const FILE_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

@@ -1,4 +1,7 @@
-import { childAt, type FieldPath, valueAt } from "../formats/field-path.ts";
+import { nameOf } from "../kubernetes/identity.ts";
+import { readEmbedded } from "../manifest/embedded.ts";
+import type { Manifest } from "../manifest/manifest.ts";
+import { childAt, type FieldPath, valueAt } from "../primitives/field-path.ts";
 import {
   isObject,
   type Json,
@@ -7,11 +10,8 @@ import {
   objectsIn,
   stringOrEmpty,
   textOf,
-} from "../formats/json.ts";
-import { compilePattern, patternProblem } from "../formats/regex.ts";
-import { nameOf } from "../kubernetes/identity.ts";
-import { readEmbedded } from "../manifest/embedded.ts";
-import type { Manifest } from "../manifest/manifest.ts";
+} from "../primitives/json.ts";
+import { compilePattern, patternProblem } from "../primitives/regex.ts";
 import { fragmentsIn, type Kustomization } from "./kustomization.ts";
 import type { Tree } from "./tree.ts";
 

@@ -1,8 +1,8 @@
 import type { Finding, Skip } from "../engine/verdict.ts";
-import { childAt, parsePath } from "../formats/field-path.ts";
-import { canonicalJson, type Json, type JsonObject, objectOrEmpty, omit } from "../formats/json.ts";
 import { Source } from "../manifest/source.ts";
 import { isJson } from "../manifest/split.ts";
+import { childAt, parsePath } from "../primitives/field-path.ts";
+import { canonicalJson, type Json, type JsonObject, objectOrEmpty, omit } from "../primitives/json.ts";
 
 /** As Flux and envsubst have it. `$${` is a plain `${`. */
 const VARIABLE = /(?<!\$)\$\{([A-Za-z_]\w*)((?::?[-=]|[:#%/^,])[^}\n]*)?\}/g;

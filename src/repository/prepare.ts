@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Result, Skip } from "../engine/verdict.ts";
-import { isObject, type JsonObject, objectOrEmpty, omit, stringOrEmpty } from "../formats/json.ts";
-import { lazy } from "../formats/lazy.ts";
 import { metadataOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import { readEmbedded } from "../manifest/embedded.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
+import { isObject, type JsonObject, objectOrEmpty, omit, stringOrEmpty } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { type Locator, locatorFor } from "./attribution.ts";
 import { holdsManifests } from "./classify.ts";
 import { byTemplate, type HelmOptions, renderChart } from "./helm.ts";

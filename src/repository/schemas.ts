@@ -1,12 +1,12 @@
 import { basename, dirname } from "node:path";
-import { type JsonObject, objectOrEmpty, objectsIn } from "../formats/json.ts";
-import { getOrCreate, lazy } from "../formats/lazy.ts";
-import { InputError } from "../formats/limits.ts";
 import { Definition, PARTIAL_ANNOTATION } from "../kubernetes/custom/definition.ts";
 import type { OpenApi } from "../kubernetes/custom/open-api.ts";
 import { type GroupVersionKind, groupKindOf, typeIdOf } from "../kubernetes/identity.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { type JsonObject, objectOrEmpty, objectsIn } from "../primitives/json.ts";
+import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import { structuralSchema } from "./json-schema.ts";
 import type { Tree } from "./tree.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { objectOrEmpty, stringOrEmpty } from "../formats/json.ts";
-import { InputError } from "../formats/limits.ts";
 import { readEmbedded } from "../manifest/embedded.ts";
+import { InputError } from "../primitives/errors.ts";
+import { objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
 import type { Tree } from "./tree.ts";
 
 /** The layout of a snapshot's folder. This is a storage format. */

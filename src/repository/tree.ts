@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import ignore, { type Ignore } from "ignore";
-import { getOrCreate } from "../formats/lazy.ts";
-import { InputError } from "../formats/limits.ts";
 import { Source } from "../manifest/source.ts";
+import { InputError } from "../primitives/errors.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 
 const NEVER_ENTERED = [".git", "node_modules"];
 

@@ -1,5 +1,5 @@
-import { getOrCreate } from "../formats/lazy.ts";
 import { DAY } from "../policy/exceptions.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { type Decision, type Entries, HOUR } from "../report/decision.ts";
 import type { Database } from "./database.ts";
 import type { ClusterRow } from "./tables.ts";

@@ -1,5 +1,5 @@
 import type { Coverage } from "../engine/cluster-facts.ts";
-import { LIMITS } from "../formats/limits.ts";
+import { LIMITS } from "../primitives/limits.ts";
 import { conflict, type Database } from "./database.ts";
 
 /** A null object is a deletion. */

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Example, Reference, RuleEntry } from "../engine/testing/reference.ts";
-import { count } from "../formats/wording.ts";
+import { count } from "../primitives/wording.ts";
 import { exampleLines } from "../report/example.ts";
 import { Badge } from "./parts.tsx";
 

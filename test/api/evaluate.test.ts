@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/formats/limits.ts";
+import { LIMITS } from "../../src/primitives/limits.ts";
 import { change, configMap, moduleWith, pod, privilegedPod, review } from "../support/objects.ts";
 import { form, worker } from "../support/worker.ts";
 

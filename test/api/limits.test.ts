@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { dump } from "js-yaml";
 import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { startWorker } from "../../src/cli/workerd.ts";
-import { LIMITS } from "../../src/formats/limits.ts";
+import { LIMITS } from "../../src/primitives/limits.ts";
 import { change, configMap, definitionOf, deployment, moduleWith, pod, resource, review } from "../support/objects.ts";
 import { form } from "../support/worker.ts";
 

@@ -3,8 +3,8 @@ import { disagreement } from "../../scripts/cluster/compare.ts";
 import { Oracle } from "../../scripts/cluster/oracle.ts";
 import { readSources } from "../../src/cli/files.ts";
 import { loadCases } from "../../src/engine/testing/cases.ts";
-import { formatRelease } from "../../src/formats/release.ts";
 import { Bundle } from "../../src/policy/bundle.ts";
+import { formatRelease } from "../../src/primitives/release.ts";
 import { resultOf } from "../support/judge.ts";
 
 const oracle = await Oracle.start();

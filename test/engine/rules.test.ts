@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/formats/limits.ts";
+import { LIMITS } from "../../src/primitives/limits.ts";
 import { findingsOf, resultOf, verdictOn } from "../support/judge.ts";
 import { change, configMap, deployment, moduleWith, pod, profileWith, resource } from "../support/objects.ts";
 

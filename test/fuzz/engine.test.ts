@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { admit, readReview } from "../../src/engine/admit.ts";
-import { InputError } from "../../src/formats/limits.ts";
 import { toJsonText } from "../../src/manifest/json-text.ts";
 import { readManifests } from "../../src/manifest/manifest.ts";
 import { BUILT_IN_MODULES } from "../../src/policy/built-in.ts";
 import { select } from "../../src/policy/selection.ts";
+import { InputError } from "../../src/primitives/errors.ts";
 import { admissionResponse } from "../../src/report/admission.ts";
-import { FORMAT_NAMES, reportFormat } from "../../src/report/index.ts";
+import { REPORTER_NAMES, reporterNamed } from "../../src/report/index.ts";
 import { sources, verdictOn } from "../support/judge.ts";
 import { change, deployment, review } from "../support/objects.ts";
 import { asYaml, CASES, changed, changes, expectInside, oneOf, POLICY_FILES, property } from "./support.ts";
@@ -34,7 +34,7 @@ const withoutPlaces = ({ results }) =>
 property(
   "JSON and YAML get the same findings, each inside its file, in every format",
   700,
-  [anyCase, changes, fc.boolean(), oneOf(FORMAT_NAMES)],
+  [anyCase, changes, fc.boolean(), oneOf(REPORTER_NAMES)],
   ({ object, facts }, list, isUpdate, format) => {
     const mutant = JSON.parse(toJsonText(changed(object, list)));
     const options = { modules, facts: texts(facts), previous: texts(isUpdate ? [object] : []) };
@@ -42,7 +42,7 @@ property(
       const verdict = unlessRefused(() => verdictOn(text, options));
       if (!verdict) return undefined;
       for (const finding of verdict.results.flatMap(({ findings }) => findings)) expectInside(text, finding);
-      expect(reportFormat(format).render(verdict, { sources: sources("app.yaml", text) })).not.toBe("");
+      expect(reporterNamed(format).render(verdict, { sources: sources("app.yaml", text) })).not.toBe("");
       return withoutPlaces(verdict);
     });
     expect(second).toEqual(first);

@@ -1,5 +1,5 @@
 import { withValue } from "../../src/engine/testing/cases.ts";
-import { parsePath } from "../../src/formats/field-path.ts";
+import { parsePath } from "../../src/primitives/field-path.ts";
 
 /** A copy with new values by field path. Null removes the field. */
 export const change = (object, changes) =>

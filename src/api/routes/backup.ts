@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { getOwn } from "../../formats/json.ts";
-import { getOrCreate } from "../../formats/lazy.ts";
-import { InputError } from "../../formats/limits.ts";
-import { utf8 } from "../../formats/text.ts";
 import { fromJsonText } from "../../manifest/json-text.ts";
 import { digestOf } from "../../policy/digest.ts";
 import { Flaw, parseWith } from "../../policy/errors.ts";
-import { profileFormats, releaseFormat } from "../../policy/profile.ts";
-import { decisionFormat } from "../../report/decision.ts";
+import { profileShapes, releaseShape } from "../../policy/profile.ts";
+import { InputError } from "../../primitives/errors.ts";
+import { getOwn } from "../../primitives/json.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
+import { utf8 } from "../../primitives/text.ts";
+import { decisionShape } from "../../report/decision.ts";
 import type { Page, Row } from "../../store/database.ts";
 import { CLUSTER_TABLES, type ClusterTable, REGISTRY_TABLES, type RegistryTable } from "../../store/tables.ts";
 import { readFiles } from "../body.ts";
@@ -23,7 +23,7 @@ const FORMAT = 1;
 const CONTENT_TYPE = "application/x-ndjson";
 const NDJSON = { [CONTENT_TYPE]: { schema: z.string() } };
 
-const lineFormat = z.strictObject({
+const lineShape = z.strictObject({
   kubeverdict: z.literal(FORMAT, "a newer release has written this").optional(),
   end: z.literal(true).optional(),
   cluster: z.string().optional(),
@@ -36,14 +36,14 @@ const INNER_FORMATS = new Map<string, z.ZodType>([
   [
     "resolution",
     z.object({
-      spec: profileFormats().spec,
-      kubernetes: releaseFormat(),
+      spec: profileShapes().spec,
+      kubernetes: releaseShape(),
       pins: z.array(z.object({ digest: z.string() })),
     }),
   ],
   ["files", z.array(z.object({ name: z.string(), text: z.string() }))],
   ["object", z.object({ kind: z.string() })],
-  ["decision", decisionFormat],
+  ["decision", decisionShape],
 ]);
 
 async function* linesOf(place: object, dump: (after: number) => Promise<Page>): AsyncGenerator<string> {
@@ -77,11 +77,11 @@ interface Entry {
 }
 
 function readLine(line: string): Entry[] {
-  const { cluster, table, row } = parseWith(lineFormat, JSON.parse(line));
+  const { cluster, table, row } = parseWith(lineShape, JSON.parse(line));
   if (table === undefined) return [];
-  const format = getOwn<z.ZodType>(cluster === undefined ? REGISTRY_TABLES : CLUSTER_TABLES, table);
-  if (!format) throw new Flaw("There is no such table.", []);
-  const checked = parseWith(format, row) as Row;
+  const shape = getOwn<z.ZodType>(cluster === undefined ? REGISTRY_TABLES : CLUSTER_TABLES, table);
+  if (!shape) throw new Flaw("There is no such table.", []);
+  const checked = parseWith(shape, row) as Row;
   for (const [column, inner] of INNER_FORMATS)
     if (column in checked) parseWith(inner, fromJsonText(String(checked[column])));
   if (table === "contents" && digestOf(fromJsonText(String(checked.content))) !== checked.digest) {

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { InputError } from "../../formats/limits.ts";
-import { isDnsSubdomain } from "../../formats/names.ts";
-import { quote } from "../../formats/wording.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { digestOf } from "../../policy/digest.ts";
-import { releaseFormat } from "../../policy/profile.ts";
+import { releaseShape } from "../../policy/profile.ts";
+import { InputError } from "../../primitives/errors.ts";
+import { isDnsSubdomain } from "../../primitives/names.ts";
+import { quote } from "../../primitives/wording.ts";
 import { REGISTRY_TABLES } from "../../store/tables.ts";
 import { readDocument } from "../body.ts";
 import { changeRegistry, directory } from "../directory.ts";
@@ -18,10 +18,10 @@ const cluster = REGISTRY_TABLES.clusters.meta({ id: "Cluster" });
 
 const registration = z.strictObject({
   profile: z.string().default("default").describe("A name, which follows the latest revision, or NAME@REVISION."),
-  kubernetes: releaseFormat().nullish().describe("In place of the profile's release. The agent reports it too."),
+  kubernetes: releaseShape().nullish().describe("In place of the profile's release. The agent reports it too."),
 });
 
-const report = z.strictObject({ kubernetes: releaseFormat() });
+const report = z.strictObject({ kubernetes: releaseShape() });
 
 export const clusterEndpoints: readonly Endpoint[] = [
   {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { DAY } from "../../policy/exceptions.ts";
-import { batchFormat, decisionFormat, entryOf } from "../../report/decision.ts";
+import { batchShape, decisionShape, entryOf } from "../../report/decision.ts";
 import { readDocument } from "../body.ts";
 import { decisionWriterOf } from "../decision-writer.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -21,7 +21,7 @@ const since = z
 const inUtc = (time: string | number): string => new Date(time).toISOString();
 
 const filter = z.object({
-  verdict: decisionFormat.shape.verdict.optional(),
+  verdict: decisionShape.shape.verdict.optional(),
   rule: text.describe("A rule, or a module."),
   user: text,
   kind: text,
@@ -57,7 +57,7 @@ export const decisionEndpoints: readonly Endpoint[] = [
     access: "agent",
     request: { query: filter },
     responses: {
-      200: jsonReply("Newest first.", z.object({ decisions: z.array(decisionFormat), next: z.string().nullable() })),
+      200: jsonReply("Newest first.", z.object({ decisions: z.array(decisionShape), next: z.string().nullable() })),
     },
     async handle(context) {
       const query = readQuery(context.req, filter);
@@ -73,11 +73,11 @@ export const decisionEndpoints: readonly Endpoint[] = [
     operationId: "addDecisions",
     summary: "Hand in decisions that the agent made itself",
     access: "agent",
-    request: jsonBody(batchFormat),
+    request: jsonBody(batchShape),
     responses: { 200: jsonReply("They are stored.", z.object({ decisions: z.int() })) },
     async handle(context) {
       const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
-      const batch = await readDocument(context.req, batchFormat);
+      const batch = await readDocument(context.req, batchShape);
       const entries = { decisions: batch.decisions.map(entryOf), passes: batch.passes };
       await withCluster(context.env, name, (store) => store.appendDecisions(entries));
       return Response.json({ decisions: batch.decisions.length });

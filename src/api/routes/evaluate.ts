@@ -5,7 +5,7 @@ import { parseThreshold } from "../../engine/threshold.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
 import type { Bundle } from "../../policy/bundle.ts";
 import type { Choice } from "../../policy/selection.ts";
-import { FORMAT_NAMES, reportFormat } from "../../report/index.ts";
+import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { type Caller, mayReadFacts } from "../authentication.ts";
 import { readParts } from "../body.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -33,7 +33,7 @@ const query = z.object({
   format: z
     .string()
     .default("json")
-    .describe(`One of ${FORMAT_NAMES.join(", ")}.`),
+    .describe(`One of ${REPORTER_NAMES.join(", ")}.`),
   fail: z
     .string()
     .default("")
@@ -96,15 +96,15 @@ export const evaluateEndpoint: Endpoint = {
   access: "judge",
   async handle(context, caller) {
     const { format: formatName, fail, namespace, cluster: name, ...asked } = readQuery(context.req, query);
-    const [format, fails] = [reportFormat(formatName), parseThreshold(fail)];
+    const [reporter, fails] = [reporterNamed(formatName), parseThreshold(fail)];
     const { manifest: manifests, policy, fact: facts, previous } = await readParts(context.req);
     const inline = inlineBundle(policy);
     const { choice, cluster, notes }: Setting =
       name === undefined ? { choice: asked } : await forCluster(name, asked, inline, caller, context);
     const selection = await selectFor(context, caller, choice, inline);
     const verdict = evaluate({ manifests, facts, cluster, previous, selection, namespace, notes, now: new Date() });
-    const headers = { "content-type": format.contentType, "x-content-type-options": "nosniff" };
-    return new Response(format.render(verdict, { sources: manifests }), {
+    const headers = { "content-type": reporter.contentType, "x-content-type-options": "nosniff" };
+    return new Response(reporter.render(verdict, { sources: manifests }), {
       status: fails(verdict) ? 422 : 200,
       headers,
     });

@@ -1,12 +1,13 @@
 import rcompare from "semver/functions/rcompare.js";
 import * as z from "zod";
 import { runTests, untestedRules } from "../../engine/testing/run.ts";
-import { InputError, LIMITS, LimitError } from "../../formats/limits.ts";
-import { byteLength } from "../../formats/text.ts";
-import { count, quote } from "../../formats/wording.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { BUILT_IN_MODULES } from "../../policy/built-in.ts";
 import { type Publication, readPublication } from "../../policy/publication.ts";
+import { InputError, LimitError } from "../../primitives/errors.ts";
+import { LIMITS } from "../../primitives/limits.ts";
+import { byteLength } from "../../primitives/text.ts";
+import { count, quote } from "../../primitives/wording.ts";
 import type { ModuleSummary } from "../../store/registry.ts";
 import { readDocument, readFiles } from "../body.ts";
 import { changeRegistry, directory } from "../directory.ts";

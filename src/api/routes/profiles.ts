@@ -1,12 +1,13 @@
 import * as z from "zod";
-import { InputError, LIMITS, LimitError } from "../../formats/limits.ts";
-import { byteLength } from "../../formats/text.ts";
-import { quote } from "../../formats/wording.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { readAll } from "../../policy/errors.ts";
 import { loadProfile } from "../../policy/profile.ts";
 import { modulesToPin, resolutionOf } from "../../policy/revision.ts";
 import { select } from "../../policy/selection.ts";
+import { InputError, LimitError } from "../../primitives/errors.ts";
+import { LIMITS } from "../../primitives/limits.ts";
+import { byteLength } from "../../primitives/text.ts";
+import { quote } from "../../primitives/wording.ts";
 import type { NewRevision, RevisionRow } from "../../store/registry.ts";
 import type { Caller } from "../authentication.ts";
 import { readDocument, readFiles } from "../body.ts";

@@ -1,7 +1,7 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import * as z from "zod";
-import { InputError } from "../../formats/limits.ts";
-import { quote } from "../../formats/wording.ts";
+import { InputError } from "../../primitives/errors.ts";
+import { quote } from "../../primitives/wording.ts";
 import type { TokenRow } from "../../store/registry.ts";
 import { REGISTRY_TABLES, SCOPES } from "../../store/tables.ts";
 import { hashOf } from "../authentication.ts";

@@ -1,4 +1,4 @@
-import { codePointLength } from "../../formats/text.ts";
+import { codePointLength } from "../../primitives/text.ts";
 import { spend } from "../budget.ts";
 import { compare, contains, equals, tryCompare } from "../comparison.ts";
 import { fail } from "../errors.ts";

@@ -1,6 +1,6 @@
-import { formatGoFloat, parseGoFloat } from "../../formats/go-float.ts";
-import { utf8 } from "../../formats/text.ts";
-import { quote } from "../../formats/wording.ts";
+import { formatGoFloat, parseGoFloat } from "../../primitives/go-float.ts";
+import { utf8 } from "../../primitives/text.ts";
+import { quote } from "../../primitives/wording.ts";
 import { spendOnText } from "../budget.ts";
 import { fail } from "../errors.ts";
 import {

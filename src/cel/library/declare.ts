@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../formats/lazy.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
 import { named, type Type } from "../types.ts";
 import type { Value } from "../values.ts";
 

@@ -1,5 +1,5 @@
-import { isBase64 } from "../../formats/base64.ts";
-import { getOwn } from "../../formats/json.ts";
+import { isBase64 } from "../../primitives/base64.ts";
+import { getOwn } from "../../primitives/json.ts";
 import {
   completePrefix,
   hasLabelSyntax,
@@ -8,10 +8,10 @@ import {
   isUuid,
   LONGEST_LABEL,
   LONGEST_SUBDOMAIN,
-} from "../../formats/names.ts";
-import { byteLength } from "../../formats/text.ts";
-import { isDateTime, parseDate } from "../../formats/timestamp.ts";
-import { isRequestUri } from "../../formats/url.ts";
+} from "../../primitives/names.ts";
+import { byteLength } from "../../primitives/text.ts";
+import { isDateTime, parseDate } from "../../primitives/timestamp.ts";
+import { isRequestUri } from "../../primitives/url.ts";
 import { spendOnText } from "../budget.ts";
 import { Opaque, type OpaqueType, Optional } from "../values.ts";
 import type { Declaration } from "./declare.ts";

@@ -13,7 +13,7 @@ import {
   masked,
   parseCidr,
   parseIp,
-} from "../../formats/ip.ts";
+} from "../../primitives/ip.ts";
 import { Opaque, type OpaqueType } from "../values.ts";
 import { parseOrFail, parses } from "./conversions.ts";
 import type { Declaration } from "./declare.ts";

@@ -1,6 +1,6 @@
 import type { RE2JS } from "re2js";
-import { getOrCreate, RecentCache } from "../../formats/lazy.ts";
-import { compilePattern, isCompiled, PatternError, patternProblem } from "../../formats/regex.ts";
+import { getOrCreate, RecentCache } from "../../primitives/lazy.ts";
+import { compilePattern, isCompiled, PatternError, patternProblem } from "../../primitives/regex.ts";
 import { spend } from "../budget.ts";
 import { fail } from "../errors.ts";
 import type { Int } from "../values.ts";

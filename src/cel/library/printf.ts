@@ -1,6 +1,6 @@
-import { formatGoFloat } from "../../formats/go-float.ts";
-import { compareText, utf8 } from "../../formats/text.ts";
-import { formatTimestamp } from "../../formats/timestamp.ts";
+import { formatGoFloat } from "../../primitives/go-float.ts";
+import { compareText, utf8 } from "../../primitives/text.ts";
+import { formatTimestamp } from "../../primitives/timestamp.ts";
 import { spend, spendOnText } from "../budget.ts";
 import { fail } from "../errors.ts";
 import {

@@ -1,4 +1,4 @@
-import { Quantity } from "../../formats/quantity.ts";
+import { Quantity } from "../../primitives/quantity.ts";
 import { fail } from "../errors.ts";
 import { double, type Int, int, Opaque, type OpaqueType } from "../values.ts";
 import { parseOrFail, parses } from "./conversions.ts";

@@ -1,5 +1,5 @@
-import { getOrCreate } from "../../formats/lazy.ts";
-import type { Release } from "../../formats/release.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
+import type { Release } from "../../primitives/release.ts";
 import { arithmetic } from "./arithmetic.ts";
 import { authorizer } from "./authorizer.ts";
 import { collections, listExtensions, sets, twoVariableMacros } from "./collections.ts";

@@ -1,4 +1,4 @@
-import { codePointLength, isNarrow, trimSpace } from "../../formats/text.ts";
+import { codePointLength, isNarrow, trimSpace } from "../../primitives/text.ts";
 import { spend, spendOnText } from "../budget.ts";
 import { fail } from "../errors.ts";
 import { type Int, kindOf, type List, type Value } from "../values.ts";

@@ -1,7 +1,7 @@
-import { parseDuration, SECOND } from "../../formats/duration.ts";
-import { MAX_INT64, MIN_INT64 } from "../../formats/json.ts";
-import { formatTimestamp, nanosOf, parseTimestamp, secondsOf } from "../../formats/timestamp.ts";
-import { quote } from "../../formats/wording.ts";
+import { parseDuration, SECOND } from "../../primitives/duration.ts";
+import { MAX_INT64, MIN_INT64 } from "../../primitives/json.ts";
+import { formatTimestamp, nanosOf, parseTimestamp, secondsOf } from "../../primitives/timestamp.ts";
+import { quote } from "../../primitives/wording.ts";
 import { spend } from "../budget.ts";
 import { fail } from "../errors.ts";
 import { type Int, int, Opaque, type OpaqueType } from "../values.ts";

@@ -1,5 +1,5 @@
-import { getOrCreate } from "../../formats/lazy.ts";
-import { escapedPath, isRequestUri, parseUrl, queryPairs, splitHost, type Url } from "../../formats/url.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
+import { escapedPath, isRequestUri, parseUrl, queryPairs, splitHost, type Url } from "../../primitives/url.ts";
 import { spendOnText } from "../budget.ts";
 import { Opaque, type OpaqueType, type StringMap } from "../values.ts";
 import { parseOrFail, parses } from "./conversions.ts";

@@ -3,7 +3,7 @@ import {
   normalizeVersion,
   parseSemanticVersion,
   type SemanticVersion,
-} from "../../formats/semantic-version.ts";
+} from "../../primitives/semantic-version.ts";
 import { int, Opaque, type OpaqueType } from "../values.ts";
 import { parseOrFail, parses } from "./conversions.ts";
 import type { Declaration } from "./declare.ts";

@@ -4,11 +4,11 @@ import { ClusterApi, pathOf } from "../../cluster/api.ts";
 import { findResource } from "../../cluster/discovery.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
 import { parseThreshold } from "../../engine/threshold.ts";
-import type { JsonObject } from "../../formats/json.ts";
-import { InputError } from "../../formats/limits.ts";
-import { formatRelease } from "../../formats/release.ts";
 import { nameOf, namespaceOf } from "../../kubernetes/identity.ts";
-import { FORMAT_NAMES, reportFormat } from "../../report/index.ts";
+import { InputError } from "../../primitives/errors.ts";
+import type { JsonObject } from "../../primitives/json.ts";
+import { formatRelease } from "../../primitives/release.ts";
+import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { policyReports, REPORT_API_VERSION, REPORT_LABELS } from "../../report/policy-report.ts";
 import { withClusterOptions } from "../cluster-options.ts";
 import { judgeLive, readLive } from "../live.ts";
@@ -51,8 +51,8 @@ async function writeReports(
 }
 
 async function audit(options: Options): Promise<void> {
-  const [format, fails] = [
-    options.format === REPORTS ? undefined : reportFormat(options.format),
+  const [reporter, fails] = [
+    options.format === REPORTS ? undefined : reporterNamed(options.format),
     parseThreshold(options.fail),
   ];
   const api = new ClusterApi(connectionFor(options));
@@ -66,13 +66,13 @@ async function audit(options: Options): Promise<void> {
     policyReports(verdict)
       .map((report) => dump(report, { noRefs: true }))
       .join("---\n");
-  process.stdout.write(format?.render(verdict, { sources: [], palette: paletteFor(process.stdout) }) ?? asYaml());
+  process.stdout.write(reporter?.render(verdict, { sources: [], palette: paletteFor(process.stdout) }) ?? asYaml());
 }
 
 export const command: Command = withClusterOptions(withPolicyOptions(new Command("audit")))
   .description("judge what already runs in a cluster; none of it leaves this machine")
   .option("-n, --namespace <name>", "the default is all, and what has none")
-  .option("--format <format>", [...FORMAT_NAMES, REPORTS].join(", "), "text")
+  .option("--format <format>", [...REPORTER_NAMES, REPORTS].join(", "), "text")
   .option("--fail <list>", "exit 1 on any of deny, warn and skipped", "deny")
   .option("--write-reports", "store the findings in the cluster as PolicyReports")
   .addHelpText("after", "\nExample:\n  kubeverdict audit --modules pod-security-restricted --namespace shop")

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { parseThreshold } from "../../engine/threshold.ts";
-import { FORMAT_NAMES, reportFormat } from "../../report/index.ts";
+import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { judgePrepared } from "../../repository/judge.ts";
 import { applyConfig } from "../config.ts";
 import { type InputOptions, readInputs, withInputOptions } from "../inputs.ts";
@@ -18,7 +18,7 @@ interface Options extends InputOptions {
 async function check(paths: string[], given: Options, self: Command): Promise<void> {
   const config = applyConfig(self, given.config);
   const options = self.opts<Options>();
-  const [format, fails] = [reportFormat(options.format), parseThreshold(options.fail)];
+  const [reporter, fails] = [reporterNamed(options.format), parseThreshold(options.fail)];
   const [verdict, inputs] = await withProgress("Reading", async (say) => {
     const inputs = await readInputs(paths, options, config, say);
     say("Judging");
@@ -28,7 +28,7 @@ async function check(paths: string[], given: Options, self: Command): Promise<vo
     return [await judgePrepared(inputs.prepared, inputs.earlier, inputs.shelf, judging), inputs] as const;
   });
   process.exitCode = fails(verdict) ? EXIT.failed : EXIT.passed;
-  const report = format.render(verdict, { sources: inputs.sources(), palette: paletteFor(process.stdout) });
+  const report = reporter.render(verdict, { sources: inputs.sources(), palette: paletteFor(process.stdout) });
   // Left to end by itself, Node would first finish compiling and then free the heap piece by piece.
   process.stdout.write(report, () => process.exit());
 }
@@ -36,7 +36,7 @@ async function check(paths: string[], given: Options, self: Command): Promise<vo
 export const command: Command = withInputOptions(withPolicyOptions(new Command("check")))
   .description("judge manifests, kustomizations and charts")
   .argument("[path...]", "files, folders, or - for standard input")
-  .option("--format <format>", FORMAT_NAMES.join(", "), "text")
+  .option("--format <format>", REPORTER_NAMES.join(", "), "text")
   .option("--fail <list>", "exit 1 on any of deny, warn and skipped", "deny")
   .addHelpText(
     "after",

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { ask, route } from "../../client/client.ts";
-import { parseLooseDuration } from "../../formats/duration.ts";
+import { parseLooseDuration } from "../../primitives/duration.ts";
 import type { Decision } from "../../report/decision.ts";
 import { describeObject } from "../../report/plain.ts";
 import { parseCount } from "../options.ts";

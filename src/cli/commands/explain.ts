@@ -1,11 +1,11 @@
 import { Command } from "commander";
 import { describeModules, type Example, type ModuleEntry, type RuleEntry } from "../../engine/testing/reference.ts";
 import { runTests } from "../../engine/testing/run.ts";
-import { canonicalJson } from "../../formats/json.ts";
-import { InputError } from "../../formats/limits.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
+import { InputError } from "../../primitives/errors.ts";
+import { canonicalJson } from "../../primitives/json.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
 import { exampleLines } from "../../report/example.ts";
 import { printable } from "../../report/plain.ts";
 import { REFERENCE } from "../../report/reference.ts";

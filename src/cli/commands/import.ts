@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { ask } from "../../client/client.ts";
-import { InputError } from "../../formats/limits.ts";
-import { count } from "../../formats/wording.ts";
+import { InputError } from "../../primitives/errors.ts";
+import { count } from "../../primitives/wording.ts";
 import { readSources } from "../files.ts";
 import { type ServiceOptions, serverOption, serviceOf } from "../service.ts";
 

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { route } from "../../client/client.ts";
-import { InputError } from "../../formats/limits.ts";
 import { splitUse } from "../../policy/profile.ts";
+import { InputError } from "../../primitives/errors.ts";
 import { type ServiceOptions, serviceCommand, show } from "../service.ts";
 
 type Listed = Readonly<

@@ -1,10 +1,10 @@
 import { Command } from "commander";
 import { formOf, route } from "../../client/client.ts";
-import { InputError } from "../../formats/limits.ts";
 import { readAll } from "../../policy/errors.ts";
 import { WORKLOAD_KINDS_MODULE } from "../../policy/module/module.ts";
 import { loadProfile } from "../../policy/profile.ts";
 import type { Pin } from "../../policy/revision.ts";
+import { InputError } from "../../primitives/errors.ts";
 import { readSources } from "../files.ts";
 import { parseCount } from "../options.ts";
 import { type ServiceOptions, serviceCommand, show } from "../service.ts";

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { formOf, route } from "../../client/client.ts";
-import { textOf } from "../../formats/json.ts";
-import { InputError } from "../../formats/limits.ts";
-import { count } from "../../formats/wording.ts";
 import { metadataOf, nameOf } from "../../kubernetes/identity.ts";
 import { readAll } from "../../policy/errors.ts";
 import { splitUse } from "../../policy/profile.ts";
 import { readPublication } from "../../policy/publication.ts";
+import { InputError } from "../../primitives/errors.ts";
+import { textOf } from "../../primitives/json.ts";
+import { count } from "../../primitives/wording.ts";
 import { readSources } from "../files.ts";
 import { type ServiceOptions, serviceCommand, show } from "../service.ts";
 

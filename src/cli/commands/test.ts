@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { runTests, untestedRules } from "../../engine/testing/run.ts";
-import { InputError } from "../../formats/limits.ts";
 import { BUILT_IN_MODULES } from "../../policy/built-in.ts";
 import { Bundle } from "../../policy/bundle.ts";
+import { InputError } from "../../primitives/errors.ts";
 import { printable } from "../../report/plain.ts";
 import { readSources } from "../files.ts";
 import { EXIT, paletteFor } from "../terminal.ts";

@@ -1,9 +1,9 @@
-import { EVERY, type PathPattern } from "../../formats/field-path.ts";
-import { getOwn, isObject, type Json, type JsonObject } from "../../formats/json.ts";
-import type { Release } from "../../formats/release.ts";
 import { decode } from "../../kubernetes/decode.ts";
 import { type Schema, Struct, schemaBelow } from "../../kubernetes/schema.ts";
 import type { Embedding } from "../../policy/module/embedding.ts";
+import { EVERY, type PathPattern } from "../../primitives/field-path.ts";
+import { getOwn, isObject, type Json, type JsonObject } from "../../primitives/json.ts";
+import type { Release } from "../../primitives/release.ts";
 import type { Subject } from "../subject.ts";
 
 /** The walk passes over structs with no id, so those on the way to an embedded type need one. */

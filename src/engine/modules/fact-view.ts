@@ -1,11 +1,11 @@
-import { type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
-import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../formats/json.ts";
 import { labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { listed } from "../../policy/module/check.ts";
 import { type Facts, type Origin, originsOf } from "../../policy/module/facts.ts";
-import type { FactSpec } from "../../policy/module/format.ts";
+import type { FactSpec } from "../../policy/module/shapes.ts";
+import { type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
+import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../primitives/json.ts";
 import type { Knowledge } from "../cluster-facts.ts";
 import { type Context, unknownFacts } from "../context.ts";
 import type { Index } from "../object-index.ts";

@@ -1,3 +1,7 @@
+import { metadataOf } from "../../kubernetes/identity.ts";
+import type { Site } from "../../kubernetes/site.ts";
+import { LAST_APPLIED } from "../../kubernetes/update.ts";
+import type { Strictness } from "../../policy/profile.ts";
 import {
   canonicalJson,
   isObject,
@@ -6,11 +10,7 @@ import {
   jsonEquals,
   listOrEmpty,
   omit,
-} from "../../formats/json.ts";
-import { metadataOf } from "../../kubernetes/identity.ts";
-import type { Site } from "../../kubernetes/site.ts";
-import { LAST_APPLIED } from "../../kubernetes/update.ts";
-import type { Strictness } from "../../policy/profile.ts";
+} from "../../primitives/json.ts";
 import { WAS_SO_BEFORE } from "../amend.ts";
 import type { Observations } from "../observations.ts";
 import type { Subject } from "../subject.ts";

@@ -1,11 +1,11 @@
-import { getOrCreate, RecentCache } from "../../formats/lazy.ts";
-import type { Release } from "../../formats/release.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import type { Rule } from "../../policy/module/rule.ts";
 import type { Target } from "../../policy/module/target.ts";
 import type { Operation } from "../../policy/request.ts";
 import type { SelectedModule } from "../../policy/resolve.ts";
 import type { Selection } from "../../policy/selection.ts";
+import { getOrCreate, RecentCache } from "../../primitives/lazy.ts";
+import type { Release } from "../../primitives/release.ts";
 import type { Subject } from "../subject.ts";
 import { Walker } from "./walker.ts";
 

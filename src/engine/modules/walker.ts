@@ -1,9 +1,9 @@
-import type { PathPattern } from "../../formats/field-path.ts";
-import { isObject } from "../../formats/json.ts";
-import { getOrCreate } from "../../formats/lazy.ts";
 import { type Schema, type Struct, structWithin } from "../../kubernetes/schema.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { ANY_OBJECT, matchesType, type Target, targetNamesOf } from "../../policy/module/target.ts";
+import type { PathPattern } from "../../primitives/field-path.ts";
+import { isObject } from "../../primitives/json.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
 
 interface Binding<Item> {
   readonly item: Item;

@@ -1,5 +1,3 @@
-import { formatPath, startsWith, valueAt } from "../../formats/field-path.ts";
-import type { JsonObject } from "../../formats/json.ts";
 import { applyProblems } from "../../kubernetes/apply-problems.ts";
 import { availabilityProblem } from "../../kubernetes/availability.ts";
 import { definitionProblems } from "../../kubernetes/custom/definition-problems.ts";
@@ -11,6 +9,8 @@ import { type Received, receive } from "../../kubernetes/receive.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
+import { formatPath, startsWith, valueAt } from "../../primitives/field-path.ts";
+import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import { withEmbeddedTypes } from "../modules/embedded.ts";
 import type { RuleSet } from "../modules/rule-set.ts";

@@ -4,13 +4,13 @@ import { buildLibrary } from "../../cel/library/declare.ts";
 import { serverFunctions, serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, DYN, mapTo, named, recordType, STRING, type Type } from "../../cel/types.ts";
-import { EVERY, type PathPattern } from "../../formats/field-path.ts";
-import { type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../formats/json.ts";
-import { lazy } from "../../formats/lazy.ts";
-import type { Release } from "../../formats/release.ts";
 import type { Problem } from "../../kubernetes/problem.ts";
 import { Site } from "../../kubernetes/site.ts";
-import { admissionVariables, type PolicyScope } from "../../policy/admission/policy.ts";
+import { type PolicyScope, policyVariables } from "../../policy/validating/policy.ts";
+import { EVERY, type PathPattern } from "../../primitives/field-path.ts";
+import { type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../primitives/json.ts";
+import { lazy } from "../../primitives/lazy.ts";
+import type { Release } from "../../primitives/release.ts";
 
 const declared = (type: Type): Variable<PolicyScope> => ({ type, read: () => null });
 
@@ -43,7 +43,7 @@ export function expressionProblems(object: JsonObject, group: string, release: R
   const root = new Site(object, undefined);
   const variables = isDevice
     ? new Map([["device", declared(DEVICE)]])
-    : admissionVariables(objectOrEmpty(object.spec).paramKind !== undefined);
+    : policyVariables(objectOrEmpty(object.spec).paramKind !== undefined);
   const library = isDevice ? deviceLibrary() : serverLibrary(release);
 
   const compile = ({ value, path }: Site, expected?: Type): Type => {

@@ -1,12 +1,12 @@
-import { childAt, type FieldPath, parsePath } from "../../formats/field-path.ts";
-import { getOwn, type Json, type JsonObject, listOrEmpty, objectOrEmpty, omit, textOf } from "../../formats/json.ts";
-import { parseRelease, type Release } from "../../formats/release.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { Flaw, parseWith, within } from "../../policy/errors.ts";
-import { type CaseSpec, type Expectation, type TestsSpec, testsFormat } from "./format.ts";
+import { childAt, type FieldPath, parsePath } from "../../primitives/field-path.ts";
+import { getOwn, type Json, type JsonObject, listOrEmpty, objectOrEmpty, omit, textOf } from "../../primitives/json.ts";
+import { parseRelease, type Release } from "../../primitives/release.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
+import { type CaseSpec, type Expectation, type TestsSpec, testsShape } from "./shapes.ts";
 
 /** A case of a PolicyTests document, with its objects built. */
 export interface TestCase {
@@ -75,7 +75,7 @@ function build(
 /** Throws a `PolicyError` at the first mistake. */
 export function loadCases(document: Manifest): TestCase[] {
   return within(document, () => {
-    const { metadata, spec } = parseWith(testsFormat, document.object);
+    const { metadata, spec } = parseWith(testsShape, document.object);
     return spec.cases.map((each, index) => ({
       ...build(each, spec, ["spec", "cases", index]),
       module: metadata.module,

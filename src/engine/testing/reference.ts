@@ -1,11 +1,11 @@
-import { formatPath, parsePath, valueAt } from "../../formats/field-path.ts";
-import { type Json, type JsonObject, stringOrEmpty } from "../../formats/json.ts";
 import { DERIVED_FINDINGS } from "../../kubernetes/codes.ts";
 import { listed } from "../../policy/module/check.ts";
 import { type PolicyModule, SERVER_MODULE } from "../../policy/module/module.ts";
 import type { Rule } from "../../policy/module/rule.ts";
 import { DEFAULT_PROFILE } from "../../policy/profile.ts";
 import type { Action } from "../../policy/request.ts";
+import { formatPath, parsePath, valueAt } from "../../primitives/field-path.ts";
+import { type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import type { TestOutcome } from "./run.ts";
 
 /** A test case, by the fields that decide it. */

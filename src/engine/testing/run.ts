@@ -1,7 +1,3 @@
-import { canonicalJson, type JsonObject } from "../../formats/json.ts";
-import { LIMITS, LimitError } from "../../formats/limits.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import { nameOf } from "../../kubernetes/identity.ts";
 import { Source } from "../../manifest/source.ts";
 import type { Bundle } from "../../policy/bundle.ts";
@@ -9,10 +5,15 @@ import { Flaw, within } from "../../policy/errors.ts";
 import { Exceptions } from "../../policy/exceptions.ts";
 import { resolveParams } from "../../policy/module/params.ts";
 import { embeddingsFor, type Selection } from "../../policy/selection.ts";
+import { LimitError } from "../../primitives/errors.ts";
+import { canonicalJson, type JsonObject } from "../../primitives/json.ts";
+import { LIMITS } from "../../primitives/limits.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
 import { type Evaluation, evaluate } from "../evaluate.ts";
 import type { Finding, Result } from "../verdict.ts";
 import { loadCases, type TestCase } from "./cases.ts";
-import type { Expectation } from "./format.ts";
+import type { Expectation } from "./shapes.ts";
 
 export interface TestOutcome {
   readonly test: TestCase;
@@ -25,11 +26,11 @@ export interface TestOutcome {
 
 function selectionFor({ module: name, release, params, path }: TestCase, bundle: Bundle): Selection {
   const modules = bundle.modules.filter((module) => module.name === name);
-  const policies = [bundle, ...bundle.modules].flatMap((owner) => owner.admissionPolicies(release));
-  const admissionPolicies = policies.filter(
+  const policies = [bundle, ...bundle.modules].flatMap((owner) => owner.validatingPolicies(release));
+  const validatingPolicies = policies.filter(
     (policy) => policy.name === name || modules[0]?.policyNames.includes(policy.name),
   );
-  if (modules.length + admissionPolicies.length === 0) {
+  if (modules.length + validatingPolicies.length === 0) {
     const hint = didYouMean(
       name,
       [...bundle.modules, ...policies].map((known) => known.name),
@@ -45,7 +46,7 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     modules: selected,
     setsActions: false,
     embeddings: embeddingsFor(selected),
-    admissionPolicies,
+    validatingPolicies,
     support: bundle.support,
     profile: { name },
     exceptions: new Exceptions(),

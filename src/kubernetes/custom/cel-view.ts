@@ -3,11 +3,11 @@ import { duration, timestamp } from "../../cel/library/time.ts";
 import { isIdentifier } from "../../cel/parser.ts";
 import { BOOL, DOUBLE, DYN, INT, listOf, mapTo, named, objectType, STRING, type Type } from "../../cel/types.ts";
 import { bytes, double, identityOf, isStringMap, type Value } from "../../cel/values.ts";
-import { decodeBase64 } from "../../formats/base64.ts";
-import { parseLooseDuration } from "../../formats/duration.ts";
-import { getOwn, isObject, type Json, objectOrEmpty, setOwn } from "../../formats/json.ts";
-import { getOrCreate, lazy } from "../../formats/lazy.ts";
-import { parseDate, parseTimestamp } from "../../formats/timestamp.ts";
+import { decodeBase64 } from "../../primitives/base64.ts";
+import { parseLooseDuration } from "../../primitives/duration.ts";
+import { getOwn, isObject, type Json, objectOrEmpty, setOwn } from "../../primitives/json.ts";
+import { getOrCreate, lazy } from "../../primitives/lazy.ts";
+import { parseDate, parseTimestamp } from "../../primitives/timestamp.ts";
 import {
   additionalSchema,
   isEmbedded,

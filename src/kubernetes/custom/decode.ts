@@ -1,7 +1,7 @@
-import type { FieldPath } from "../../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, setOwn } from "../../formats/json.ts";
-import { LIMITS } from "../../formats/limits.ts";
-import type { Release } from "../../formats/release.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, setOwn } from "../../primitives/json.ts";
+import { LIMITS } from "../../primitives/limits.ts";
+import type { Release } from "../../primitives/release.ts";
 import { OBJECT_META } from "../built-in-types.ts";
 import { type Decoded, decode } from "../decode.ts";
 import { type Problem, unknownField, wrongType } from "../problem.ts";

@@ -2,10 +2,17 @@ import type { Budget } from "../../cel/budget.ts";
 import { CompileError } from "../../cel/errors.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, STRING, type Type } from "../../cel/types.ts";
-import { type FieldPath, parsePath } from "../../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../formats/json.ts";
-import type { Release } from "../../formats/release.ts";
-import { quote } from "../../formats/wording.ts";
+import { type FieldPath, parsePath } from "../../primitives/field-path.ts";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOrEmpty,
+  objectsIn,
+  stringOrEmpty,
+} from "../../primitives/json.ts";
+import type { Release } from "../../primitives/release.ts";
+import { quote } from "../../primitives/wording.ts";
 import type { Problem } from "../problem.ts";
 import { ruleTypeOf } from "./cel-view.ts";
 import { decodeValue } from "./decode.ts";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../formats/json.ts";
+import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../primitives/json.ts";
 import { OBJECT_META } from "../built-in-types.ts";
 import { metadataOf } from "../identity.ts";
 import { ANY, type Field, type Schema, Struct } from "../schema.ts";

@@ -1,13 +1,13 @@
-import { isBase64 } from "../../formats/base64.ts";
-import { parseLooseDuration } from "../../formats/duration.ts";
-import { parseCidr, parseIp } from "../../formats/ip.ts";
-import { getOwn } from "../../formats/json.ts";
-import { isDnsLabel, isDnsSubdomain, isUuid } from "../../formats/names.ts";
-import { compilePattern } from "../../formats/regex.ts";
-import type { Release } from "../../formats/release.ts";
-import { byteLength } from "../../formats/text.ts";
-import { isDateTime, parseDate } from "../../formats/timestamp.ts";
-import { isRequestUri } from "../../formats/url.ts";
+import { isBase64 } from "../../primitives/base64.ts";
+import { parseLooseDuration } from "../../primitives/duration.ts";
+import { parseCidr, parseIp } from "../../primitives/ip.ts";
+import { getOwn } from "../../primitives/json.ts";
+import { isDnsLabel, isDnsSubdomain, isUuid } from "../../primitives/names.ts";
+import { compilePattern } from "../../primitives/regex.ts";
+import type { Release } from "../../primitives/release.ts";
+import { byteLength } from "../../primitives/text.ts";
+import { isDateTime, parseDate } from "../../primitives/timestamp.ts";
+import { isRequestUri } from "../../primitives/url.ts";
 
 type Test = (text: string) => boolean;
 

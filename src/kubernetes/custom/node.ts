@@ -1,5 +1,5 @@
-import { childAt, type FieldPath, type PathStep } from "../../formats/field-path.ts";
-import { isObject, type Json, jsonEquals } from "../../formats/json.ts";
+import { childAt, type FieldPath, type PathStep } from "../../primitives/field-path.ts";
+import { isObject, type Json, jsonEquals } from "../../primitives/json.ts";
 import { matchingItem } from "../site.ts";
 import { itemSchema, listKeys, memberSchema, type OpenApi } from "./open-api.ts";
 

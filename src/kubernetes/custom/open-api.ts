@@ -1,4 +1,4 @@
-import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } from "../../formats/json.ts";
+import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } from "../../primitives/json.ts";
 
 /** An OpenAPI v3 schema as a CRD holds it. It is user input, so each keyword is tested before it is used. */
 export type OpenApi = JsonObject;

@@ -1,6 +1,6 @@
 import type { Budget } from "../../cel/budget.ts";
-import { childAt, type FieldPath, valueAt } from "../../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, objectOrEmpty } from "../../formats/json.ts";
+import { childAt, type FieldPath, valueAt } from "../../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
 import {
   completePrefix,
   isDns1035Label,
@@ -8,9 +8,9 @@ import {
   isDnsSubdomain,
   isLabelValue,
   isQualifiedName,
-} from "../../formats/names.ts";
-import type { Release } from "../../formats/release.ts";
-import { quote } from "../../formats/wording.ts";
+} from "../../primitives/names.ts";
+import type { Release } from "../../primitives/release.ts";
+import { quote } from "../../primitives/wording.ts";
 import { metadataOf } from "../identity.ts";
 import type { Problem } from "../problem.ts";
 import { itemKey } from "../site.ts";

@@ -1,6 +1,6 @@
-import type { FieldPath } from "../../formats/field-path.ts";
-import { isObject, jsonEquals, listOrEmpty, objectOrEmpty, objectsIn, omit } from "../../formats/json.ts";
-import { patternProblem } from "../../formats/regex.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
+import { isObject, jsonEquals, listOrEmpty, objectOrEmpty, objectsIn, omit } from "../../primitives/json.ts";
+import { patternProblem } from "../../primitives/regex.ts";
 import type { Problem } from "../problem.ts";
 import {
   isEmbedded,

@@ -6,13 +6,13 @@ import {
   jsonEquals,
   listOrEmpty,
   objectsIn,
-} from "../../formats/json.ts";
-import { LIMITS } from "../../formats/limits.ts";
-import { compilePattern, patternProblem } from "../../formats/regex.ts";
-import type { Release } from "../../formats/release.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { codePointLength } from "../../formats/text.ts";
-import { count, enumerate, quote, truncate } from "../../formats/wording.ts";
+} from "../../primitives/json.ts";
+import { LIMITS } from "../../primitives/limits.ts";
+import { compilePattern, patternProblem } from "../../primitives/regex.ts";
+import type { Release } from "../../primitives/release.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { codePointLength } from "../../primitives/text.ts";
+import { count, enumerate, quote, truncate } from "../../primitives/wording.ts";
 import type { DerivedCode } from "../codes.ts";
 import { type Problem, wrongType } from "../problem.ts";
 import { formatTest } from "./formats.ts";

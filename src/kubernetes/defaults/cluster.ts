@@ -1,4 +1,4 @@
-import { type JsonObject, listOrEmpty, stringOrEmpty } from "../../formats/json.ts";
+import { type JsonObject, listOrEmpty, stringOrEmpty } from "../../primitives/json.ts";
 import { type Defaulter, type Defaults, fill, fillEmpty } from "./defaulter.ts";
 
 const RBAC = "rbac.authorization.k8s.io";

@@ -1,5 +1,5 @@
-import { encodeBase64 } from "../../formats/base64.ts";
-import { isObject, listOrEmpty, objectOrEmpty, setOwn } from "../../formats/json.ts";
+import { encodeBase64 } from "../../primitives/base64.ts";
+import { isObject, listOrEmpty, objectOrEmpty, setOwn } from "../../primitives/json.ts";
 import { metadataOf } from "../identity.ts";
 import { type Defaulter, type Defaults, ensure, fill, fillEmpty } from "./defaulter.ts";
 import { fillAmounts, rounding } from "./resources.ts";

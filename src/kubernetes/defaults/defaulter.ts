@@ -1,6 +1,6 @@
-import { childAt } from "../../formats/field-path.ts";
-import { isObject, type Json, type JsonObject, objectsIn, setOwn } from "../../formats/json.ts";
-import type { Release } from "../../formats/release.ts";
+import { childAt } from "../../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, objectsIn, setOwn } from "../../primitives/json.ts";
+import type { Release } from "../../primitives/release.ts";
 
 /** Fills in a decoded struct, whose own members are already defaulted. They may still have the wrong types. */
 export type Defaulter = (object: JsonObject, release: Release) => void;

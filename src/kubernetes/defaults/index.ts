@@ -1,4 +1,4 @@
-import { getOwn } from "../../formats/json.ts";
+import { getOwn } from "../../primitives/json.ts";
 import type { Struct } from "../schema.ts";
 import { clusterDefaults } from "./cluster.ts";
 import { coreDefaults } from "./core.ts";

@@ -1,4 +1,4 @@
-import { parseImageReference } from "../../formats/image-reference.ts";
+import { parseImageReference } from "../../primitives/image-reference.ts";
 import {
   isInteger,
   isObject,
@@ -7,7 +7,7 @@ import {
   objectOrEmpty,
   objectsIn,
   stringOrEmpty,
-} from "../../formats/json.ts";
+} from "../../primitives/json.ts";
 import { containersOf, type Defaulter, type Defaults, ensure, fill } from "./defaulter.ts";
 import { combinedAmount, fillAmounts, rounding } from "./resources.ts";
 

@@ -6,8 +6,8 @@ import {
   objectsIn,
   setOwn,
   stringOrEmpty,
-} from "../../formats/json.ts";
-import { Quantity } from "../../formats/quantity.ts";
+} from "../../primitives/json.ts";
+import { Quantity } from "../../primitives/quantity.ts";
 import { type Defaulter, ensure, fill } from "./defaulter.ts";
 
 const MILLI = -3;

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOrEmpty } from "../../formats/json.ts";
+import { isObject, type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
 import { metadataOf } from "../identity.ts";
 import { type Defaulter, type Defaults, ensure, fill } from "./defaulter.ts";
 

@@ -1,5 +1,5 @@
-import { formatPath } from "../../formats/field-path.ts";
 import type { Site } from "../../kubernetes/site.ts";
+import { formatPath } from "../../primitives/field-path.ts";
 
 /** A constraint that does not hold. */
 export interface Breach {

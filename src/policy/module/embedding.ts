@@ -1,8 +1,8 @@
-import type { FieldPath, PathPattern } from "../../formats/field-path.ts";
-import { quote } from "../../formats/wording.ts";
 import type { Struct } from "../../kubernetes/schema.ts";
+import type { FieldPath, PathPattern } from "../../primitives/field-path.ts";
+import { quote } from "../../primitives/wording.ts";
 import { Flaw } from "../errors.ts";
-import type { EmbeddingSpec } from "./format.ts";
+import type { EmbeddingSpec } from "./shapes.ts";
 import { groupKindFor, parsePattern, parseTarget, typesOf } from "./target.ts";
 
 /** A place in a kind that holds a built-in type, though no schema says so. */

@@ -3,13 +3,13 @@ import type { Variable } from "../../cel/environment.ts";
 import type { Declaration, LiteralCheck } from "../../cel/library/declare.ts";
 import { named } from "../../cel/types.ts";
 import { Opaque, type OpaqueType, Optional, type Value } from "../../cel/values.ts";
-import { type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
-import type { JsonObject } from "../../formats/json.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
+import { type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
+import type { JsonObject } from "../../primitives/json.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
 import type { Embedding } from "./embedding.ts";
-import type { FactSpec } from "./format.ts";
+import type { FactSpec } from "./shapes.ts";
 import { groupKindFor } from "./target.ts";
 
 /** Stands for every kind that makes Pods. Each object is seen as the Pod that it would make. */

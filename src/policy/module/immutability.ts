@@ -1,7 +1,7 @@
-import { childAt, EVERY, formatPath, type PathPattern } from "../../formats/field-path.ts";
-import { isObject, type Json, type JsonObject } from "../../formats/json.ts";
 import { sameContent } from "../../kubernetes/equality.ts";
 import type { Site } from "../../kubernetes/site.ts";
+import { childAt, EVERY, formatPath, type PathPattern } from "../../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject } from "../../primitives/json.ts";
 import { labelOf, type Report } from "./breach.ts";
 
 /** The deepest place at which two values first differ, which is the line that the user changed. */

@@ -1,16 +1,16 @@
 import type { Type } from "../../cel/types.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, within } from "../errors.ts";
 import { listed } from "./check.ts";
 import { parseEmbedding } from "./embedding.ts";
 import { WORKLOAD } from "./facts.ts";
-import { type AdmissionContent, type ModuleContent, moduleFormats, type RuleSpec } from "./format.ts";
 import { PolicyModule } from "./module.ts";
 import { paramsType, resolveParams } from "./params.ts";
 import { type Declared, declareFacts } from "./scope.ts";
+import { type IncludedPolicies, type ModuleContent, moduleShapes, type RuleSpec } from "./shapes.ts";
 import { groupKindFor } from "./target.ts";
 import { verifyName, verifyRule, verifyVariables } from "./verify.ts";
 
@@ -33,7 +33,7 @@ interface Head {
 }
 
 function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
-  const { metadata, spec } = parseWith(moduleFormats().module, head.object);
+  const { metadata, spec } = parseWith(moduleShapes().module, head.object);
   const base = baseOf(spec.extends, bases);
   const content = {
     name: metadata.name,
@@ -61,13 +61,13 @@ export function loadModule(
   head: Manifest,
   parts: readonly Manifest[],
   bases: readonly PolicyModule[],
-  admission?: AdmissionContent,
+  admission?: IncludedPolicies,
 ): PolicyModule {
   const { content, params, declared, inherited, ownRules } = within(head, () => loadHead(head, bases));
   const rules = new Map<string, RuleSpec>();
   for (const document of [head, ...parts]) {
     within(document, () => {
-      const specs = document === head ? ownRules : parseWith(moduleFormats().rules, document.object).spec.rules;
+      const specs = document === head ? ownRules : parseWith(moduleShapes().rules, document.object).spec.rules;
       for (const [index, rule] of specs.entries()) {
         const at = ["spec", "rules", index];
         if (rules.has(rule.name)) throw new Flaw(`There is already a rule named ${quote(rule.name)}.`, [...at, "name"]);

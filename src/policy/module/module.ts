@@ -1,17 +1,17 @@
-import type { JsonObject } from "../../formats/json.ts";
-import { getOrCreate, lazy } from "../../formats/lazy.ts";
-import type { Release } from "../../formats/release.ts";
 import { nameOf } from "../../kubernetes/identity.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { Source } from "../../manifest/source.ts";
-import { loadAdmissionPolicies } from "../admission/load.ts";
-import type { AdmissionPolicy } from "../admission/policy.ts";
+import type { JsonObject } from "../../primitives/json.ts";
+import { getOrCreate, lazy } from "../../primitives/lazy.ts";
+import type { Release } from "../../primitives/release.ts";
 import { readAll } from "../errors.ts";
+import { loadValidatingPolicies } from "../validating/load.ts";
+import type { ValidatingPolicy } from "../validating/policy.ts";
 import { type Embedding, parseEmbedding } from "./embedding.ts";
-import type { ModuleContent } from "./format.ts";
 import { Rule } from "./rule.ts";
 import { declareFacts, declareVariables } from "./scope.ts";
+import type { ModuleContent } from "./shapes.ts";
 
 /** The module that answers as the API server would. The engine gives it checks that no rule could express. */
 export const SERVER_MODULE = "kubernetes";
@@ -28,7 +28,7 @@ export class PolicyModule {
   readonly embeddings: () => readonly Embedding[];
   /** Those of the ValidatingAdmissionPolicies that it includes. */
   readonly policyNames: readonly string[];
-  private readonly policiesByRelease = new Map<Release, AdmissionPolicy[]>();
+  private readonly policiesByRelease = new Map<Release, ValidatingPolicy[]>();
 
   constructor(content: ModuleContent, digest: string) {
     this.name = content.name;
@@ -44,13 +44,13 @@ export class PolicyModule {
   }
 
   /** The functions that a policy may call depend on the release. */
-  admissionPolicies(release: Release): readonly AdmissionPolicy[] {
+  validatingPolicies(release: Release): readonly ValidatingPolicy[] {
     const { admission } = this.content;
     if (!admission) return [];
     const manifests = (objects: readonly JsonObject[]): Manifest[] =>
       readAll(objects.map((object) => new Source(`${this.name} ${this.version}`, toJsonText(object))));
     return getOrCreate(this.policiesByRelease, release, () =>
-      loadAdmissionPolicies(manifests(admission.policies), manifests(admission.bindings), release),
+      loadValidatingPolicies(manifests(admission.policies), manifests(admission.bindings), release),
     );
   }
 }

@@ -1,8 +1,4 @@
 import { BOOL, DYN, INT, listOf, mapTo, recordType, STRING, type Type } from "../../cel/types.ts";
-import type { FieldPath } from "../../formats/field-path.ts";
-import { type Json, type JsonObject, objectOrEmpty } from "../../formats/json.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decodeValue } from "../../kubernetes/custom/decode.ts";
 import { SchemaNode } from "../../kubernetes/custom/node.ts";
@@ -15,8 +11,12 @@ import {
 } from "../../kubernetes/custom/open-api.ts";
 import { validateNode } from "../../kubernetes/custom/validate.ts";
 import type { Problem } from "../../kubernetes/problem.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
+import { type Json, type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
 import { Flaw } from "../errors.ts";
-import type { ModuleContent } from "./format.ts";
+import type { ModuleContent } from "./shapes.ts";
 
 function typeOf(name: string, schema: OpenApi): Type {
   const [item, value] = [itemSchema(schema), additionalSchema(schema)];

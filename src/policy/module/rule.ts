@@ -1,14 +1,14 @@
 import type { Environment } from "../../cel/environment.ts";
-import { lazy } from "../../formats/lazy.ts";
-import { compilePattern } from "../../formats/regex.ts";
-import { inRange, type Release } from "../../formats/release.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
+import { lazy } from "../../primitives/lazy.ts";
+import { compilePattern } from "../../primitives/regex.ts";
+import { inRange, type Release } from "../../primitives/release.ts";
 import { requireReadable } from "../redaction.ts";
 import type { Action, Operation } from "../request.ts";
 import { Check, type Lazy, LazyProgram, listed, type RuleListener, releasesOf, reportThrown } from "./check.ts";
-import type { CheckSpec, RuleSpec } from "./format.ts";
 import { type Declared, declareVariables, type Scope, scopeEnvironment } from "./scope.ts";
+import type { CheckSpec, RuleSpec } from "./shapes.ts";
 import { parseTarget, type Target } from "./target.ts";
 
 /** A rule that checks something itself is its own first check. */

@@ -3,16 +3,16 @@ import type { Environment, Variable } from "../../cel/environment.ts";
 import { Program } from "../../cel/program.ts";
 import { DYN, INT, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
-import type { JsonObject } from "../../formats/json.ts";
-import { getOrCreate, lazy } from "../../formats/lazy.ts";
-import type { Release } from "../../formats/release.ts";
 import { knownType, typeIdsByName } from "../../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../../kubernetes/cel-types.ts";
 import type { Site } from "../../kubernetes/site.ts";
+import type { JsonObject } from "../../primitives/json.ts";
+import { getOrCreate, lazy } from "../../primitives/lazy.ts";
+import type { Release } from "../../primitives/release.ts";
 import { type RequestView, requestVariables } from "../request.ts";
 import { type Facts, factVariables } from "./facts.ts";
-import type { FactSpec } from "./format.ts";
 import { moduleLibrary } from "./library.ts";
+import type { FactSpec } from "./shapes.ts";
 import { aliasOf } from "./target.ts";
 
 /** One module's view of one object. */

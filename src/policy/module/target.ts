@@ -1,8 +1,8 @@
-import { EVERY, type FieldPath, type PathPattern, parsePathPattern } from "../../formats/field-path.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { enumerate, quote } from "../../formats/wording.ts";
 import { builtInGroups, knownType, SCHEMAS, typeIdsByName } from "../../kubernetes/built-in-types.ts";
 import { type Schema, type Struct, schemaBelow } from "../../kubernetes/schema.ts";
+import { EVERY, type FieldPath, type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { enumerate, quote } from "../../primitives/wording.ts";
 import { Flaw } from "../errors.ts";
 
 /** The target that stands for an object of any kind. */

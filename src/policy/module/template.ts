@@ -3,7 +3,7 @@ import type { Environment } from "../../cel/environment.ts";
 import { display } from "../../cel/library/printf.ts";
 import { findClosingBrace } from "../../cel/parser.ts";
 import { failureOf, Program } from "../../cel/program.ts";
-import { truncate } from "../../formats/wording.ts";
+import { truncate } from "../../primitives/wording.ts";
 import { Unknowable } from "../expression.ts";
 import type { Scope } from "./scope.ts";
 

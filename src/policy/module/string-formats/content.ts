@@ -1,10 +1,10 @@
-import { decodeBase64 } from "../../../formats/base64.ts";
-import { isSchedule } from "../../../formats/cron.ts";
-import { isObject, MAX_INT64 } from "../../../formats/json.ts";
-import { isDerSequence, pemBlocks } from "../../../formats/pem.ts";
-import { Quantity } from "../../../formats/quantity.ts";
-import { parseSemanticVersion } from "../../../formats/semantic-version.ts";
-import { isTimeZone } from "../../../formats/time-zone.ts";
+import { decodeBase64 } from "../../../primitives/base64.ts";
+import { isSchedule } from "../../../primitives/cron.ts";
+import { isObject, MAX_INT64 } from "../../../primitives/json.ts";
+import { isDerSequence, pemBlocks } from "../../../primitives/pem.ts";
+import { Quantity } from "../../../primitives/quantity.ts";
+import { parseSemanticVersion } from "../../../primitives/semantic-version.ts";
+import { isTimeZone } from "../../../primitives/time-zone.ts";
 import { type Formats, format } from "./string-format.ts";
 
 const textIn = (base64: string): string =>

@@ -12,7 +12,7 @@ import {
   isQualifiedName,
   isSignerName,
   isWindowsUser,
-} from "../../../formats/names.ts";
+} from "../../../primitives/names.ts";
 import { type Formats, format, type StringFormat } from "./string-format.ts";
 
 const ENDS = "starting and ending with a letter or digit";

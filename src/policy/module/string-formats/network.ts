@@ -11,9 +11,9 @@ import {
   parseCidr,
   parseIp,
   unmap,
-} from "../../../formats/ip.ts";
-import { isDnsSubdomain, isDomain } from "../../../formats/names.ts";
-import { parseUrl } from "../../../formats/url.ts";
+} from "../../../primitives/ip.ts";
+import { isDnsSubdomain, isDomain } from "../../../primitives/names.ts";
+import { parseUrl } from "../../../primitives/url.ts";
 import { type Formats, format } from "./string-format.ts";
 
 function address(test: (address: IpAddress) => boolean): (text: string) => boolean {

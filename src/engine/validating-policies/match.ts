@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../formats/json.ts";
 import { labelsOf } from "../../kubernetes/identity.ts";
 import { partition, selects } from "../../kubernetes/selector.ts";
-import type { MatchResources, ResourceRule } from "../../policy/admission/format.ts";
 import { Unknowable } from "../../policy/expression.ts";
+import type { MatchResources, ResourceRule } from "../../policy/validating/shapes.ts";
+import type { JsonObject } from "../../primitives/json.ts";
 import type { Subject } from "../subject.ts";
 
 const NAME_LABEL = "kubernetes.io/metadata.name";

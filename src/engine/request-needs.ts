@@ -1,43 +1,14 @@
-import { getOrCreate } from "../formats/lazy.ts";
-import { inRange } from "../formats/release.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
-import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
-import { type Catalog, DEFINITION_KIND, type Kind } from "../kubernetes/kinds.ts";
+import type { Catalog, Kind } from "../kubernetes/kinds.ts";
 import type { Struct } from "../kubernetes/schema.ts";
-import { originsOf } from "../policy/module/facts.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Rule } from "../policy/module/rule.ts";
 import { ANY_OBJECT, type Target } from "../policy/module/target.ts";
 import { OPERATIONS } from "../policy/request.ts";
 import type { Selection } from "../policy/selection.ts";
-import { NAMESPACE_KIND } from "./context.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
+import { inRange } from "../primitives/release.ts";
 import { Walker } from "./modules/walker.ts";
-
-export interface FactNeed {
-  readonly kind: string;
-  /** Empty for the whole cluster. */
-  readonly namespace: string;
-}
-
-/** The objects of a cluster that a selection reads. */
-export function factNeeds({ modules, admissionPolicies, embeddings }: Selection): FactNeed[] {
-  const declared = modules
-    .flatMap(({ module }) => Object.values(module.content.facts ?? {}))
-    .flatMap((spec) => originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })));
-  const params = admissionPolicies.flatMap(({ spec: { paramKind }, bindings }) =>
-    bindings.flatMap(({ paramRef }) =>
-      paramKind && paramRef
-        ? { kind: groupKindOf(groupVersionKind(paramKind)), namespace: paramRef.namespace ?? "" }
-        : [],
-    ),
-  );
-  const all = [...[NAMESPACE_KIND, DEFINITION_KIND].map((kind) => ({ kind, namespace: "" })), ...declared, ...params];
-  const isWhole = (kind: string): boolean => all.some((need) => need.kind === kind && need.namespace === "");
-  const distinct = all
-    .filter(({ kind, namespace }) => namespace === "" || !isWhole(kind))
-    .map((need) => [`${need.kind} ${need.namespace}`, need] as const);
-  return [...new Map(distinct).values()];
-}
 
 /** A rule of a webhook configuration. */
 export interface RequestRule {
@@ -131,7 +102,7 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
       resource,
     );
   }
-  const ofPolicies = selection.admissionPolicies.flatMap(({ spec }) => spec.matchConstraints.resourceRules);
+  const ofPolicies = selection.validatingPolicies.flatMap(({ spec }) => spec.matchConstraints.resourceRules);
   return [
     ...grouped.values(),
     ...ofPolicies.map(({ apiGroups, apiVersions, operations, resources }) => ({

@@ -1,25 +1,25 @@
 import * as z from "zod";
-import type { Json, JsonObject } from "../../formats/json.ts";
-import { lazy } from "../../formats/lazy.ts";
-import { isDnsLabel } from "../../formats/names.ts";
-import { parseSemanticVersion } from "../../formats/semantic-version.ts";
+import type { Json, JsonObject } from "../../primitives/json.ts";
+import { lazy } from "../../primitives/lazy.ts";
+import { isDnsLabel } from "../../primitives/names.ts";
+import { parseSemanticVersion } from "../../primitives/semantic-version.ts";
 import type { Parsed } from "../errors.ts";
 import { ACTIONS, OPERATIONS } from "../request.ts";
 
 export const API_VERSION = "kubeverdict/v1";
 
-export const nameFormat = (): z.ZodString => z.string().refine(isDnsLabel, "use lowercase letters, digits and dashes");
-export const jsonFormat = (): z.ZodType<Json> => z.custom<Json>((value) => value !== undefined);
+export const nameShape = (): z.ZodString => z.string().refine(isDnsLabel, "use lowercase letters, digits and dashes");
+export const jsonShape = (): z.ZodType<Json> => z.custom<Json>((value) => value !== undefined);
 
 /** Built on first use, since a run with only built-in modules needs none. */
-export const moduleFormats = lazy(() => {
+export const moduleShapes = lazy(() => {
   const text = z.string().min(1);
   const names = z.array(text).min(1);
   const oneOrMore = z.union([text, names], "give a string or a list of strings");
   const size = z.int().min(0);
   const variables = z.record(z.string(), text);
 
-  const openApi = z.record(z.string(), jsonFormat());
+  const openApi = z.record(z.string(), jsonShape());
 
   const constraint = z
     .strictObject({
@@ -59,7 +59,7 @@ export const moduleFormats = lazy(() => {
     .partial();
 
   const rule = check.omit({ uniqueBy: true }).extend({
-    name: nameFormat(),
+    name: nameShape(),
     each: oneOrMore,
     reason: text.optional(),
     action: z.enum(ACTIONS).optional(),
@@ -72,7 +72,7 @@ export const moduleFormats = lazy(() => {
 
   const fact = z.strictObject({
     kind: oneOrMore,
-    namespace: nameFormat().optional(),
+    namespace: nameShape().optional(),
     includeRequest: z.boolean().optional(),
   });
 
@@ -93,7 +93,7 @@ export const moduleFormats = lazy(() => {
     apiVersion: z.literal(API_VERSION),
     kind: z.literal("PolicyModule"),
     metadata: z.looseObject({
-      name: nameFormat(),
+      name: nameShape(),
       version: z.string("write a version such as 1.0.0").refine(parseSemanticVersion, "write a version such as 1.0.0"),
     }),
     spec: moduleSpec,
@@ -103,14 +103,14 @@ export const moduleFormats = lazy(() => {
   const rules = z.strictObject({
     apiVersion: z.literal(API_VERSION),
     kind: z.literal("PolicyRules"),
-    metadata: z.looseObject({ module: nameFormat() }),
+    metadata: z.looseObject({ module: nameShape() }),
     spec: z.strictObject({ rules: z.array(rule) }),
   });
 
   return { constraint, fact, embedding, check, rule, moduleSpec, module, rules };
 });
 
-type Specs = Parsed<typeof moduleFormats>;
+type Specs = Parsed<typeof moduleShapes>;
 
 export type ConstraintSpec = Specs["constraint"];
 export type FactSpec = Specs["fact"];
@@ -119,7 +119,7 @@ export type CheckSpec = Specs["check"];
 export type RuleSpec = Specs["rule"];
 
 /** The ValidatingAdmissionPolicies that a module includes, with their bindings and parameters. */
-export interface AdmissionContent {
+export interface IncludedPolicies {
   readonly policies: readonly JsonObject[];
   readonly bindings: readonly JsonObject[];
   readonly support: readonly JsonObject[];
@@ -130,5 +130,5 @@ export interface ModuleContent extends Omit<Specs["moduleSpec"], "extends" | "in
   readonly name: string;
   readonly version: string;
   readonly rules: readonly RuleSpec[];
-  readonly admission?: AdmissionContent;
+  readonly admission?: IncludedPolicies;
 }

@@ -4,13 +4,13 @@ import { serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, DYN, named, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
-import type { FieldPath } from "../../formats/field-path.ts";
-import type { JsonObject } from "../../formats/json.ts";
-import { getOrCreate } from "../../formats/lazy.ts";
-import type { Release } from "../../formats/release.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
+import type { JsonObject } from "../../primitives/json.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
+import type { Release } from "../../primitives/release.ts";
 import { compiling } from "../expression.ts";
 import { type Action, type RequestView, requestVariables } from "../request.ts";
-import type { BindingSpec, PolicySpec } from "./format.ts";
+import type { BindingSpec, PolicySpec } from "./shapes.ts";
 
 /** One evaluation of a policy, for one binding and one parameter object. */
 export interface PolicyScope {
@@ -47,7 +47,7 @@ export interface Programs {
   readonly needsAuthorizer: boolean;
 }
 
-export interface AdmissionPolicy extends Programs {
+export interface ValidatingPolicy extends Programs {
   readonly name: string;
   readonly digest: string;
   readonly spec: PolicySpec;
@@ -55,7 +55,7 @@ export interface AdmissionPolicy extends Programs {
   readonly bindings: readonly Binding[];
 }
 
-export function admissionVariables(hasParams: boolean): Map<string, Variable<PolicyScope>> {
+export function policyVariables(hasParams: boolean): Map<string, Variable<PolicyScope>> {
   const variables = new Map<string, Variable<PolicyScope>>([
     ...requestVariables<PolicyScope>(),
     ["authorizer", { type: named("Authorizer"), read: () => null }],
@@ -67,7 +67,7 @@ export function admissionVariables(hasParams: boolean): Map<string, Variable<Pol
 
 /** Compiles a policy as a server of that release would. Throws a `Flaw`. */
 export function compilePrograms(policyName: string, spec: PolicySpec, release: Release): Programs {
-  const variables = admissionVariables(Boolean(spec.paramKind));
+  const variables = policyVariables(Boolean(spec.paramKind));
   const environment = { variables, library: serverLibrary(release) };
   let needsAuthorizer = false;
 

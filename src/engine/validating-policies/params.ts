@@ -1,13 +1,13 @@
-import type { JsonObject } from "../../formats/json.ts";
 import { groupKindOf, groupVersionKind, labelsOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
-import type { AdmissionPolicy, Binding } from "../../policy/admission/policy.ts";
+import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
+import type { JsonObject } from "../../primitives/json.ts";
 import { type Context, unknownFacts } from "../context.ts";
 import type { Subject } from "../subject.ts";
 
 /** The parameter objects with which a binding runs its policy, once for each. Null stands for none being wanted. */
 export function paramsFor(
-  { spec, bindings }: AdmissionPolicy,
+  { spec, bindings }: ValidatingPolicy,
   { paramRef }: Binding,
   subject: Subject,
   context: Context,

@@ -5,13 +5,13 @@ export type Paint = (text: string) => string;
 export type Palette = Readonly<Record<"bold" | "dim" | "red" | "yellow" | "green" | "cyan", Paint>>;
 
 export interface ReportOptions {
-  /** The files that were judged, for formats that quote them. */
+  /** The files that were judged, for reporters that quote them. */
   readonly sources: readonly Source[];
   /** Absent when the output is not a terminal. */
   readonly palette?: Palette | undefined;
 }
 
-export interface ReportFormat {
+export interface Reporter {
   readonly contentType: string;
   render(verdict: Verdict, options: ReportOptions): string;
 }

@@ -7,7 +7,7 @@ import { evaluate } from "../../src/engine/evaluate.ts";
 import { Source } from "../../src/manifest/source.ts";
 import { inlineBundle } from "../../src/policy/built-in.ts";
 import { select } from "../../src/policy/selection.ts";
-import { FORMAT_NAMES, reportFormat } from "../../src/report/index.ts";
+import { REPORTER_NAMES, reporterNamed } from "../../src/report/index.ts";
 import { run } from "../support/cli.ts";
 import { sources } from "../support/judge.ts";
 import { change, configMap, moduleWith, privilegedPod, profileWith, resource } from "../support/objects.ts";
@@ -27,7 +27,7 @@ const POLICY = [
 function render(format, objects, file = "deploy/app.yaml", lead = "") {
   const manifests = [new Source(file, lead + objects.map((each) => JSON.stringify(each, null, 1)).join("\n"))];
   const selection = select({}, { inline: inlineBundle(sources("policy.yaml", POLICY)) });
-  return reportFormat(format).render(evaluate({ manifests, selection, now: new Date() }), { sources: manifests });
+  return reporterNamed(format).render(evaluate({ manifests, selection, now: new Date() }), { sources: manifests });
 }
 
 const MIXED = [configMap, privilegedPod, resource("example.com/v1", "Widget", "a")];
@@ -99,7 +99,7 @@ describe("text from a manifest stays text", () => {
   const output = (format) =>
     render(format, [change(configMap, { "metadata.name": hostile, data: { [hostile]: hostile } })], `${hostile}.yaml`);
 
-  test.each(FORMAT_NAMES)("%s has no escape and no command for a runner", (format) => {
+  test.each(REPORTER_NAMES)("%s has no escape and no command for a runner", (format) => {
     const text = output(format);
     expect(text).toContain("stop-commands");
     expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]|##\[/u);
@@ -122,7 +122,7 @@ describe("text from a manifest stays text", () => {
 
 const { post } = worker({ KUBEVERDICT_PUBLIC: "true" });
 
-test.each(FORMAT_NAMES)("%s is the same from the API and the command, and so is the verdict", async (format) => {
+test.each(REPORTER_NAMES)("%s is the same from the API and the command, and so is the verdict", async (format) => {
   const file = "examples/shop.yaml";
   const reply = await post(
     `/v1/evaluate?format=${format}&fail=deny`,

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { lazy } from "../../formats/lazy.ts";
+import { lazy } from "../../primitives/lazy.ts";
 import type { Parsed } from "../errors.ts";
 import { OPERATIONS } from "../request.ts";
 
 // Defaults are already filled in when these run, and unknown fields already refused.
 
-export const labelSelectorFormat = lazy(() =>
+export const labelSelectorShape = lazy(() =>
   z.strictObject({
     matchLabels: z.record(z.string(), z.string()).optional(),
     matchExpressions: z
@@ -20,7 +20,7 @@ export const labelSelectorFormat = lazy(() =>
   }),
 );
 
-export const admissionFormats = lazy(() => {
+export const validatingShapes = lazy(() => {
   const strings = z.array(z.string()).min(1);
 
   const resourceRule = z.object({
@@ -34,8 +34,8 @@ export const admissionFormats = lazy(() => {
 
   const matchResources = z.object({
     matchPolicy: z.enum(["Exact", "Equivalent"]),
-    namespaceSelector: labelSelectorFormat(),
-    objectSelector: labelSelectorFormat(),
+    namespaceSelector: labelSelectorShape(),
+    objectSelector: labelSelectorShape(),
     resourceRules: z.array(resourceRule).optional(),
     excludeResourceRules: z.array(resourceRule).optional(),
   });
@@ -76,7 +76,7 @@ export const admissionFormats = lazy(() => {
         .object({
           name: z.string().optional(),
           namespace: z.string().optional(),
-          selector: labelSelectorFormat().optional(),
+          selector: labelSelectorShape().optional(),
           parameterNotFoundAction: z.enum(["Allow", "Deny"]).default("Deny"),
         })
         .refine(({ name, selector }) => (name === undefined) !== (selector === undefined), "give a name or a selector")
@@ -87,7 +87,7 @@ export const admissionFormats = lazy(() => {
   return { resourceRule, matchResources, policy, binding };
 });
 
-type Specs = Parsed<typeof admissionFormats>;
+type Specs = Parsed<typeof validatingShapes>;
 
 export type ResourceRule = Specs["resourceRule"];
 export type MatchResources = Specs["matchResources"];

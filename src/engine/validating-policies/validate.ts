@@ -1,10 +1,10 @@
 import { asBool } from "../../cel/closure.ts";
 import { failureOf } from "../../cel/program.ts";
 import type { Value } from "../../cel/values.ts";
-import { trimSpace } from "../../formats/text.ts";
-import { truncate } from "../../formats/wording.ts";
-import type { AdmissionPolicy, PolicyProgram, PolicyScope, Validation } from "../../policy/admission/policy.ts";
 import { Unknowable } from "../../policy/expression.ts";
+import type { PolicyProgram, PolicyScope, ValidatingPolicy, Validation } from "../../policy/validating/policy.ts";
+import { trimSpace } from "../../primitives/text.ts";
+import { truncate } from "../../primitives/wording.ts";
 
 const LONGEST_MESSAGE = 5 * 1024;
 const LONGEST_ANNOTATION = 10 * 1024;
@@ -39,7 +39,7 @@ function report(error: unknown, rule: string, source: string | undefined, listen
 
 /** One condition that is false outweighs any that fail. */
 function conditionsHold(
-  { name, conditions, spec }: AdmissionPolicy,
+  { name, conditions, spec }: ValidatingPolicy,
   scope: PolicyScope,
   listener: PolicyListener,
 ): boolean {
@@ -58,7 +58,7 @@ function conditionsHold(
 }
 
 /** Runs a policy's expressions for one binding and one parameter object. */
-export function validate(policy: AdmissionPolicy, scope: PolicyScope, listener: PolicyListener): void {
+export function validate(policy: ValidatingPolicy, scope: PolicyScope, listener: PolicyListener): void {
   if (!conditionsHold(policy, scope, listener)) return;
   for (let index = 0; index < policy.validations.length; index++) {
     const validation = policy.validations[index] as Validation;

@@ -1,25 +1,25 @@
 import type * as z from "zod";
-import type { Release } from "../../formats/release.ts";
-import { didYouMean } from "../../formats/suggestion.ts";
-import { quote } from "../../formats/wording.ts";
 import { knownType, RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decode } from "../../kubernetes/decode.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+import type { Release } from "../../primitives/release.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
+import { quote } from "../../primitives/wording.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, policyError, within } from "../errors.ts";
-import { admissionFormats, type BindingSpec } from "./format.ts";
-import { type AdmissionPolicy, type Binding, compilePrograms } from "./policy.ts";
+import { type Binding, compilePrograms, type ValidatingPolicy } from "./policy.ts";
+import { type BindingSpec, validatingShapes } from "./shapes.ts";
 
 /** The first release with a stable ValidatingAdmissionPolicy. An older target cannot say which functions exist. */
 const FIRST_STABLE: Release = 30;
 
 /** The alpha and beta versions have the same fields as v1. */
-function read<T>(manifest: Manifest, format: z.ZodType<T>): T {
+function read<T>(manifest: Manifest, shape: z.ZodType<T>): T {
   return within(manifest, () => {
     const struct = knownType(`admissionregistration.k8s.io/v1/${manifest.object.kind}`);
     const { object, problems } = decode(manifest.object, struct, { release: RELEASES.newest });
     if (problems[0]) throw new Flaw(problems[0].message, problems[0].path);
-    return parseWith(format, object);
+    return parseWith(shape, object);
   });
 }
 
@@ -28,15 +28,15 @@ function toBinding({ validationActions, matchResources, paramRef }: BindingSpec)
   return { action, matchResources, paramRef };
 }
 
-export function loadAdmissionPolicies(
+export function loadValidatingPolicies(
   policies: readonly Manifest[],
   bindings: readonly Manifest[],
   release: Release,
-): AdmissionPolicy[] {
-  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, admissionFormats().policy) }));
+): ValidatingPolicy[] {
+  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, validatingShapes().policy) }));
   const names = documents.map(({ metadata }) => metadata.name);
   const bindingSpecs = bindings.map((manifest) => {
-    const { spec } = read(manifest, admissionFormats().binding);
+    const { spec } = read(manifest, validatingShapes().binding);
     if (names.includes(spec.policyName)) return spec;
     const message = `No ValidatingAdmissionPolicy ${quote(spec.policyName)} was given.${didYouMean(spec.policyName, names)}`;
     throw policyError(manifest, new Flaw(message, ["spec", "policyName"]));

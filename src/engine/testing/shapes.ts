@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { isObject, type JsonObject } from "../../formats/json.ts";
-import { API_VERSION, jsonFormat } from "../../policy/module/format.ts";
-import { releaseFormat } from "../../policy/profile.ts";
+import { API_VERSION, jsonShape } from "../../policy/module/shapes.ts";
+import { releaseShape } from "../../policy/profile.ts";
 import { ACTIONS } from "../../policy/request.ts";
+import { isObject, type JsonObject } from "../../primitives/json.ts";
 
 const object = z.custom<JsonObject>(isObject, "give an object");
 /** The name of one of `objects`, or an object itself. */
 const reference = z.union([z.string(), object], "give an object, or the name of one");
 /** New values by field path. Null removes the field. */
-const changes = z.record(z.string(), jsonFormat());
+const changes = z.record(z.string(), jsonShape());
 
 const expectation = z.strictObject({
   rule: z.string(),
@@ -25,7 +25,7 @@ const testCase = z.strictObject({
   with: z.array(reference).optional(),
   facts: z.array(reference).optional(),
   params: changes.optional(),
-  kubernetes: releaseFormat().optional(),
+  kubernetes: releaseShape().optional(),
   expect: z
     .array(
       z.union(
@@ -37,12 +37,12 @@ const testCase = z.strictObject({
   skipped: z.array(z.string()).default([]),
 });
 
-export const testsFormat = z.strictObject({
+export const testsShape = z.strictObject({
   apiVersion: z.literal(API_VERSION),
   kind: z.literal("PolicyTests"),
   metadata: z.looseObject({ module: z.string() }),
   spec: z.strictObject({
-    kubernetes: releaseFormat().optional(),
+    kubernetes: releaseShape().optional(),
     objects: z.record(z.string(), object).default({}),
     cases: z.array(testCase).min(1),
   }),
@@ -50,4 +50,4 @@ export const testsFormat = z.strictObject({
 
 export type Expectation = z.infer<typeof expectation>;
 export type CaseSpec = z.infer<typeof testCase>;
-export type TestsSpec = z.infer<typeof testsFormat>["spec"];
+export type TestsSpec = z.infer<typeof testsShape>["spec"];

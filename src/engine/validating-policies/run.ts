@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../formats/json.ts";
 import { apiVersionOf } from "../../kubernetes/identity.ts";
-import type { AdmissionPolicy, Binding } from "../../policy/admission/policy.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import type { RequestView } from "../../policy/request.ts";
+import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
+import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Observations } from "../observations.ts";
 import type { Subject } from "../subject.ts";
@@ -13,7 +13,7 @@ import { type PolicyListener, validate } from "./validate.ts";
 /** A policy with no binding was sent to be tried. */
 const TRIAL: readonly Binding[] = [{ action: "deny" }];
 
-function listenerFor({ spec }: AdmissionPolicy, { action }: Binding, found: Observations): PolicyListener {
+function listenerFor({ spec }: ValidatingPolicy, { action }: Binding, found: Observations): PolicyListener {
   return {
     violation: (rule, message) => found.add({ rule, action, path: [], message }),
     annotation: (rule, message) => found.add({ rule, action: "audit", path: [], message }),
@@ -41,7 +41,7 @@ function viewIn(version: string, subject: Subject, namespaceObject: () => JsonOb
 }
 
 function runBinding(
-  policy: AdmissionPolicy,
+  policy: ValidatingPolicy,
   binding: Binding,
   subject: Subject,
   context: Context,
@@ -79,9 +79,9 @@ function runBinding(
 }
 
 /** Runs the ValidatingAdmissionPolicies as the server does, but reports every failure and not only the first. */
-export function runAdmissionPolicies(subject: Subject, context: Context, found: Observations): void {
+export function runValidatingPolicies(subject: Subject, context: Context, found: Observations): void {
   if (isExempt(subject)) return;
-  for (const policy of context.selection.admissionPolicies) {
+  for (const policy of context.selection.validatingPolicies) {
     for (const binding of policy.bindings.length > 0 ? policy.bindings : TRIAL) {
       try {
         runBinding(policy, binding, subject, context, found);

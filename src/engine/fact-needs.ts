@@ -1,0 +1,31 @@
+import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
+import { DEFINITION_KIND } from "../kubernetes/kinds.ts";
+import { originsOf } from "../policy/module/facts.ts";
+import type { Selection } from "../policy/selection.ts";
+import { NAMESPACE_KIND } from "./context.ts";
+
+export interface FactNeed {
+  readonly kind: string;
+  /** Empty for the whole cluster. */
+  readonly namespace: string;
+}
+
+/** The objects of a cluster that a selection reads. */
+export function factNeeds({ modules, validatingPolicies, embeddings }: Selection): FactNeed[] {
+  const declared = modules
+    .flatMap(({ module }) => Object.values(module.content.facts ?? {}))
+    .flatMap((spec) => originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })));
+  const params = validatingPolicies.flatMap(({ spec: { paramKind }, bindings }) =>
+    bindings.flatMap(({ paramRef }) =>
+      paramKind && paramRef
+        ? { kind: groupKindOf(groupVersionKind(paramKind)), namespace: paramRef.namespace ?? "" }
+        : [],
+    ),
+  );
+  const all = [...[NAMESPACE_KIND, DEFINITION_KIND].map((kind) => ({ kind, namespace: "" })), ...declared, ...params];
+  const isWhole = (kind: string): boolean => all.some((need) => need.kind === kind && need.namespace === "");
+  const distinct = all
+    .filter(({ kind, namespace }) => namespace === "" || !isWhole(kind))
+    .map((need) => [`${need.kind} ${need.namespace}`, need] as const);
+  return [...new Map(distinct).values()];
+}

@@ -1,27 +1,15 @@
-import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "node:tls";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { Cluster, freePorts } from "../../scripts/cluster/cluster.ts";
+import { expect, test } from "vitest";
 import { selfSigned } from "../../src/agent/certificate.ts";
-import { installAgent } from "../support/agent.ts";
-import { run, runAsync, serve } from "../support/cli.ts";
+import { run, runAsync } from "../support/cli.ts";
 import { eventually, kubectl } from "../support/cluster.ts";
-import {
-  change,
-  definitionOf,
-  deployment,
-  moduleWith,
-  pod,
-  privilegedPod,
-  profileWith,
-  resource,
-} from "../support/objects.ts";
-import { ADMIN, client } from "../support/service.ts";
+import { guardedCluster } from "../support/guarded-cluster.ts";
+import { change, definitionOf, deployment, moduleWith, pod, privilegedPod, resource } from "../support/objects.ts";
+import { hang } from "../support/relay.ts";
+import { client } from "../support/service.ts";
 
 const PODS = "/api/v1/namespaces/default/pods";
 const DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments";
@@ -36,87 +24,36 @@ const violating = (name) =>
 const maintenance = (nodeName) =>
   resource("nodemaintenance.medik8s.io/v1beta1", "NodeMaintenance", nodeName, { spec: { nodeName } });
 
-let [cluster, service, relay, installed, agent, call, startService] = [];
-/** Every body that the agent sends to the service. */
-const traffic = [];
-let isHanging = false;
+const secretRules = [
+  { name: "long", each: "Secret.data[]", require: "self.size() > 8", message: "${self}" },
+  { name: "keys", each: "Secret", require: "!has(self.data.forbidden)" },
+];
+const overrides = [{ namespaceSelector: { matchLabels: { stage: "legacy" } }, action: "warn" }];
+const exceptions = [
+  {
+    rule: "pod-security-baseline",
+    match: { kind: "Deployment", name: "exempted" },
+    reason: "A driver.",
+    expires: "2999-01-01",
+  },
+];
+const finalized = change(named(privilegedPod, "finalized"), { "metadata.finalizers": ["example.com/hold"] });
+
+const guarded = await guardedCluster({
+  modules: [moduleWith(secretRules, { facts: { secrets: { kind: "Secret" } } })],
+  profile: {
+    modules: [{ use: "pod-security-baseline", overrides }, { use: "node-maintenance" }, { use: "own" }],
+    exceptions,
+  },
+  existing: [violating("older"), named(privilegedPod, "drained"), finalized, pod],
+  probe: named(privilegedPod, "probe"),
+});
+const { cluster, relay, installed, call, apply, env } = guarded;
+await call("PUT", "/v1/clusters/west", { profile: "own" });
 
 const create = (path, object) => cluster.send("POST", path, object);
 const tryOut = (object) => create(`${PODS}?dryRun=All`, object);
-const apply = (object) => kubectl(cluster, ["apply", "--filename=-"], object);
 const decisions = async (query) => (await call("GET", `/v1/clusters/east/decisions?${query}`)).body.decisions;
-
-beforeAll(async () => {
-  cluster = await Cluster.start();
-  const [port] = await freePorts(1);
-  const data = join(cluster.folder, "service");
-  startService = () => serve([`--data=${data}`, `--port=${port}`], { KUBEVERDICT_ADMIN_TOKEN: ADMIN });
-  service = await startService();
-  call = client(service.url);
-  relay = createServer(async (request, response) => {
-    const body = await buffer(request);
-    traffic.push(String(body));
-    if (isHanging) return;
-    const headers = {
-      authorization: request.headers.authorization,
-      "if-none-match": request.headers["if-none-match"] ?? "",
-    };
-    const reply = await fetch(service.url + request.url, {
-      method: request.method,
-      headers,
-      body: body.length > 0 ? body : undefined,
-    }).catch(() => {});
-    if (reply)
-      response
-        .writeHead(reply.status, { etag: reply.headers.get("etag") ?? "" })
-        .end(await reply.text().catch(() => ""));
-    else response.destroy();
-  }).listen(0, "127.0.0.1");
-  await once(relay, "listening");
-
-  const secretRules = [
-    { name: "long", each: "Secret.data[]", require: "self.size() > 8", message: "${self}" },
-    { name: "keys", each: "Secret", require: "!has(self.data.forbidden)" },
-  ];
-  await call("PUT", "/v1/modules/own/1.0.0", moduleWith(secretRules, { facts: { secrets: { kind: "Secret" } } }));
-  const overrides = [{ namespaceSelector: { matchLabels: { stage: "legacy" } }, action: "warn" }];
-  const exceptions = [
-    {
-      rule: "pod-security-baseline",
-      match: { kind: "Deployment", name: "exempted" },
-      reason: "A driver.",
-      expires: "2999-01-01",
-    },
-  ];
-  await call(
-    "PUT",
-    "/v1/profiles/own",
-    profileWith({
-      modules: [{ use: "pod-security-baseline", overrides }, { use: "node-maintenance" }, { use: "own" }],
-      exceptions,
-    }),
-  );
-  for (const name of ["east", "west"]) await call("PUT", `/v1/clusters/${name}`, { profile: "own" });
-
-  const finalized = change(named(privilegedPod, "finalized"), { "metadata.finalizers": ["example.com/hold"] });
-  for (const object of [violating("older"), named(privilegedPod, "drained"), finalized, pod])
-    expect((await apply(object)).stderr).toBe("");
-  installed = await installAgent(
-    cluster,
-    ["--cluster=east", `--agent-server=http://127.0.0.1:${relay.address().port}`],
-    { KUBEVERDICT_URL: service.url, KUBEVERDICT_TOKEN: ADMIN },
-  );
-  agent = await installed.start();
-  await eventually(async () => (await tryOut(named(privilegedPod, "probe"))).status === 403);
-});
-
-afterAll(async () => {
-  await agent?.stop();
-  await service?.stop();
-  relay?.closeAllConnections();
-  relay?.close();
-  cluster?.stop();
-});
 
 test("a NodeMaintenance for a missing node is refused, and accepted a second after the Node is created", async () => {
   await apply(definitionOf("nodemaintenance.medik8s.io", "NodeMaintenance", "Cluster", "v1beta1"));
@@ -206,8 +143,8 @@ test("a Secret's value is in no request, no log and no stored file", async () =>
     entry.isFile(),
   );
   const everything = [
-    ...traffic,
-    agent.log(),
+    ...relay.traffic.map(({ body }) => body),
+    guarded.agent.log(),
     ...files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1")),
   ].join();
   for (const text of [MARKER, btoa(MARKER), 'managedFields":[', installed.token])
@@ -215,7 +152,7 @@ test("a Secret's value is in no request, no log and no stored file", async () =>
 });
 
 test("one cluster's token reads and writes nothing of another's", async () => {
-  const asAgent = client(service.url, installed.token);
+  const asAgent = client(env.KUBEVERDICT_URL, installed.token);
   for (const route of [
     "GET profile",
     "GET facts",
@@ -234,20 +171,14 @@ test("one cluster's token reads and writes nothing of another's", async () => {
 });
 
 test.each([
-  [
-    "killed",
-    () => service.crash(),
-    async () => {
-      service = await startService();
-    },
-  ],
+  ["killed", () => guarded.service.crash(), guarded.startService],
   [
     "hanging",
     () => {
-      isHanging = true;
+      relay.intercept = hang;
     },
     () => {
-      isHanging = false;
+      relay.intercept = undefined;
     },
   ],
 ])(
@@ -259,8 +190,8 @@ test.each([
     };
     await fail();
     await judges("lost-with-its-agent");
-    await agent.stop("SIGKILL");
-    agent = await installed.start();
+    await guarded.agent.stop("SIGKILL");
+    await guarded.startAgent();
     await judges(state);
     expect(
       (await create("/apis/nodemaintenance.medik8s.io/v1beta1/nodemaintenances", maintenance("worker-9"))).status,
@@ -280,7 +211,6 @@ test("audit judges what runs and writes PolicyReports, and preview says what a p
   await eventually(
     async () => (await cluster.send("GET", "/apis/wgpolicyk8s.io/v1alpha2/clusterpolicyreports")).status === 200,
   );
-  const env = { KUBECONFIG: cluster.kubeconfig, KUBEVERDICT_URL: service.url, KUBEVERDICT_TOKEN: ADMIN };
   const { status, stdout } = await runAsync(["audit", "--cluster=east", "--format=json", "--write-reports"], { env });
   const found = JSON.parse(stdout)
     .results.filter(({ findings }) => findings.length > 0)
@@ -313,7 +243,7 @@ test("a snapshot lets check judge as the cluster would, and holds no Secret's va
 });
 
 test("the agent has metrics, takes up a new certificate, and ends cleanly", async () => {
-  expect(await (await fetch(`${agent.statusUrl}/metrics`)).text()).toMatch(
+  expect(await (await fetch(`${guarded.agent.statusUrl}/metrics`)).text()).toMatch(
     /kubeverdict_facts\{kind="core\/Node",namespace=""\} 1.*kubeverdict_review_seconds_count/s,
   );
   const { certificate, key } = await selfSigned(["127.0.0.1"]);
@@ -321,7 +251,7 @@ test("the agent has metrics, takes up a new certificate, and ends cleanly", asyn
     ["tls.crt", certificate],
     ["tls.key", key],
   ])
-    writeFileSync(join(agent.folder, "tls", name), text);
+    writeFileSync(join(guarded.agent.folder, "tls", name), text);
   const isServed = () =>
     new Promise((resolve) => {
       const socket = connect({ host: "127.0.0.1", port: installed.port, ca: certificate }, () =>
@@ -330,5 +260,5 @@ test("the agent has metrics, takes up a new certificate, and ends cleanly", asyn
       socket.on("error", () => resolve(false));
     });
   await eventually(isServed);
-  expect(await agent.stop()).toEqual([0, null]);
+  expect(await guarded.agent.stop()).toEqual([0, null]);
 });

@@ -10,10 +10,11 @@ import { eventually, kubectl } from "./cluster.ts";
 
 /**
  * Applies what `install` prints. There is no kubelet, so `start` does its part: it runs the Deployment's command in a
- * fresh folder, with its volumes and with no more rights than its ServiceAccount has.
+ * fresh folder, with its volumes and with no more rights than its ServiceAccount has. With an `earlier`
+ * installation, the agent keeps its ports.
  */
-export async function installAgent(cluster, flags, env = {}) {
-  const [port, statusPort] = await freePorts(2);
+export async function installAgent(cluster, flags, env = {}, earlier = undefined) {
+  const [port, statusPort] = earlier ? [earlier.port, earlier.statusPort] : await freePorts(2);
   const { stdout, stderr } = await runAsync(
     ["install", ...flags, "--kubernetes=1.34", "--fail-closed", `--webhook-url=https://127.0.0.1:${port}/admit`],
     { env },
@@ -34,7 +35,7 @@ export async function installAgent(cluster, flags, env = {}) {
     await kubectl(cluster, ["create", "token", "kubeverdict", "--namespace=kubeverdict"])
   ).stdout.trim();
 
-  async function start() {
+  async function start({ flags: more = [] } = {}) {
     const folder = mkdtempSync(join(cluster.folder, "agent-"));
     writeFileSync(join(folder, "kubeconfig"), JSON.stringify(kubeconfig));
     for (const volume of volumes) {
@@ -48,7 +49,7 @@ export async function installAgent(cluster, flags, env = {}) {
       "--drain-seconds=0",
       "--kubeconfig=kubeconfig",
     ];
-    const args = [...containers[0].args.map((arg) => arg.replace("/etc/kubeverdict", folder)), ...local];
+    const args = [...containers[0].args.map((arg) => arg.replace("/etc/kubeverdict", folder)), ...local, ...more];
     const child = spawn(process.execPath, [CLI, ...args], {
       cwd: folder,
       env: {},
@@ -59,9 +60,10 @@ export async function installAgent(cluster, flags, env = {}) {
     await eventually(async () => (await fetch(`${statusUrl}/readyz`).catch(() => {}))?.ok).catch(() =>
       expect.fail(lines.join("")),
     );
-    return { folder, statusUrl, log: () => lines.join(""), stop: (signal = "SIGTERM") => child.kill(signal) && exited };
+    const stop = (signal = "SIGTERM") => child.kill(signal) && exited;
+    return { folder, statusUrl, process: child, log: () => lines.join(""), stop };
   }
 
   const token = volumes.flatMap(filesOf).find(([name]) => name === "token")?.[1];
-  return { start, port, token, objects };
+  return { start, port, statusPort, token, objects };
 }

@@ -8,6 +8,7 @@ import type { Endpoint } from "./endpoint.ts";
 import type { AppEnvironment, RequestContext } from "./environment.ts";
 import { Problem, problemResponse } from "./problem.ts";
 import { admitEndpoints } from "./routes/admit.ts";
+import { agentEndpoints } from "./routes/agents.ts";
 import { backupEndpoints } from "./routes/backup.ts";
 import { changesEndpoint } from "./routes/changes.ts";
 import { clusterEndpoints } from "./routes/clusters.ts";
@@ -45,6 +46,7 @@ const ENDPOINTS: readonly Endpoint[] = [
   ...moduleEndpoints,
   ...profileEndpoints,
   ...clusterEndpoints,
+  ...agentEndpoints,
   ...factEndpoints,
   ...decisionEndpoints,
   ...tokenEndpoints,

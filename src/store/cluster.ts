@@ -1,7 +1,9 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Coverage } from "../engine/cluster-facts.ts";
 import { DAY } from "../policy/exceptions.ts";
+import type { AgentContact } from "../report/agent-report.ts";
 import type { Entries } from "../report/decision.ts";
+import { AgentTable } from "./agent-table.ts";
 import { type Conflict, Database, type Page, type Row } from "./database.ts";
 import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage } from "./decision-log.ts";
 import { type FactChanges, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
@@ -13,6 +15,7 @@ export class ClusterStore extends DurableObject {
   private readonly database: Database = new Database(this.ctx.storage, CLUSTER_MIGRATIONS);
   private readonly facts: FactTable = new FactTable(this.database);
   private readonly log: DecisionLog = new DecisionLog(this.database);
+  private readonly contacts: AgentTable = new AgentTable(this.database);
 
   updateFacts(update: FactUpdate): undefined | Conflict {
     return this.database.transaction(() => void this.facts.update(update));
@@ -45,7 +48,16 @@ export class ClusterStore extends DurableObject {
     return this.log.activity(since);
   }
 
+  noteAgent(contact: AgentContact): void {
+    this.contacts.note(contact);
+  }
+
+  agents(): AgentContact[] {
+    return this.contacts.all();
+  }
+
   clear(): void {
+    this.contacts.clear();
     this.facts.clear();
     this.log.clear();
   }

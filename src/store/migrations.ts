@@ -31,4 +31,5 @@ export const CLUSTER_MIGRATIONS: readonly string[] = [
    CREATE INDEX decisions_by_time ON decisions (time);
    CREATE TABLE counts (
      hour INTEGER PRIMARY KEY, allowed INTEGER NOT NULL, warned INTEGER NOT NULL, denied INTEGER NOT NULL);`,
+  "CREATE TABLE agents (name TEXT PRIMARY KEY, time INTEGER NOT NULL, contact TEXT NOT NULL);",
 ];

@@ -36,6 +36,8 @@ const ALLOWED = {
   "POST /v1/clusters/{cluster}/admit/{token}": "admit",
   "PUT /v1/clusters/{cluster}/release": "admin agent",
   "GET /v1/clusters/{cluster}/profile": "admin agent",
+  "GET /v1/clusters/{cluster}/agents": "admin agent",
+  "PUT /v1/clusters/{cluster}/agents/{name}": "admin agent",
   "GET /v1/clusters/{cluster}/facts": "admin agent",
   "PUT /v1/clusters/{cluster}/facts": "admin agent",
   "PATCH /v1/clusters/{cluster}/facts": "admin agent",

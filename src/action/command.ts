@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Verdict } from "../engine/verdict.ts";
+import { Git } from "../repository/git.ts";
 import type { Inputs } from "./inputs.ts";
 
 const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
@@ -23,12 +24,21 @@ function build(): void {
     throw new Error(`kubeverdict could not be built. The runner needs npm, and Node 20.19 or newer.\n${stderr}`);
 }
 
+/** A checkout is shallow unless told otherwise, so the base may have to be fetched. */
+async function commitOf(base: string): Promise<string> {
+  const git = new Git(".");
+  const commit =
+    (await git.resolve(base, "commit")) ??
+    (await git.resolve(`origin/${base}`, "commit")) ??
+    (await git.fetch(base.replace(/^origin\//, "")));
+  if (commit) return commit;
+  throw new Error(
+    `The base ${JSON.stringify(base)} is not in the checkout, and could not be fetched. Check out with fetch-depth: 0.`,
+  );
+}
+
 /** Runs `kubeverdict check`, built from this action's own checkout. With a url it still asks the service. */
-export function judgeByCommand(
-  { choice, policy, url, token }: Inputs,
-  paths: readonly string[],
-  base: string | undefined,
-): Verdict {
+export async function judge({ paths, choice, policy, url, token, base }: Inputs): Promise<Verdict> {
   const storedName = choice.cluster ?? (choice.profile === "default" ? undefined : choice.profile);
   // A pull request from a fork gets no secrets, and should still be checked as far as it can be.
   const note =
@@ -38,7 +48,7 @@ export function judgeByCommand(
   const flags = Object.entries({
     ...choice,
     ...(note && { cluster: undefined, profile: undefined }),
-    since: base,
+    since: base && (await commitOf(base)),
     server: url,
     format: "json",
     fail: "",

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+
 export interface Inputs {
   readonly paths: readonly string[];
   readonly policy: readonly string[];
@@ -14,6 +16,13 @@ const input = (name: string): string | undefined => process.env[`INPUT_${name.to
 
 const lines = (text = ""): string[] => text.split(/\r?\n/).flatMap((line) => line.trim() || []);
 
+/** A line may hold several paths, as `a.yaml, b/*.yaml` does, and a path may hold a space. */
+function pathsIn(line: string): string[] {
+  const several = line.split(/[\s,]+/).filter(Boolean);
+  const startsWell = (path: string): boolean => existsSync(path.replace(/[^/]*[*?[].*/, "") || ".");
+  return existsSync(line) || line.includes("{") || !several.every(startsWell) ? [line] : several;
+}
+
 export function readInputs(): Inputs {
   const [profile, kubernetes] = [input("profile"), input("kubernetes")];
   // The name of a profile has no dot or slash.
@@ -21,8 +30,8 @@ export function readInputs(): Inputs {
   if (/^1\.[2-9]$/.test(kubernetes ?? ""))
     throw new Error(`kubernetes is ${kubernetes}: YAML drops a last zero. Write "${kubernetes}0" in quotes.`);
   return {
-    paths: lines(input("paths") ?? "."),
-    policy: [...lines(input("policy")), ...(isFile ? lines(profile) : [])],
+    paths: lines(input("paths") ?? ".").flatMap(pathsIn),
+    policy: [...lines(input("policy")).flatMap(pathsIn), ...(isFile ? lines(profile) : [])],
     url: input("url"),
     token: input("token"),
     base: input("base"),

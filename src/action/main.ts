@@ -1,32 +1,19 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseThreshold } from "../engine/threshold.ts";
-import type { Verdict } from "../engine/verdict.ts";
 import { github, workflowCommand } from "../report/github.ts";
 import { markdown } from "../report/markdown.ts";
 import { escapeMarkdown } from "../report/markup.ts";
 import { printable } from "../report/plain.ts";
 import { sarif } from "../report/sarif.ts";
-import { judgeByCommand } from "./command.ts";
-import { findFiles, needsPreparing, restsOnPlaceholder } from "./files.ts";
-import { resolveBase } from "./git.ts";
-import { type Inputs, readInputs } from "./inputs.ts";
-import { judgeByService } from "./service.ts";
+import { judge } from "./command.ts";
+import { readInputs } from "./inputs.ts";
 
 // The runner starts this file as it is, with no package installed.
 
 function append(variable: string, text: string): void {
   const file = process.env[variable];
   if (file) appendFileSync(file, text);
-}
-
-/** The service judges what it is sent, so whatever must be rendered first goes through the command. */
-async function judge(inputs: Inputs): Promise<Verdict> {
-  const files = findFiles(inputs.paths);
-  const base = inputs.base && resolveBase(inputs.base);
-  if (!inputs.url || needsPreparing(files)) return judgeByCommand(inputs, files.matches, base);
-  const verdict = await judgeByService({ url: inputs.url, token: inputs.token }, inputs, files, base);
-  return restsOnPlaceholder(verdict) ? judgeByCommand(inputs, files.matches, base) : verdict;
 }
 
 async function main(): Promise<void> {

@@ -1,14 +1,13 @@
-import { statSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
 import { formatRelease, parseOpenShiftRelease, parseRelease } from "../primitives/release.ts";
-import { atRef } from "../repository/history.ts";
+import { prepareEarlier } from "../repository/earlier.ts";
 import { type Prepared, type PrepareOptions, prepare } from "../repository/prepare.ts";
 import { SchemaShelf } from "../repository/schemas.ts";
 import { isSnapshot, openSnapshot } from "../repository/snapshot.ts";
-import { accessing, exclusionRules, Tree } from "../repository/tree.ts";
+import { exclusionRules, Tree } from "../repository/tree.ts";
 import type { ProjectConfig } from "./config.ts";
 import { readSources } from "./files.ts";
 import { collect } from "./options.ts";
@@ -86,9 +85,10 @@ export async function readInputs(
     throw new InputError("Standard input can be read only once.");
   if (since !== undefined && paths.includes("-"))
     throw new InputError("--since needs files. For standard input, give --previous.");
-  for (const path of [...paths, ...helmValues]) if (path !== "-") accessing(path, () => statSync(path));
-
   const tree = new Tree();
+  for (const path of paths) if (path !== "-") tree.demand(path);
+  for (const path of helmValues) tree.source(path);
+
   const folder = options.snapshot ?? [...facts, ...schemas].find((path) => isSnapshot(path, tree));
   const snapshot = folder === undefined ? undefined : openSnapshot(folder, tree);
   const others = (list: readonly string[]): string[] => list.filter((path) => path !== folder);
@@ -115,16 +115,7 @@ export async function readInputs(
   const prepared = await prepare(paths, tree, { ...common, stdin });
   return {
     prepared,
-    earlier:
-      since === undefined
-        ? undefined
-        : await atRef(since, paths[0] ?? ".", (old) =>
-            prepare(
-              paths.filter((path) => old.typeOf(path)),
-              old,
-              common,
-            ),
-          ),
+    earlier: since === undefined ? undefined : await prepareEarlier(since, paths, prepared, common),
     shelf: new SchemaShelf([...(snapshot ? [snapshot.schemas] : []), ...others(schemas)], tree),
     facts: [
       ...(snapshot ? tree.files(snapshot.facts, undefined).map((name) => tree.source(name)) : []),

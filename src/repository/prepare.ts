@@ -17,9 +17,7 @@ import { patchesOf } from "./patches.ts";
 import { resolved, type Variables } from "./placeholders.ts";
 import { inParallel } from "./programs.ts";
 import { SNAPSHOT } from "./snapshot.ts";
-import { isInside, type Rules, type Tree } from "./tree.ts";
-
-const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+import { isDocumentName, isInside, type Rules, type Tree } from "./tree.ts";
 
 /** A text to judge. */
 export interface Unit {
@@ -91,11 +89,10 @@ class Preparation {
 
   async run(paths: readonly string[]): Promise<Prepared> {
     const { tree, options } = this;
-    const folderOf = (path: string): string[] =>
-      isKustomizationFile(path) ? [dirname(path)] : tree.typeOf(path) === "folder" ? [path] : [];
-    const named = paths.filter((path) => path !== "-" && folderOf(path).length === 0);
+    const isSearched = (path: string): boolean => tree.typeOf(path) === "folder" || tree.isGlob(path);
+    const named = paths.filter((path) => path !== "-" && !isSearched(path) && !isKustomizationFile(path));
     const found = paths.flatMap((path) =>
-      isKustomizationFile(path) ? [path] : folderOf(path).flatMap((folder) => tree.files(folder, options.excluded)),
+      isSearched(path) ? tree.files(path, options.excluded) : isKustomizationFile(path) ? [path] : [],
     );
     const snapshots = found
       .filter((name) => basename(name) === SNAPSHOT.head && tree.typeOf(join(dirname(name), SNAPSHOT.facts)))
@@ -120,7 +117,7 @@ class Preparation {
     ]);
 
     const candidates = files.filter(
-      (name) => MANIFEST_NAME.test(name) && !isKustomizationFile(name) && !used.has(resolve(name)),
+      (name) => isDocumentName(name) && !isKustomizationFile(name) && !used.has(resolve(name)),
     );
     const manifests = candidates.map((name) => resolved(tree.source(name), options.variables)).filter(holdsManifests);
     const plain = manifests.flatMap((whole) => {

@@ -8,7 +8,7 @@ import { InputError } from "../primitives/errors.ts";
 import { type JsonObject, objectOrEmpty, objectsIn } from "../primitives/json.ts";
 import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import { structuralSchema } from "./json-schema.ts";
-import type { Tree } from "./tree.ts";
+import { isDocumentName, type Tree } from "./tree.ts";
 
 export const isDefinition = ({ apiVersion, kind }: JsonObject): boolean =>
   kind === "CustomResourceDefinition" && apiVersion === "apiextensions.k8s.io/v1";
@@ -47,9 +47,7 @@ export class SchemaShelf {
     for (const file of files) getOrCreate(this.byName, basename(file).toLowerCase(), () => []).push(file);
     const isNamedForKind = (file: string): boolean =>
       /[-_]v\d\w*\.json$/.test(file) && !/^apis?[_-]/.test(basename(file));
-    this.contents = lazy(() =>
-      this.read(files.filter((file) => /\.(ya?ml|json)$/i.test(file) && !isNamedForKind(file))),
-    );
+    this.contents = lazy(() => this.read(files.filter((file) => isDocumentName(file) && !isNamedForKind(file))));
   }
 
   schemaOf(kind: GroupVersionKind): OpenApi | undefined {

@@ -2,11 +2,14 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import ignore, { type Ignore } from "ignore";
+import picomatch from "picomatch";
 import { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 
 const NEVER_ENTERED = [".git", "node_modules"];
+
+export const isDocumentName = (name: string): boolean => /\.(ya?ml|json)$/i.test(name);
 
 /** Turns the failure of a file operation into a message that names the file. */
 export function accessing<T>(path: string, operation: () => T): T {
@@ -79,12 +82,55 @@ export class Tree {
     );
   }
 
-  /** The files below a folder that neither a .gitignore nor one of these rules excludes. With no rules, all of them. */
-  files(folder: string, excluded: Rules | undefined): string[] {
-    const above = foldersUpToRepository(folder).slice(1).reverse();
+  /** A name that exists is no glob, whatever its characters. */
+  isGlob(path: string): boolean {
+    return !this.typeOf(path) && picomatch.scan(path).isGlob;
+  }
+
+  /** Throws unless a path names or matches something. */
+  demand(path: string): void {
+    if (!this.isGlob(path)) accessing(path, () => statSync(this.locate(path)));
+    else if (this.matches(path, []).length === 0) throw new InputError(`No file matches ${path}.`);
+  }
+
+  /** A folder itself, that of a file, or the one where a glob starts. */
+  folderOf(path: string): string {
+    if (this.isGlob(path)) return picomatch.scan(path).base || ".";
+    return this.typeOf(path) === "folder" ? path : dirname(path);
+  }
+
+  /** The files of a folder or glob that neither a .gitignore nor one of these rules excludes. With no rules, all. */
+  files(path: string, excluded: Rules | undefined): string[] {
+    if (this.isGlob(path))
+      return this.matches(path, excluded ?? []).flatMap((name) =>
+        this.typeOf(name) === "folder" ? this.files(name, excluded) : name,
+      );
+    if (!excluded) return this.walk(path, undefined, []);
+    const above = foldersUpToRepository(path).slice(1).reverse();
     // A folder that was asked for by name is entered even if git ignores it.
     const outer = above.flatMap((each) => this.rulesIn(each));
-    return this.walk(folder, excluded && !isIgnored(outer, folder, true) ? outer : [], excluded, new Set());
+    return this.walk(path, isIgnored(outer, path, true) ? [] : outer, excluded);
+  }
+
+  /** Its YAML and JSON files, whatever git ignores. Hidden ones are left out: a mounted ConfigMap holds its files twice. */
+  documents(path: string): string[] {
+    const files = this.isGlob(path)
+      ? this.matches(path, []).flatMap((name) => (this.typeOf(name) === "folder" ? this.documents(name) : name))
+      : this.walk(path, undefined, exclusionRules([".*"], path));
+    return files.filter(isDocumentName);
+  }
+
+  /** The files and the outermost folders that a glob matches. */
+  private matches(glob: string, excluded: Rules): string[] {
+    const { base, glob: pattern } = picomatch.scan(glob);
+    const [folder, isMatch] = [base || ".", picomatch(pattern.replace(/\/+$/, ""))];
+    if (this.typeOf(folder) !== "folder") return [];
+    const matches = this.walk(folder, undefined, excluded).flatMap((name) => {
+      const steps = relative(folder, name).split(sep);
+      const way = steps.map((_, last) => steps.slice(0, last + 1).join("/")).find((each) => isMatch(each));
+      return way === undefined ? [] : join(folder, way);
+    });
+    return [...new Set(matches)];
   }
 
   private rulesIn(folder: string): Rules {
@@ -93,20 +139,21 @@ export class Tree {
     return [{ folder: resolve(folder), patterns: ignore({ ignorecase: false }).add(this.source(file).text) }];
   }
 
-  /** `seen` ends a descent through a link back to a parent. */
-  private walk(folder: string, outer: Rules, excluded: Rules | undefined, seen: Set<string>): string[] {
+  /** `outer` has the .gitignore files above, when those count. `seen` ends a descent through a link back to a parent. */
+  private walk(folder: string, outer: Rules | undefined, excluded: Rules, seen: Set<string> = new Set()): string[] {
     const real = realpathSync(this.locate(folder));
     if (seen.has(real)) return [];
     seen.add(real);
-    const rules = excluded ? [...outer, ...this.rulesIn(folder)] : [];
-    const all = [...rules, ...(excluded ?? [])];
+    const rules = outer && [...outer, ...this.rulesIn(folder)];
+    const all = [...(rules ?? []), ...excluded];
     return accessing(folder, () => readdirSync(real, { withFileTypes: true }))
       .filter((entry) => !NEVER_ENTERED.includes(entry.name))
       .sort((left, right) => (left.name < right.name ? -1 : 1))
       .flatMap((entry) => {
         const name = join(folder, entry.name);
         const type = entry.isFile() ? "file" : this.typeOf(name);
-        if (!type || isIgnored(all, name, type === "folder")) return [];
+        // A repository may hold a link to nothing. Among policies or facts it is a fault, which reading it reports.
+        if ((!type && outer) || isIgnored(all, name, type === "folder")) return [];
         return type === "folder" ? this.walk(name, rules, excluded, seen) : [name];
       });
   }

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -49,7 +49,7 @@ const reselected = dump(
 );
 
 describe("with a service", () => {
-  test("annotates the line, writes a summary, SARIF and outputs, and installs nothing", async () => {
+  test("annotates the line, writes a summary, SARIF and outputs", async () => {
     const cwd = folderWith({ "deploy/web.yaml": broken, "deploy/ok.json": configMap, "deploy/values.yaml": "a: 1" });
     const { status, stdout, outputs, summary } = await step(cwd, { url, token, "sarif-file": "out/report.sarif" });
     const line = broken.split("\n").indexOf("  replicas: -1") + 1;
@@ -58,7 +58,6 @@ describe("with a service", () => {
     expect(Object.keys(outputs)).toEqual(Object.keys(declaredOutputs));
     expect(summary).toContain(`deploy/web.yaml:${line}`);
     expect(JSON.parse(readFileSync(join(cwd, outputs["sarif-file"]), "utf8")).runs[0].results).toHaveLength(1);
-    expect(existsSync(join(checkout, "node_modules"))).toBe(false);
   });
 
   test("takes globs, modules and fail-on", async () => {

@@ -35,7 +35,7 @@ async function check(paths: string[], given: Options, self: Command): Promise<vo
 
 export const command: Command = withInputOptions(withPolicyOptions(new Command("check")))
   .description("judge manifests, kustomizations and charts")
-  .argument("[path...]", "files, folders, or - for standard input")
+  .argument("[path...]", "files, folders, globs, or - for standard input")
   .option("--format <format>", REPORTER_NAMES.join(", "), "text")
   .option("--fail <list>", "exit 1 on any of deny, warn and skipped", "deny")
   .addHelpText(

@@ -1,0 +1,31 @@
+import { resolve } from "node:path";
+import { Source } from "../manifest/source.ts";
+import { atRef } from "./history.ts";
+import { type Prepared, type PrepareOptions, prepare } from "./prepare.ts";
+
+/** The same paths as they were at a git ref. What has been renamed since has its name of today. */
+export function prepareEarlier(
+  ref: string,
+  paths: readonly string[],
+  today: Prepared,
+  options: PrepareOptions,
+): Promise<Prepared> {
+  return atRef(ref, paths[0] ?? ".", async ({ tree, formerName }) => {
+    const moved = today.scopes
+      .flatMap(({ root, units }) => root ?? units.map(({ source }) => source.name))
+      .flatMap((now) => [formerName(now) ?? []].flat().map((former) => ({ now, former })));
+    const names = new Map(moved.map(({ now, former }) => [resolve(former), now]));
+    const nameToday = (name: string): string => names.get(resolve(name)) ?? name;
+
+    const existing = paths.filter((path) => tree.typeOf(path) || tree.isGlob(path));
+    const earlier = await prepare([...existing, ...moved.map(({ former }) => former)], tree, options);
+    const scopes = earlier.scopes.map(({ root, units }) => ({
+      root: root && nameToday(root),
+      units: units.map((unit) => {
+        const name = nameToday(unit.source.name);
+        return name === unit.source.name ? unit : { ...unit, source: new Source(name, unit.source.text) };
+      }),
+    }));
+    return { ...earlier, scopes };
+  });
+}

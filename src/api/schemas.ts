@@ -1,7 +1,7 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
 import type { Finding, Verdict } from "../engine/verdict.ts";
-import { ACTIONS } from "../policy/request.ts";
+import { ACTIONS } from "../primitives/diagnostic.ts";
 
 // These describe replies in /openapi.json. `satisfies` keeps them in step with the engine's types.
 

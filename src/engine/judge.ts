@@ -1,9 +1,9 @@
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
-import type { Problem } from "../kubernetes/problem.ts";
 import { receive } from "../kubernetes/receive.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import { startsWith } from "../primitives/field-path.ts";
 import { isObject, type JsonObject } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
@@ -46,11 +46,11 @@ export class Judge {
     const found = new Observations(new Enforcement(subject, this.context));
     if (this.rules.server.modules.length > 0) {
       answerAsServer({ manifest, previous, received, subject }, this.rules.server, this.context, found);
-    } else if (kind.origin !== "retired" && received.problems.some(({ code }) => code === "wrong-type")) {
+    } else if (kind.origin !== "retired" && received.problems.some(({ expected }) => expected)) {
       const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
       found.skip({ rule: SERVER_MODULE, reason: "malformed", message });
     }
-    const refused = found.hasDenials ? received.problems.filter(({ code }) => code === "wrong-type") : [];
+    const refused = found.hasDenials ? received.problems.filter(({ expected }) => expected) : [];
     if (this.rules.policy.modules.length > 0) this.applyModules(subject, found, refused);
     runValidatingPolicies(subject, this.context, found);
     return toResult(found, subject, manifest);
@@ -77,7 +77,7 @@ export class Judge {
   }
 
   /** `refused` are values of a wrong type, which are already denied. A rule that trips over one is not at fault. */
-  private applyModules(subject: Subject, found: Observations, refused: readonly Problem[] = []): void {
+  private applyModules(subject: Subject, found: Observations, refused: readonly Diagnostic[] = []): void {
     const { context, rules } = this;
     const { embeddings, release, strict } = context.selection;
     const typed = withEmbeddedTypes(subject, embeddings, release);

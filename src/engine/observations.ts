@@ -1,6 +1,5 @@
-import type { Span } from "../manifest/source.ts";
 import type { Exception } from "../policy/exceptions.ts";
-import type { Action } from "../policy/request.ts";
+import type { Action, Span } from "../primitives/diagnostic.ts";
 import type { FieldPath } from "../primitives/field-path.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import type { Skip } from "./verdict.ts";

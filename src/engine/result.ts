@@ -1,7 +1,7 @@
 import { apiVersionOf, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { writtenPath } from "../kubernetes/written-path.ts";
-import type { Unreadable } from "../manifest/document.ts";
 import type { Manifest } from "../manifest/manifest.ts";
+import type { Unreadable } from "../manifest/unreadable.ts";
 import { type FieldPath, formatPath, valueAt } from "../primitives/field-path.ts";
 import { stringOrEmpty } from "../primitives/json.ts";
 import type { Exemption, Observation, Observations } from "./observations.ts";

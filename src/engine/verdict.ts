@@ -1,4 +1,4 @@
-import type { Action } from "../policy/request.ts";
+import type { Action } from "../primitives/diagnostic.ts";
 
 export type Outcome = "allow" | "warn" | "deny";
 

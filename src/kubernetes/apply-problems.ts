@@ -1,11 +1,12 @@
 import { toJsonText } from "../manifest/json-text.ts";
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import { type Json, type JsonObject, objectOrEmpty, omit, textOf } from "../primitives/json.ts";
 import { byteLength } from "../primitives/text.ts";
 import { enumerate } from "../primitives/wording.ts";
 import { applyKey } from "./apply.ts";
+import { derived } from "./codes.ts";
 import { metadataOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
-import type { Problem } from "./problem.ts";
 import { Site } from "./site.ts";
 import { LAST_APPLIED } from "./update.ts";
 
@@ -36,7 +37,7 @@ function overflowsAnnotations(source: JsonObject): boolean {
 }
 
 /** Server-side apply finds each item of a keyed list by its key, so it refuses a key that is repeated. */
-function collectUnmergeable(site: Site, problems: Problem[]): void {
+function collectUnmergeable(site: Site, problems: Diagnostic[]): void {
   const { value, schema } = site;
   if (typeof value !== "object" || value === null || !schema || schema.form === "scalar") return;
   const keys = schema.form === "list" ? schema.keys : undefined;
@@ -47,30 +48,30 @@ function collectUnmergeable(site: Site, problems: Problem[]): void {
     if (!keys || seen.size < seen.add(applyKey(child.value ?? null, keys)).size) continue;
     const key = enumerate(keys, "and") || "value";
     const message = `Server-side apply tells these items apart by their ${key}, which this one repeats.`;
-    problems.push({ code: "apply-key", path: child.path, message, fix: `Give each item its own ${key}.` });
+    problems.push({ rule: derived("apply-key"), path: child.path, message, fix: `Give each item its own ${key}.` });
   }
 }
 
 /** What `kubectl apply` refuses in a manifest that `kubectl create` takes. An update is an apply. */
-export function applyProblems(source: JsonObject, kind: Kind, isUpdate: boolean): Problem[] {
-  const problems: Problem[] = [];
+export function applyProblems(source: JsonObject, kind: Kind, isUpdate: boolean): Diagnostic[] {
+  const problems: Diagnostic[] = [];
   const { name, generateName } = metadataOf(source);
   if (!name && generateName) {
     problems.push({
-      code: "apply-needs-name",
+      rule: derived("apply-needs-name"),
       path: ["metadata", "generateName"],
       message: "kubectl apply refuses an object that has no name.",
       fix: "Set metadata.name, or use kubectl create.",
-      warning: true,
+      action: "warn",
     });
   }
   if (overflowsAnnotations(source)) {
     problems.push({
-      code: "apply-too-large",
+      rule: derived("apply-too-large"),
       path: [],
       message: "kubectl apply copies the object into an annotation, where it does not fit in 256 KiB.",
       fix: "Use kubectl apply --server-side.",
-      warning: true,
+      action: "warn",
     });
   }
   if (isUpdate && kind.origin === "built-in") collectUnmergeable(new Site(source, kind.struct), problems);

@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import { getOwn } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { formatRelease, type Release } from "../primitives/release.ts";
@@ -6,9 +7,9 @@ import { enumerate, quote } from "../primitives/wording.ts";
 import { arrivals, retirements } from "./api-history.ts";
 import { RELEASES, SCHEMAS } from "./built-in-types.ts";
 import type { DerivedCode } from "./codes.ts";
+import { derived } from "./codes.ts";
 import { apiVersionOf, type GroupVersionKind, typeIdOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
-import type { Problem } from "./problem.ts";
 
 /** A version of a built-in kind that can be created. */
 interface Offer extends GroupVersionKind {
@@ -39,11 +40,12 @@ function versionsOf(kind: string, release: Release): string[] {
   return (standard.length > 0 ? standard : served).map(apiVersionOf);
 }
 
-function problem(code: DerivedCode, message: string, fix: string, warning = false): Problem {
-  return { code, path: [code === "unknown-kind" ? "kind" : "apiVersion"], message, fix, warning };
+function problem(code: DerivedCode, message: string, fix: string, warning = false): Diagnostic {
+  const path = [code === "unknown-kind" ? "kind" : "apiVersion"];
+  return { rule: derived(code), action: warning ? "warn" : "deny", path, message, fix };
 }
 
-function builtInProblem(offer: Offer, release: Release): Problem | undefined {
+function builtInProblem(offer: Offer, release: Release): Diagnostic | undefined {
   const name = `${apiVersionOf(offer)} ${offer.kind}`;
   const retirement = retirements.get(typeIdOf(offer));
   const replacement = (): string =>
@@ -71,7 +73,7 @@ function builtInProblem(offer: Offer, release: Release): Problem | undefined {
 }
 
 /** A kind that no release has. Unless it looks like a slip, it is some CRD's. */
-function strangerProblem(gvk: GroupVersionKind, release: Release): Problem | undefined {
+function strangerProblem(gvk: GroupVersionKind, release: Release): Diagnostic | undefined {
   const apiVersion = apiVersionOf(gvk);
   const isBuiltInGroup = [...offers().values()].some(({ group }) => group === gvk.group);
   // The group of a CRD has a dot in it.
@@ -96,7 +98,7 @@ function strangerProblem(gvk: GroupVersionKind, release: Release): Problem | und
 }
 
 /** What the target release has against an object's kind and version, if anything. */
-export function availabilityProblem(kind: Kind, release: Release): Problem | undefined {
+export function availabilityProblem(kind: Kind, release: Release): Diagnostic | undefined {
   if (kind.origin === "custom") {
     const { deprecation } = kind.served;
     const message = deprecation || `${apiVersionOf(kind)} ${kind.kind} is deprecated.`;

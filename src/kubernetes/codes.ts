@@ -48,3 +48,5 @@ export const DERIVED_FINDINGS = {
 
 /** The last three are also rules of the module, which explain them. */
 export type DerivedCode = keyof typeof DERIVED_FINDINGS | "name" | "replicas" | "deprecated-profile-annotation";
+
+export const derived = (code: DerivedCode): string => `kubernetes/${code}`;

@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import { childAt } from "../primitives/field-path.ts";
 import { isObject, type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../primitives/json.ts";
 import { isLabelValue } from "../primitives/names.ts";
@@ -8,7 +9,6 @@ import { containersOf, ensure, fill } from "./defaults/defaulter.ts";
 import { amountOf } from "./defaults/resources.ts";
 import { metadataOf, nameOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
-import type { Problem } from "./problem.ts";
 
 /** Stand-ins for what the server makes up at random. */
 export const PLACEHOLDER_UID = "00000000-0000-4000-8000-000000000000";
@@ -124,7 +124,7 @@ export function placeInNamespace(object: JsonObject, kind: Kind, namespace: stri
 }
 
 /** Does to a new object what the server and its default plugins do between decoding and validating. Gives warnings. */
-export function prepareCreation(object: JsonObject, kind: Kind, release: Release, now: string): Problem[] {
+export function prepareCreation(object: JsonObject, kind: Kind, release: Release, now: string): Diagnostic[] {
   const metadata = ensure(object, "metadata");
   if (typeof metadata.generateName === "string") metadata.name ??= metadata.generateName.slice(0, 58) + NAME_SUFFIX;
   metadata.uid = PLACEHOLDER_UID;

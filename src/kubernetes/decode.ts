@@ -1,12 +1,14 @@
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import type { FieldPath, PathStep } from "../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { formatRelease, inRange, type Release } from "../primitives/release.ts";
 import { quote } from "../primitives/wording.ts";
 import { knownType, RELEASES } from "./built-in-types.ts";
+import { derived } from "./codes.ts";
 import { type Defaulter, defaulterOf } from "./defaults/index.ts";
 import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";
-import { type Problem, unknownField, wrongType } from "./problem.ts";
+import { unknownField, wrongType } from "./mismatches.ts";
 import { EMPTY_SCALARS, SCALAR_DECODERS, Undecodable } from "./scalars.ts";
 import {
   type Field,
@@ -26,9 +28,11 @@ export interface DecodeOptions {
 
 export interface Decoded {
   readonly object: JsonObject;
-  readonly problems: Problem[];
+  readonly problems: Diagnostic[];
   /** `forValidation` would give another object. */
   readonly differsForValidation?: boolean;
+  /** The parts that the server drops before it validates. */
+  readonly unvalidated?: readonly FieldPath[];
 }
 
 /** What decoding a struct takes. */
@@ -82,7 +86,8 @@ function isEmpty(value: Json, schema: Schema): boolean {
 }
 
 class Decoder {
-  readonly problems: Problem[] = [];
+  readonly problems: Diagnostic[] = [];
+  readonly unvalidated: FieldPath[] = [];
   differsForValidation = false;
   private readonly release: Release;
   private readonly forValidation: boolean;
@@ -160,7 +165,8 @@ class Decoder {
     const decoded = SCALAR_DECODERS[name](value);
     if (!(decoded instanceof Undecodable)) return decoded;
     if ("expected" in decoded.reason) return this.mismatch(value, decoded.reason.expected);
-    this.report({ ...decoded.reason, path: [...this.path] });
+    const { code, message, fix } = decoded.reason;
+    this.report({ rule: derived(code), path: [...this.path], message, fix });
     return value;
   }
 
@@ -182,7 +188,7 @@ class Decoder {
     return object;
   }
 
-  private report(problem: Problem): void {
+  private report(problem: Diagnostic): void {
     if (this.problems.length <= LIMITS.findingsPerObject) this.problems.push(problem);
   }
 
@@ -200,14 +206,14 @@ class Decoder {
       served.map(([name]) => name),
     );
     // A release that is newer than the schemas may have added the field.
-    this.report({ ...problem, warning: this.release > RELEASES.newest });
+    this.report({ ...problem, action: this.release > RELEASES.newest ? "warn" : "deny" });
   }
 
   private notServed(name: string, { since, until = 0 }: Field): void {
     const target = formatRelease(this.release);
     const isTooNew = since !== undefined && this.schemaRelease < since;
     this.report({
-      code: "field-not-served",
+      rule: derived("field-not-served"),
       path: [...this.path],
       atKey: true,
       message: isTooNew
@@ -222,14 +228,14 @@ class Decoder {
     const path: FieldPath = [...this.path, name];
     const message = `Kubernetes ${formatRelease(this.release)} drops ${quote(name)} unless the ${gate.name} feature gate is on.`;
     this.report({
-      code: "feature-gate",
+      rule: derived("feature-gate"),
       path,
       atKey: true,
-      warning: true,
+      action: "warn",
       message,
       fix: "Turn the gate on, or remove the field.",
-      unvalidated: gate.dropsHolder ? [...this.path] : undefined,
     });
+    if (gate.dropsHolder) this.unvalidated.push([...this.path]);
     this.differsForValidation = true;
     if (this.forValidation && !gate.isValidated) delete object[name];
   }
@@ -239,5 +245,6 @@ class Decoder {
 export function decode(source: JsonObject, struct: Struct, options: DecodeOptions): Decoded {
   const decoder = new Decoder(options);
   const object = decoder.struct(source, struct);
-  return { object, problems: decoder.problems, differsForValidation: decoder.differsForValidation };
+  const { problems, differsForValidation, unvalidated } = decoder;
+  return { object, problems, differsForValidation, unvalidated };
 }

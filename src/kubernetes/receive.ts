@@ -43,11 +43,11 @@ export function receive(
   kind: Kind,
   reception: Reception,
 ): Received {
-  const { object: created, problems, differsForValidation } = decodeAs(source, kind, reception);
+  const { object: created, problems, differsForValidation, unvalidated } = decodeAs(source, kind, reception);
   if (!previous) {
     placeInNamespace(created, kind, reception.namespace);
     const warnings = prepareCreation(created, kind, reception.release, reception.now);
-    return { object: created, oldObject: null, problems: problems.concat(warnings), differsForValidation };
+    return { object: created, oldObject: null, problems: problems.concat(warnings), differsForValidation, unvalidated };
   }
   const oldObject = asStored({ ...previous, apiVersion: source.apiVersion ?? "" }, kind, reception);
   // A custom resource gets its defaults anew on each read, so nothing of the old one lingers.
@@ -56,5 +56,5 @@ export function receive(
   const object = merged ? decodeAs(merged, kind, reception).object : created;
   placeInNamespace(object, kind, reception.namespace);
   prepareUpdate(object, oldObject, kind);
-  return { object, oldObject, problems, differsForValidation };
+  return { object, oldObject, problems, differsForValidation, unvalidated };
 }

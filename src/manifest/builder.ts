@@ -1,12 +1,12 @@
 import { EVENT_ID, type Event, getScalarValue, type MappingEvent, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
+import type { Diagnostic, Span } from "../primitives/diagnostic.ts";
 import type { PathStep } from "../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { quote } from "../primitives/wording.ts";
 import { TEMPLATE_FIX } from "./events.ts";
-import { type Loss, tooDeep, UnreadableError } from "./remark.ts";
 import { keyText, resolvePlain, resolveTagged } from "./scalar.ts";
-import type { Span } from "./source.ts";
+import { tooDeep, UnreadableError } from "./unreadable.ts";
 
 interface Anchored {
   readonly value: Json;
@@ -58,7 +58,7 @@ export function keyOf(key: Json, text: string, span: Span): string {
 
 /** Turns one document's events into the value that kubectl would send. */
 export class ValueBuilder {
-  readonly losses: Loss[] = [];
+  readonly losses: Diagnostic[] = [];
   private readonly text: string;
   private readonly events: readonly Event[];
   /** An anchor maps to nothing while its own value is being read. */
@@ -203,6 +203,13 @@ export class ValueBuilder {
 
   private lose(key: string, span: Span, message: string, fix: string): void {
     if (this.losses.length >= LIMITS.findingsPerObject) return;
-    this.losses.push({ code: "duplicate-key", path: [...this.path, key], message, fix, span });
+    this.losses.push({
+      rule: "kubernetes/duplicate-key",
+      action: "warn",
+      path: [...this.path, key],
+      message,
+      fix,
+      span,
+    });
   }
 }

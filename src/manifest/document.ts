@@ -1,3 +1,4 @@
+import type { Diagnostic, Span } from "../primitives/diagnostic.ts";
 import type { FieldPath } from "../primitives/field-path.ts";
 import type { Json } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
@@ -7,9 +8,9 @@ import { JsonOutline } from "./json-outline.ts";
 import { fromJsonText } from "./json-text.ts";
 import type { Outline, Place } from "./outline.ts";
 import { type Plain, readPlainBlock } from "./plain-block.ts";
-import { type Loss, type Remark, UnreadableError } from "./remark.ts";
-import type { Source, Span } from "./source.ts";
+import type { Source } from "./source.ts";
 import { type Body, splitDocuments } from "./split.ts";
+import { type Unreadable, UnreadableError, unreadable } from "./unreadable.ts";
 import { YamlOutline } from "./yaml-outline.ts";
 
 /** One YAML document or JSON value of a file. Its spans count from the start of the file. */
@@ -17,14 +18,9 @@ export interface Document {
   readonly source: Source;
   readonly value: Json;
   readonly span: Span;
-  readonly losses: readonly Loss[];
+  readonly losses: readonly Diagnostic[];
   /** Where a field is written, or else its nearest parent that is. */
   placeOf(path: FieldPath): Place & { readonly exact: boolean };
-}
-
-export interface Unreadable {
-  readonly source: Source;
-  readonly problem: Remark;
 }
 
 /** kubectl does not cut a file at a `---` that follows a bare CR, and its parser then stops there. */
@@ -43,35 +39,42 @@ function endOfBody(text: string): number | undefined {
 const shift = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });
 const characterAt = (start: number): Span => ({ start, end: start + 1 });
 
-function lossesOutsideValue(text: string, bodyLength: number): Loss[] {
-  const losses: Loss[] = [];
+function lossesOutsideValue(text: string, bodyLength: number): Diagnostic[] {
+  const losses: Diagnostic[] = [];
   const dropped = /^[ \t]*[^\s#]/m.exec(text.slice(bodyLength + 3));
   if (dropped) {
     const span = characterAt(bodyLength + 3 + dropped.index + dropped[0].length - 1);
     const [message, fix] = text.startsWith("...", bodyLength)
       ? ["kubectl drops everything between ... and the next ---.", "Start the next document with ---."]
       : ["Lines here end in CR alone, so kubectl reads only the first document.", "Save the file with LF or CRLF."];
-    losses.push({ code: "text-after-end", path: [], span, message, fix });
+    losses.push({ rule: "kubernetes/text-after-end", action: "warn", path: [], span, message, fix });
   }
   const replaced = text.indexOf("\ufffd");
   if (replaced >= 0) {
     const message = "These bytes are not UTF-8, so kubectl sends the replacement character U+FFFD for them.";
-    losses.push({ code: "not-utf8", path: [], span: characterAt(replaced), message, fix: "Save the file as UTF-8." });
+    losses.push({
+      rule: "kubernetes/not-utf8",
+      action: "warn",
+      path: [],
+      span: characterAt(replaced),
+      message,
+      fix: "Save the file as UTF-8.",
+    });
   }
   return losses;
 }
 
-const NO_LOSSES: readonly Loss[] = [];
+const NO_LOSSES: readonly Diagnostic[] = [];
 
 class ParsedDocument implements Document {
   readonly source: Source;
   readonly value: Json;
   readonly span: Span;
-  readonly losses: readonly Loss[];
+  readonly losses: readonly Diagnostic[];
   private readonly body: Omit<Body, "json">;
   private outline: Outline | undefined = undefined;
 
-  constructor(source: Source, value: Json, span: Span, losses: readonly Loss[], body: Body) {
+  constructor(source: Source, value: Json, span: Span, losses: readonly Diagnostic[], body: Body) {
     this.source = source;
     this.value = value;
     this.span = span;
@@ -127,29 +130,29 @@ function parseDocument(source: Source, { start, end, syntax, json }: Body): Docu
   const value = builder.build();
   allowance?.spend(builder.values);
   const losses = [...builder.losses, ...lossesOutsideValue(text, body.length)];
-  const placed = losses.map((loss) => ({ ...loss, span: shift(loss.span, start) }));
+  const placed = losses.map((loss) => ({ ...loss, span: loss.span && shift(loss.span, start) }));
   return new ParsedDocument(source, value, span, placed, { start, end: start + body.length, syntax });
 }
 
-function unreadable(source: Source, error: UnreadableError, { start, end }: Span): Unreadable {
+function refused(source: Source, error: UnreadableError, { start, end }: Span): Unreadable {
   // A parser that runs out of text points past the last line.
   let offset = Math.min(start + error.offset, end - 1);
   while (offset > start && "\r\n".includes(source.text.charAt(offset))) offset--;
-  return { source, problem: { message: error.message, fix: error.fix, span: characterAt(offset) } };
+  return unreadable(source, characterAt(offset), error.message, error.fix);
 }
 
 /** The documents of a file, without the empty ones. A bad document does not hide those after it. */
 export function* readDocuments(source: Source): Generator<Document | Unreadable> {
   for (const piece of splitDocuments(source.text, source.allowance)) {
     if (piece instanceof UnreadableError) {
-      yield unreadable(source, piece, { start: 0, end: source.text.length });
+      yield refused(source, piece, { start: 0, end: source.text.length });
     } else if (piece.end > piece.start) {
       try {
         const document = parseDocument(source, piece);
         if (document.value !== null) yield document;
       } catch (error) {
         if (!(error instanceof UnreadableError)) throw error;
-        yield unreadable(source, error, piece);
+        yield refused(source, error, piece);
       }
     }
   }

@@ -1,32 +1,34 @@
 import { RecentCache } from "../primitives/lazy.ts";
 import { Allowance } from "./allowance.ts";
 import { type Document, readDocuments } from "./document.ts";
-import type { Remark } from "./remark.ts";
 import { Source } from "./source.ts";
 import { isJson } from "./split.ts";
+import { type Unreadable, unreadable } from "./unreadable.ts";
 
 export interface Embedded {
   /** Absent when the text is empty or does not parse. */
   readonly document?: Document;
-  readonly problem?: Remark;
+  readonly problem?: Unreadable["problem"];
 }
 
 const STRING_OR_TRAILING_COMMA = /"(?:[^"\\]|\\.)*"|,(?=\s*[\]}])/g;
 
-function jsonProblem(text: string, asYaml: Remark | undefined): Remark {
-  const comma = [...text.matchAll(STRING_OR_TRAILING_COMMA)].find(([match]) => match === ",");
-  const start = comma?.index ?? asYaml?.span.start ?? text.indexOf("{");
-  return {
-    message: `Text that starts with { is read as JSON, and ${comma ? "JSON allows no comma here" : "this is not valid JSON"}.`,
-    fix: comma ? "Remove the comma." : "Check the brackets, commas and double quotes.",
-    span: { start, end: start + 1 },
-  };
+function notJson(source: Source, asYaml: Embedded["problem"]): Unreadable {
+  const comma = [...source.text.matchAll(STRING_OR_TRAILING_COMMA)].find(([match]) => match === ",");
+  const start = comma?.index ?? asYaml?.span.start ?? source.text.indexOf("{");
+  return unreadable(
+    source,
+    { start, end: start + 1 },
+    `Text that starts with { is read as JSON, and ${comma ? "JSON allows no comma here" : "this is not valid JSON"}.`,
+    comma ? "Remove the comma." : "Check the brackets, commas and double quotes.",
+  );
 }
 
 function read(text: string): Embedded {
-  const [first] = readDocuments(new Source("", text, new Allowance()));
+  const source = new Source("", text, new Allowance());
+  const [first] = readDocuments(source);
   const problem = first && "problem" in first ? first.problem : undefined;
-  if (text.trimStart().startsWith("{") && !isJson(text)) return { problem: jsonProblem(text, problem) };
+  if (text.trimStart().startsWith("{") && !isJson(text)) return notJson(source, problem);
   return first && "value" in first ? { document: first } : { problem };
 }
 

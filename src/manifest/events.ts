@@ -1,8 +1,8 @@
 import { COLLECTION_STYLE, EVENT_ID, type Event, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
 import { LimitError } from "../primitives/errors.ts";
 import { LIMITS } from "../primitives/limits.ts";
-import { tooDeep, UnreadableError } from "./remark.ts";
 import type { Syntax } from "./split.ts";
+import { tooDeep, UnreadableError } from "./unreadable.ts";
 
 const CONTROL_CHARACTER = /[^\t\n\r -~\u0085\u00a0-\ufffd]/;
 const TAB_FIX = "Indent with spaces.";

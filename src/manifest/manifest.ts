@@ -1,12 +1,13 @@
+import type { Diagnostic, Span } from "../primitives/diagnostic.ts";
 import { type FieldPath, startsWith, valueAt } from "../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, stringOrEmpty } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { nearest } from "../primitives/suggestion.ts";
 import { quote } from "../primitives/wording.ts";
-import { type Document, readDocuments, type Unreadable } from "./document.ts";
+import { type Document, readDocuments } from "./document.ts";
 import { readEmbedded } from "./embedded.ts";
-import type { Loss } from "./remark.ts";
-import type { Position, Source, Span } from "./source.ts";
+import type { Position, Source } from "./source.ts";
+import { type Unreadable, unreadable } from "./unreadable.ts";
 
 export interface KubernetesObject extends JsonObject {
   apiVersion: string;
@@ -36,7 +37,7 @@ export class Manifest {
   }
 
   /** What kubectl drops from this object's text. A loss outside every item of a List goes to the first. */
-  get losses(): Loss[] {
+  get losses(): Diagnostic[] {
     if (this.document.losses.length === 0) return [];
     const isFirst = this.prefix.every((step) => step === "items" || step === 0);
     return this.document.losses.flatMap((loss) => {
@@ -109,10 +110,8 @@ function identityProblem(value: JsonObject, field: "apiVersion" | "kind"): [mess
 }
 
 function* unwrap(value: Json, document: Document, prefix: FieldPath): Generator<Manifest | Unreadable> {
-  const refuse = (message: string, fix: string): Unreadable => ({
-    source: document.source,
-    problem: { message, fix, span: document.placeOf(prefix).value },
-  });
+  const refuse = (message: string, fix: string): Unreadable =>
+    unreadable(document.source, document.placeOf(prefix).value, message, fix);
   if (!isObject(value)) {
     return yield Array.isArray(value)
       ? refuse("This is a list, not a Kubernetes object.", "Separate the objects with ---, or wrap them in a List.")

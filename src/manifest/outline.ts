@@ -1,6 +1,6 @@
+import type { Span } from "../primitives/diagnostic.ts";
 import type { FieldPath, PathStep } from "../primitives/field-path.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
-import type { Span } from "./source.ts";
 
 /** Where a member of a list or mapping is written. */
 export interface Place {

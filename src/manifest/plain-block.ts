@@ -3,8 +3,8 @@ import { childAt } from "../primitives/field-path.ts";
 import type { Json, JsonObject } from "../primitives/json.ts";
 import { ValueBuilder } from "./builder.ts";
 import { readEvents } from "./events.ts";
-import { UnreadableError } from "./remark.ts";
 import { resolvePlain } from "./scalar.ts";
+import { UnreadableError } from "./unreadable.ts";
 
 /** Tabs, control characters, surrogates, a bare CR, and whatever else may be taken for a line break or a loss. */
 const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffc]|\r(?!\n)/;

@@ -2,7 +2,7 @@ import { decodeBase64 } from "../primitives/base64.ts";
 import { DECIMAL_FLOAT, formatGoFloat } from "../primitives/go-float.ts";
 import { MAX_INT64, MIN_INT64, narrowInteger } from "../primitives/json.ts";
 import { quote } from "../primitives/wording.ts";
-import { UnreadableError } from "./remark.ts";
+import { UnreadableError } from "./unreadable.ts";
 
 export type Scalar = null | boolean | number | bigint | string;
 

@@ -1,10 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import type { Span } from "../primitives/diagnostic.ts";
 import type { Allowance } from "./allowance.ts";
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** Lines and columns count from 1. */
 export interface Position {

@@ -1,10 +1,10 @@
+import type { Span } from "../primitives/diagnostic.ts";
 import type { Json } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { quote } from "../primitives/wording.ts";
 import type { Allowance } from "./allowance.ts";
 import { type JsonExtent, scanJson, skipBlanks } from "./json-scan.ts";
-import { tooDeep, UnreadableError } from "./remark.ts";
-import type { Span } from "./source.ts";
+import { tooDeep, UnreadableError } from "./unreadable.ts";
 
 export type Syntax = "json" | "yaml";
 

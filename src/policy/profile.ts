@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Manifest } from "../manifest/manifest.ts";
+import { ACTIONS } from "../primitives/diagnostic.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { parseRelease } from "../primitives/release.ts";
 import { parseDate, parseTimestamp } from "../primitives/timestamp.ts";
 import { type Parsed, parseWith, within } from "./errors.ts";
 import type { PolicyModule } from "./module/module.ts";
 import { API_VERSION, jsonShape, nameShape } from "./module/shapes.ts";
-import { ACTIONS } from "./request.ts";
 import { labelSelectorShape } from "./validating/shapes.ts";
 
 export const releaseShape = (): z.ZodString =>

@@ -2,13 +2,11 @@ import type { Variable } from "../cel/environment.ts";
 import { BOOL, DYN, listOf, mapTo, recordType, STRING, type Type } from "../cel/types.ts";
 import { knownType } from "../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../kubernetes/cel-types.ts";
+import { ACTIONS, type Action } from "../primitives/diagnostic.ts";
 import type { Json, JsonObject } from "../primitives/json.ts";
 
 export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
 export type Operation = (typeof OPERATIONS)[number];
-
-export const ACTIONS = ["deny", "warn", "audit"] as const;
-export type Action = (typeof ACTIONS)[number];
 
 export function milder(action: Action, other: Action | undefined): Action {
   return other && ACTIONS.indexOf(other) > ACTIONS.indexOf(action) ? other : action;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Ruling } from "../engine/admit.ts";
-import { ACTIONS, OPERATIONS } from "../policy/request.ts";
+import { OPERATIONS } from "../policy/request.ts";
+import { ACTIONS } from "../primitives/diagnostic.ts";
 import { truncate } from "../primitives/wording.ts";
 import { describeProfile } from "./plain.ts";
 

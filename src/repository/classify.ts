@@ -1,9 +1,9 @@
 import { typeIdsByName } from "../kubernetes/built-in-types.ts";
 import { groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
-import type { Unreadable } from "../manifest/document.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { splitDocuments } from "../manifest/split.ts";
+import type { Unreadable } from "../manifest/unreadable.ts";
 import { childAt } from "../primitives/field-path.ts";
 import type { JsonObject } from "../primitives/json.ts";
 

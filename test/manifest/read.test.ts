@@ -49,7 +49,7 @@ test.each([
   ["a second document after CR line ends", `${HEAD}---\n${HEAD}`.replaceAll("\n", "\r"), "text-after-end"],
   ["Latin-1", Buffer.from(CLEAN, "latin1"), "not-utf8"],
 ])("what kubectl loses is noted: %s", (_name, content, code) => {
-  expect(read(content)[0].losses).toMatchObject([{ code }]);
+  expect(read(content)[0].losses).toMatchObject([{ rule: `kubernetes/${code}` }]);
 });
 
 test("with CR line ends, a --- after a comment starts the first document", () => {
@@ -97,7 +97,7 @@ test("JSON keeps integers above 2^53, and notes a repeated key", () => {
     -9007199254740993n,
     " 9007199254740993",
   ]);
-  expect(json('{"a": 1, "a": 2}').losses).toMatchObject([{ code: "duplicate-key", path: ["data", "a"] }]);
+  expect(json('{"a": 1, "a": 2}').losses).toMatchObject([{ rule: "kubernetes/duplicate-key", path: ["data", "a"] }]);
 });
 
 test.each([

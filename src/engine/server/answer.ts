@@ -4,11 +4,13 @@ import { definitionProblems } from "../../kubernetes/custom/definition-problems.
 import { customResourceProblems } from "../../kubernetes/custom/resource.ts";
 import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { DEFINITION_KIND, type Kind } from "../../kubernetes/kinds.ts";
-import { describeType, type Problem } from "../../kubernetes/problem.ts";
+import { describeType } from "../../kubernetes/mismatches.ts";
 import { type Received, receive } from "../../kubernetes/receive.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
+import { isDenial } from "../../primitives/diagnostic.ts";
 import { formatPath, startsWith, valueAt } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
@@ -27,7 +29,7 @@ export interface Submission {
 }
 
 /** YAML gives `on` and `010` types that their author may not expect, so the message starts from what was typed. */
-function inUsersTerms(problem: Problem, manifest: Manifest): Problem {
+function inUsersTerms(problem: Diagnostic, manifest: Manifest): Diagnostic {
   const value = valueAt(manifest.object, problem.path);
   const isBareWord = typeof value === "boolean" || typeof value === "number" || typeof value === "bigint";
   const isSecret = manifest.object.kind === "Secret";
@@ -38,11 +40,10 @@ function inUsersTerms(problem: Problem, manifest: Manifest): Problem {
 }
 
 /** The checks that follow from a schema or from CEL, and so are no rules of the module. */
-function derivedProblems(received: Received, kind: Kind, context: Context): Problem[] {
+function derivedProblems(received: Received, kind: Kind, context: Context): Diagnostic[] {
   const { release } = context.selection;
   if (kind.origin === "custom") {
-    const problems = context.metered((budget) => customResourceProblems(received, kind.served, release, budget));
-    return kind.definition.isPartial ? problems.filter(({ code }) => code !== "name") : problems;
+    return context.metered((budget) => customResourceProblems(received, kind, release, budget));
   }
   if (kind.origin !== "built-in") return [];
   return kind.groupKind === DEFINITION_KIND
@@ -72,21 +73,17 @@ function embeddedViolations(subject: Subject, rules: RuleSet, context: Context):
 export function answerAsServer(submission: Submission, rules: RuleSet, context: Context, found: Observations): void {
   const { manifest, previous, received, subject } = submission;
   const { kind } = subject;
-  const report = (problem: Problem): void => {
-    const { code, warning, path, message, fix, atKey } = inUsersTerms(problem, manifest);
-    const action = warning ? "warn" : "deny";
-    found.add({ rule: `${SERVER_MODULE}/${code}`, action, path, message, fix, atKey });
+  const report = (problem: Diagnostic): void => {
+    found.add({ ...inUsersTerms(problem, manifest), action: problem.action ?? "deny" });
   };
-  for (const { code, ...loss } of manifest.losses) {
-    found.add({ ...loss, rule: `${SERVER_MODULE}/${code}`, action: "warn" });
-  }
+  for (const loss of manifest.losses) report(loss);
 
   const availability = availabilityProblem(kind, context.selection.release);
   if (availability) report(availability);
   if (kind.origin === "unknown" || kind.origin === "retired") {
     const remedy = kind.origin === "unknown" ? " Give its CRD as a fact." : "";
     const message = `There is no schema for ${kind.kind} of ${apiVersionOf(kind)}.${remedy}`;
-    if (!availability || availability.warning) found.skip({ rule: SERVER_MODULE, reason: "no-schema", message });
+    if (!availability || !isDenial(availability)) found.skip({ rule: SERVER_MODULE, reason: "no-schema", message });
     // The metadata of an unknown kind is like any other's.
     if (kind.origin === "retired") return;
   }
@@ -101,8 +98,8 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   for (const problem of derivedProblems(validated, kind, context)) report(problem);
 
   // A value that could not be decoded is reported once, and what a rule then makes of it is noise.
-  const malformed = received.problems.filter(({ warning }) => !warning).map(({ path }) => formatPath(path));
-  const dropped = received.problems.flatMap(({ unvalidated }) => (unvalidated ? [unvalidated] : []));
+  const malformed = received.problems.filter(isDenial).map(({ path }) => formatPath(path));
+  const dropped = received.unvalidated ?? [];
   const isNoise = ({ error, path }: Violation): boolean =>
     (malformed.length > 0 && (error === true || malformed.includes(formatPath(path)))) ||
     dropped.some((part) => startsWith(path, part));

@@ -4,9 +4,10 @@ import { buildLibrary } from "../../cel/library/declare.ts";
 import { serverFunctions, serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, DYN, mapTo, named, recordType, STRING, type Type } from "../../cel/types.ts";
-import type { Problem } from "../../kubernetes/problem.ts";
+import { derived } from "../../kubernetes/codes.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { type PolicyScope, policyVariables } from "../../policy/validating/policy.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { EVERY, type PathPattern } from "../../primitives/field-path.ts";
 import { type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
@@ -36,10 +37,10 @@ const DEVICE_SELECTORS = new Map<string, PathPattern[]>([
 ]);
 
 /** Compiles the expressions in an admission or a device object, as the server does before it stores one. */
-export function expressionProblems(object: JsonObject, group: string, release: Release): Problem[] {
+export function expressionProblems(object: JsonObject, group: string, release: Release): Diagnostic[] {
   const isDevice = group === "resource.k8s.io";
   if (!isDevice && group !== "admissionregistration.k8s.io") return [];
-  const problems: Problem[] = [];
+  const problems: Diagnostic[] = [];
   const root = new Site(object, undefined);
   const variables = isDevice
     ? new Map([["device", declared(DEVICE)]])
@@ -51,7 +52,7 @@ export function expressionProblems(object: JsonObject, group: string, release: R
       return typeof value === "string" ? new Program(value, { variables, library }).check(expected) : DYN;
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
-      problems.push({ code: "expression", path, message: error.message, fix: "Correct the expression." });
+      problems.push({ rule: derived("expression"), path, message: error.message, fix: "Correct the expression." });
       return DYN;
     }
   };

@@ -3,7 +3,7 @@ import { listed } from "../../policy/module/check.ts";
 import { type PolicyModule, SERVER_MODULE } from "../../policy/module/module.ts";
 import type { Rule } from "../../policy/module/rule.ts";
 import { DEFAULT_PROFILE } from "../../policy/profile.ts";
-import type { Action } from "../../policy/request.ts";
+import type { Action } from "../../primitives/diagnostic.ts";
 import { formatPath, parsePath, valueAt } from "../../primitives/field-path.ts";
 import { type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import type { TestOutcome } from "./run.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { API_VERSION, jsonShape } from "../../policy/module/shapes.ts";
 import { releaseShape } from "../../policy/profile.ts";
-import { ACTIONS } from "../../policy/request.ts";
+import { ACTIONS } from "../../primitives/diagnostic.ts";
 import { isObject, type JsonObject } from "../../primitives/json.ts";
 
 const object = z.custom<JsonObject>(isObject, "give an object");

@@ -1,10 +1,11 @@
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../../primitives/json.ts";
 import { LIMITS } from "../../primitives/limits.ts";
 import type { Release } from "../../primitives/release.ts";
 import { OBJECT_META } from "../built-in-types.ts";
 import { type Decoded, decode } from "../decode.ts";
-import { type Problem, unknownField, wrongType } from "../problem.ts";
+import { unknownField, wrongType } from "../mismatches.ts";
 import {
   isEmbedded,
   itemSchema,
@@ -18,7 +19,7 @@ import {
 const hasDefault = (schema: OpenApi): boolean => (schema.default ?? null) !== null;
 
 class CustomDecoder {
-  readonly problems: Problem[] = [];
+  readonly problems: Diagnostic[] = [];
   private readonly release: Release;
 
   constructor(release: Release) {
@@ -85,7 +86,7 @@ export function decodeCustom(source: JsonObject, schema: OpenApi, release: Relea
 }
 
 /** The same for a value that is no resource, such as a parameter. */
-export function decodeValue(source: Json, schema: OpenApi, release: Release): { value: Json; problems: Problem[] } {
+export function decodeValue(source: Json, schema: OpenApi, release: Release): { value: Json; problems: Diagnostic[] } {
   const decoder = new CustomDecoder(release);
   return { value: decoder.value(source, schema, []), problems: decoder.problems };
 }

@@ -2,6 +2,7 @@ import type { Budget } from "../../cel/budget.ts";
 import { CompileError } from "../../cel/errors.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, STRING, type Type } from "../../cel/types.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { type FieldPath, parsePath } from "../../primitives/field-path.ts";
 import {
   isObject,
@@ -13,7 +14,7 @@ import {
 } from "../../primitives/json.ts";
 import type { Release } from "../../primitives/release.ts";
 import { quote } from "../../primitives/wording.ts";
-import type { Problem } from "../problem.ts";
+import { derived } from "../codes.ts";
 import { ruleTypeOf } from "./cel-view.ts";
 import { decodeValue } from "./decode.ts";
 import { SchemaNode } from "./node.ts";
@@ -43,7 +44,7 @@ function schemaAt(schema: OpenApi, text: string): OpenApi | undefined {
 
 /** Checks the defaults and the rules of a schema that is known to be structural. */
 class SchemaChecker {
-  readonly problems: Problem[] = [];
+  readonly problems: Diagnostic[] = [];
   private readonly release: Release;
   private readonly budget: Budget;
 
@@ -68,10 +69,10 @@ class SchemaChecker {
   }
 
   private checkDefault(value: Json, schema: OpenApi, { path, isIdentity }: Place): void {
-    const [code, at] = ["schema-default", [...path, "default"]] as const;
+    const [rule, at] = [derived("schema-default"), [...path, "default"]] as const;
     if (isIdentity) {
       this.problems.push({
-        code,
+        rule,
         path: at,
         message: "apiVersion, kind and metadata have no defaults.",
         fix: "Remove it.",
@@ -83,13 +84,13 @@ class SchemaChecker {
     const unknown = decodeValue(value, schema, this.release).problems;
     for (const problem of [...unknown, ...valueProblems(new SchemaNode(value, schema), this.release, this.budget)]) {
       const message = `The default does not fit its schema. ${problem.message}`;
-      this.problems.push({ code, path: [...at, ...problem.path], message, fix: problem.fix });
+      this.problems.push({ rule, path: [...at, ...problem.path], message, fix: problem.fix });
     }
   }
 
   private checkRule(rule: JsonObject, schema: OpenApi, { path, isRoot, hasHistory }: Place): void {
     const report = (field: string, message: string, fix: string): void => {
-      this.problems.push({ code: "expression", path: [...path, field], message, fix });
+      this.problems.push({ rule: derived("expression"), path: [...path, field], message, fix });
     };
     const self = ruleTypeOf(schema, isRoot || isEmbedded(schema));
     const compile = (field: string, expected: Type): Program<never> | undefined => {
@@ -120,13 +121,13 @@ class SchemaChecker {
   }
 }
 
-function* selectableFieldProblems(version: JsonObject, schema: OpenApi, at: FieldPath): Generator<Problem> {
+function* selectableFieldProblems(version: JsonObject, schema: OpenApi, at: FieldPath): Generator<Diagnostic> {
   for (const [index, { jsonPath }] of objectsIn(version.selectableFields).entries()) {
     const text = stringOrEmpty(jsonPath);
     const type = /\[|^\.metadata(\.|$)/.test(text) ? undefined : schemaAt(schema, text)?.type;
     if (type === "string" || type === "integer" || type === "boolean") continue;
     yield {
-      code: "selectable-field",
+      rule: derived("selectable-field"),
       path: [...at, "selectableFields", index, "jsonPath"],
       message: `${quote(text)} is not a string, an integer or a boolean of the schema, outside metadata and lists.`,
       fix: "Write a path such as .spec.color.",
@@ -135,7 +136,7 @@ function* selectableFieldProblems(version: JsonObject, schema: OpenApi, at: Fiel
 }
 
 /** What the server refuses in the schemas of a CustomResourceDefinition, beyond single keywords. */
-export function definitionProblems(crd: JsonObject, release: Release, budget: Budget): Problem[] {
+export function definitionProblems(crd: JsonObject, release: Release, budget: Budget): Diagnostic[] {
   return objectsIn(objectOrEmpty(crd.spec).versions).flatMap((version, index) => {
     const schema = objectOrEmpty(version.schema).openAPIV3Schema;
     if (!isObject(schema)) return [];

@@ -6,12 +6,13 @@ import { serverLibrary } from "../../cel/library/server.ts";
 import { failureOf, Program } from "../../cel/program.ts";
 import { DYN, optionalOf, type Type } from "../../cel/types.ts";
 import { Optional, type Value } from "../../cel/values.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { parsePath } from "../../primitives/field-path.ts";
 import { type JsonObject, objectsIn, stringOrEmpty } from "../../primitives/json.ts";
 import { getOrCreate, RecentCache } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import { truncate } from "../../primitives/wording.ts";
-import type { Problem } from "../problem.ts";
+import { derived } from "../codes.ts";
 import { CelView } from "./cel-view.ts";
 import type { SchemaNode } from "./node.ts";
 import { type OpenApi, subschemasOf } from "./open-api.ts";
@@ -56,7 +57,7 @@ function isUntouched(node: SchemaNode): boolean {
 
 /** Runs the x-kubernetes-validations of a schema on a value. */
 class RuleRunner {
-  readonly problems: Problem[] = [];
+  readonly problems: Diagnostic[] = [];
   private readonly view = new CelView();
   private readonly release: Release;
   private readonly budget: Budget;
@@ -80,17 +81,20 @@ class RuleRunner {
       self: () => this.view.of(node.value, node.schema),
       oldSelf: () => (rule.optionalOldSelf === true ? Optional.of(old()) : (old() ?? null)),
     };
-    const [code, fix] = ["validation-rule", `Make this hold: ${truncate(source.replace(/\s+/g, " "), 300)}`] as const;
+    const common = {
+      rule: derived("validation-rule"),
+      fix: `Make this hold: ${truncate(source.replace(/\s+/g, " "), 300)}`,
+    };
     try {
       const program = programOf(source);
       const isTransition = program.references.has("oldSelf");
       if (isTransition && !hasOld && rule.optionalOldSelf !== true) return;
       if (asBool(program.evaluate(scope, this.budget))) return;
       const path = [...node.path, ...(parsePath(stringOrEmpty(rule.fieldPath)) ?? [])];
-      const warning = this.release >= 30 && !isTransition && isUntouched(node);
-      this.problems.push({ code, path, message: this.messageOf(rule, scope), fix, warning });
+      const action = this.release >= 30 && !isTransition && isUntouched(node) ? "warn" : "deny";
+      this.problems.push({ ...common, action, path, message: this.messageOf(rule, scope) });
     } catch (error) {
-      this.problems.push({ code, path: node.path, message: `A rule of the CRD fails here: ${causeOf(error)}`, fix });
+      this.problems.push({ ...common, path: node.path, message: `A rule of the CRD fails here: ${causeOf(error)}` });
     }
   }
 
@@ -108,7 +112,7 @@ class RuleRunner {
   }
 }
 
-export function ruleProblems(node: SchemaNode, release: Release, budget: Budget): Problem[] {
+export function ruleProblems(node: SchemaNode, release: Release, budget: Budget): Diagnostic[] {
   const runner = new RuleRunner(release, budget);
   runner.visit(node);
   return runner.problems;

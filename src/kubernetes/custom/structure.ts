@@ -1,7 +1,8 @@
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import { isObject, jsonEquals, listOrEmpty, objectOrEmpty, objectsIn, omit } from "../../primitives/json.ts";
 import { patternProblem } from "../../primitives/regex.ts";
-import type { Problem } from "../problem.ts";
+import { derived } from "../codes.ts";
 import {
   isEmbedded,
   isIntOrString,
@@ -131,9 +132,10 @@ function checkRoot(schema: OpenApi, at: FieldPath, report: Report): void {
 }
 
 /** Why a schema is not structural: one that says the type of every field without regard to its junctors. */
-export function structureProblems(schema: OpenApi, at: FieldPath): Problem[] {
-  const problems: Problem[] = [];
-  const report: Report = (path, message, fix) => problems.push({ code: "structural-schema", path, message, fix });
+export function structureProblems(schema: OpenApi, at: FieldPath): Diagnostic[] {
+  const problems: Diagnostic[] = [];
+  const report: Report = (path, message, fix) =>
+    problems.push({ rule: derived("structural-schema"), path, message, fix });
   checkRoot(schema, at, report);
   checkField(schema, at, report);
   return problems;

@@ -1,3 +1,5 @@
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
+import { isDenial } from "../../primitives/diagnostic.ts";
 import {
   canonicalJson,
   isObject,
@@ -14,7 +16,8 @@ import { didYouMean } from "../../primitives/suggestion.ts";
 import { codePointLength } from "../../primitives/text.ts";
 import { count, enumerate, quote, truncate } from "../../primitives/wording.ts";
 import type { DerivedCode } from "../codes.ts";
-import { type Problem, wrongType } from "../problem.ts";
+import { derived } from "../codes.ts";
+import { wrongType } from "../mismatches.ts";
 import { formatTest } from "./formats.ts";
 import type { SchemaNode } from "./node.ts";
 import { isIntOrString, memberSchema, type OpenApi, stringsIn } from "./open-api.ts";
@@ -112,7 +115,7 @@ function checkEnum(value: Json, allowed: readonly Json[], report: Report): void 
 const FITS_NONE = "This fits none of the allowed forms.";
 
 function checkAlternatives(node: SchemaNode, release: Release, report: Report): void {
-  const problemsUnder = (schema: OpenApi): Problem[] => validateNode(node.under(schema), release);
+  const problemsUnder = (schema: OpenApi): Diagnostic[] => validateNode(node.under(schema), release);
   for (const keyword of ["anyOf", "oneOf"]) {
     const outcomes = objectsIn(node.schema[keyword]).map(problemsUnder);
     const fitting = outcomes.filter((problems) => problems.length === 0).length;
@@ -128,13 +131,13 @@ function checkAlternatives(node: SchemaNode, release: Release, report: Report): 
   }
 }
 
-function ownProblems(node: SchemaNode, release: Release): Problem[] {
+function ownProblems(node: SchemaNode, release: Release): Diagnostic[] {
   const { value, schema } = node;
   const wanted = missedType(value, schema);
   if (wanted) return [wrongType(node.path, value, wanted)];
-  const problems: Problem[] = [];
+  const problems: Diagnostic[] = [];
   const report: Report = (code, message, fix, key) => {
-    problems.push({ code, message, fix, path: key === undefined ? node.path : [...node.path, key] });
+    problems.push({ rule: derived(code), message, fix, path: key === undefined ? node.path : [...node.path, key] });
   };
   checkEnum(value, listOrEmpty(schema.enum), report);
   if (value === null) return problems;
@@ -153,14 +156,14 @@ function ownProblems(node: SchemaNode, release: Release): Problem[] {
 }
 
 /** Checks a value against its OpenAPI schema. From 1.30, what an update leaves unchanged only warns. */
-export function validateNode(node: SchemaNode, release: Release): Problem[] {
+export function validateNode(node: SchemaNode, release: Release): Diagnostic[] {
   const problems = ownProblems(node, release);
   for (const child of node.children()) {
     for (const problem of validateNode(child, release)) {
       // Past the limit only errors are kept, so that warnings cannot crowd them out.
-      if (problems.length < LIMITS.findingsPerObject * (problem.warning ? 1 : 2)) problems.push(problem);
+      if (problems.length < LIMITS.findingsPerObject * (isDenial(problem) ? 2 : 1)) problems.push(problem);
     }
   }
   const isRatcheted = problems.length > 0 && release >= 30 && node.isUnchanged();
-  return isRatcheted ? problems.map((problem) => ({ ...problem, warning: true })) : problems;
+  return isRatcheted ? problems.map((problem) => ({ ...problem, action: "warn" })) : problems;
 }

@@ -5,7 +5,7 @@ import { formatPath } from "../../primitives/field-path.ts";
 export interface Breach {
   readonly site: Site;
   readonly message: string;
-  readonly fix: string;
+  readonly fix: string | undefined;
   readonly atKey?: boolean | undefined;
   /** Where in the string at the site. */
   readonly offset?: number;

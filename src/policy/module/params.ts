@@ -10,7 +10,7 @@ import {
   propertiesOf,
 } from "../../kubernetes/custom/open-api.ts";
 import { validateNode } from "../../kubernetes/custom/validate.ts";
-import type { Problem } from "../../kubernetes/problem.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import { type Json, type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
@@ -34,7 +34,7 @@ export function paramsType({ params = {} }: Pick<ModuleContent, "params">): Type
 }
 
 /** A value with the defaults of a schema, and all in it that does not fit. */
-export function conform(given: Json, schema: OpenApi): { value: Json; problems: Problem[] } {
+export function conform(given: Json, schema: OpenApi): { value: Json; problems: Diagnostic[] } {
   const { value, problems } = decodeValue(given, schema, RELEASES.newest);
   return { value, problems: [...problems, ...validateNode(new SchemaNode(value, schema), RELEASES.newest)] };
 }

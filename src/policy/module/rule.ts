@@ -1,11 +1,12 @@
 import type { Environment } from "../../cel/environment.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
+import type { Action } from "../../primitives/diagnostic.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import { compilePattern } from "../../primitives/regex.ts";
 import { inRange, type Release } from "../../primitives/release.ts";
 import { requireReadable } from "../redaction.ts";
-import type { Action, Operation } from "../request.ts";
+import type { Operation } from "../request.ts";
 import { Check, type Lazy, LazyProgram, listed, type RuleListener, releasesOf, reportThrown } from "./check.ts";
 import { type Declared, declareVariables, type Scope, scopeEnvironment } from "./scope.ts";
 import type { CheckSpec, RuleSpec } from "./shapes.ts";

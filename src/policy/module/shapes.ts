@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { ACTIONS } from "../../primitives/diagnostic.ts";
 import type { Json, JsonObject } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import { isDnsLabel } from "../../primitives/names.ts";
 import { parseSemanticVersion } from "../../primitives/semantic-version.ts";
 import type { Parsed } from "../errors.ts";
-import { ACTIONS, OPERATIONS } from "../request.ts";
+import { OPERATIONS } from "../request.ts";
 
 export const API_VERSION = "kubeverdict/v1";
 

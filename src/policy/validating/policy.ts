@@ -4,12 +4,13 @@ import { serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import { BOOL, DYN, named, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
+import type { Action } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import { compiling } from "../expression.ts";
-import { type Action, type RequestView, requestVariables } from "../request.ts";
+import { type RequestView, requestVariables } from "../request.ts";
 import type { BindingSpec, PolicySpec } from "./shapes.ts";
 
 /** One evaluation of a policy, for one binding and one parameter object. */

@@ -1,24 +1,9 @@
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import type { FieldPath } from "../primitives/field-path.ts";
 import { isInteger, isObject, type Json } from "../primitives/json.ts";
 import { didYouMean, nearest } from "../primitives/suggestion.ts";
 import { quote } from "../primitives/wording.ts";
-import type { DerivedCode } from "./codes.ts";
-
-/** Something that the server would refuse, or warn about, in an object. */
-export interface Problem {
-  /** Becomes the rule's name in the finding. */
-  readonly code: DerivedCode;
-  readonly path: FieldPath;
-  readonly message: string;
-  readonly fix: string;
-  readonly warning?: boolean;
-  /** The key is at fault, not its value. */
-  readonly atKey?: boolean;
-  /** For a value of the wrong type: what was wanted. */
-  readonly expected?: string;
-  /** A part that the server drops before it validates. */
-  readonly unvalidated?: FieldPath | undefined;
-}
+import { derived } from "./codes.ts";
 
 export function describeType(value: Json): string {
   if (value === null) return "null";
@@ -39,16 +24,16 @@ function typeFix(value: Json, expected: string): string {
   return `Write ${expected} here.`;
 }
 
-export function wrongType(path: FieldPath, value: Json, expected: string): Problem {
+export function wrongType(path: FieldPath, value: Json, expected: string): Diagnostic {
   const message = `Expected ${expected}, but this is ${describeType(value)}.`;
-  return { code: "wrong-type", path, message, fix: typeFix(value, expected), expected };
+  return { rule: derived("wrong-type"), path, message, fix: typeFix(value, expected), expected };
 }
 
-export function unknownField(path: FieldPath, owner: string, known: readonly string[]): Problem {
+export function unknownField(path: FieldPath, owner: string, known: readonly string[]): Diagnostic {
   const name = String(path.at(-1));
   const suggestion = nearest(name, known);
   return {
-    code: "unknown-field",
+    rule: derived("unknown-field"),
     path,
     atKey: true,
     message: `${owner} has no field ${quote(name)}.${didYouMean(name, known)}`,

@@ -1,19 +1,6 @@
-import type { FieldPath } from "../primitives/field-path.ts";
+import type { Diagnostic, Span } from "../primitives/diagnostic.ts";
 import { LIMITS } from "../primitives/limits.ts";
-import type { Span } from "./source.ts";
-
-/** Something to say about the text of a document. */
-export interface Remark {
-  readonly message: string;
-  readonly fix: string;
-  readonly span: Span;
-}
-
-/** Something that kubectl accepts, though it drops or changes part of the text. */
-export interface Loss extends Remark {
-  readonly code: "duplicate-key" | "text-after-end" | "not-utf8";
-  readonly path: FieldPath;
-}
+import type { Source } from "./source.ts";
 
 /** kubectl would refuse the document. The offset counts from the start of the text being parsed. */
 export class UnreadableError extends Error {
@@ -29,4 +16,14 @@ export class UnreadableError extends Error {
 
 export function tooDeep(offset: number): UnreadableError {
   return new UnreadableError(`The document nests deeper than ${LIMITS.nesting} levels.`, offset, "Flatten it.");
+}
+
+/** A text that gives no object. */
+export interface Unreadable {
+  readonly source: Source;
+  readonly problem: Diagnostic & { readonly span: Span };
+}
+
+export function unreadable(source: Source, span: Span, message: string, fix: string): Unreadable {
+  return { source, problem: { rule: "manifest/syntax", path: [], message, fix, span } };
 }

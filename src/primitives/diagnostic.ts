@@ -1,0 +1,49 @@
+import type { FieldPath } from "./field-path.ts";
+import type { Json } from "./json.ts";
+
+export const ACTIONS = ["deny", "warn", "audit"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Gives back a part of the object, in a form that notes what is read from it. */
+export type Watch = <Part>(part: Part, path: FieldPath) => Part;
+
+/** What any check has to say, from the YAML reader to the last policy. Only the engine's `decide` gives it an effect. */
+export interface Diagnostic {
+  /** `module/rule` */
+  readonly rule: string;
+  /** What the check asks for, if not a denial. */
+  readonly action?: Action | undefined;
+  readonly path: FieldPath;
+  readonly message: string;
+  readonly fix?: string | undefined;
+  /** New values that would mend it. One with no value removes the field. */
+  readonly edits?: readonly { readonly path: FieldPath; readonly value?: Json; readonly isSafe: boolean }[];
+
+  /** The check could not be made, for this reason: a stable code, such as `no-schema`. */
+  readonly unchecked?: string | undefined;
+  /** The rule failed to run. */
+  readonly error?: true | undefined;
+  /** For a value of the wrong type: what was wanted. */
+  readonly expected?: string;
+
+  /** The key is at fault, not its value. */
+  readonly atKey?: boolean | undefined;
+  /** Where in the string at the path. */
+  readonly offset?: number | undefined;
+  /** For a fault of the text itself. */
+  readonly span?: Span;
+
+  /** Makes the check again, to show the values that it rests on. Without this, it rests on the value at its path. */
+  readonly basis?: ((watch: Watch) => void) | undefined;
+  /** The same for the conditions under which the check applied. */
+  readonly premise?: ((watch: Watch) => void) | undefined;
+}
+
+export type Report = (diagnostic: Diagnostic) => void;
+
+export const isDenial = ({ action = "deny", unchecked }: Diagnostic): boolean => action === "deny" && !unchecked;

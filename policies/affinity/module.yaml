@@ -9,12 +9,15 @@ spec:
       each: NodeSelector
       variables: &terms # A node must also have the labels of nodeSelector.
         labels: "enclosing.PodSpec == null ? {} : enclosing.PodSpec.?nodeSelector.orValue({})"
+        readableTerms: >-
+          self.?nodeSelectorTerms.orValue([])
+            .filter(term, has(term.matchExpressions) || has(term.matchFields))
+            .map(term, term.?matchExpressions.orValue([]))
+            .filter(term, term.all(requirement, requirement.?values.orValue([]).all(value,
+              requirement.operator in ['Gt', 'Lt'] ? value.hasFormat('natural-number') : value.hasFormat('label-value'))))
         hasUsableTerm: >-
-          self.?nodeSelectorTerms.orValue([]).exists(term, cel.bind(requirements, term.?matchExpressions.orValue([]),
-            (has(term.matchExpressions) || has(term.matchFields)) &&
-            requirements.all(requirement, requirement.?values.orValue([]).all(value,
-              requirement.operator in ['Gt', 'Lt'] ? value.hasFormat('natural-number') : value.hasFormat('label-value'))) &&
-            {'matchLabels': dyn(variables.labels), 'matchExpressions': dyn(requirements)}.conflictingKeys() == []))
+          variables.readableTerms.exists(term,
+            {'matchLabels': dyn(variables.labels), 'matchExpressions': dyn(term)}.conflictingKeys() == [])
       when: "!variables.hasUsableTerm"
       checks: &faults
         - each: nodeSelectorTerms[]

@@ -31,11 +31,12 @@ spec:
       each: Container
       when: has(self.livenessProbe) && has(self.readinessProbe)
       variables:
-        probes: "[self.livenessProbe, self.readinessProbe]"
-        patience: variables.probes.map(probe, probe.periodSeconds * probe.failureThreshold)
-      require: >-
-        variables.patience[0] > variables.patience[1] ||
-        ['exec', 'httpGet', 'tcpSocket', 'grpc'].exists(handler, dyn(self.livenessProbe)[?handler] != dyn(self.readinessProbe)[?handler])
+        livenessPatience: self.livenessProbe.periodSeconds * self.livenessProbe.failureThreshold
+        readinessPatience: self.readinessProbe.periodSeconds * self.readinessProbe.failureThreshold
+        isSameCheck: >-
+          ['exec', 'httpGet', 'tcpSocket', 'grpc'].all(handler,
+            dyn(self.livenessProbe)[?handler] == dyn(self.readinessProbe)[?handler])
+      require: variables.livenessPatience > variables.readinessPatience || !variables.isSameCheck
       at: livenessProbe
       message: The liveness probe makes the same check as the readiness probe, and gives up as soon.
       fix: Give it its own check, or a higher failureThreshold.

@@ -78,6 +78,13 @@ spec:
     - name: drainable
       reason: A budget that allows no disruption blocks every drain, and so every upgrade.
       each: PodDisruptionBudgetSpec
+      variables:
+        selected: >-
+          facts.workloads.within(variables.here).list()
+            .filter(workload, self.selector.selects(workload.spec.template.metadata.?labels.orValue({})))
+        replicas: variables.selected.map(workload, workload.spec.replicas).sum()
+        # A workload that leaves its replicas to an autoscaler has one by default.
+        mayBeAutoscaled: variables.replicas <= 1 && facts.autoscalers.within(variables.here).isKnown()
       checks:
         - each: maxUnavailable
           require: "!string(self).matches('^0+%?$')"
@@ -86,11 +93,7 @@ spec:
         - when: >-
             type(self.?minAvailable.orValue('')) == int && has(self.selector) &&
             facts.workloads.within(variables.here).isKnown()
-          require: >-
-            cel.bind(replicas, facts.workloads.within(variables.here).list()
-              .filter(workload, self.selector.selects(workload.spec.template.metadata.?labels.orValue({})))
-              .map(workload, workload.spec.replicas).sum(),
-              replicas <= 1 && facts.autoscalers.within(variables.here).isKnown() || replicas == 0 || self.minAvailable < replicas)
+          require: variables.mayBeAutoscaled || variables.replicas == 0 || self.minAvailable < variables.replicas
           at: minAvailable
       message: This budget lets no Pod be evicted.
       fix: "Use maxUnavailable: 1."

@@ -37,9 +37,9 @@ spec:
             service.port: { min: 1, max: 65535 }
         - each: service.path
           when: "!(self in ['', '/'])"
-          require: >-
-            self.startsWith('/') &&
-            self.substring(1, self.size() - (self.endsWith('/') ? 1 : 0)).split('/').all(step, step.hasFormat('dns-subdomain'))
+          variables:
+            steps: "self.substring(1, self.size() - (self.endsWith('/') ? 1 : 0)).split('/')"
+          require: self.startsWith('/') && variables.steps.all(step, step.hasFormat('dns-subdomain'))
           message: ${quote(self)} is not the path of a webhook.
           fix: Start with /, and use lowercase letters, digits, dashes and dots between single slashes.
 
@@ -58,8 +58,6 @@ spec:
     - name: admission-rule
       reason: A wildcard covers what is listed beside it.
       each: [RuleWithOperations, NamedRuleWithOperations]
-      variables:
-        resources: self.?resources.orValue([])
       checks:
         - fields:
             operations, apiGroups, apiVersions, resources, apiVersions[], resources[]: { required: true }
@@ -71,11 +69,13 @@ spec:
           fix: Keep * alone, or remove it.
         # The server notices an overlap only when the wildcard comes first.
         - each: resources
-          require: >-
-            (self.size() == 1 || !('*/*' in self)) &&
-            (!('*' in self) || self.filter(name, !name.contains('/')).last().value() == '*') &&
-            self.all(index, name, !name.contains('/') || cel.bind(parts, name.split('/', 2),
-              !sets.intersects(self.slice(0, index), [parts[0] + '/*', '*/' + parts[1]])))
+          variables:
+            isBesideEverything: self.size() > 1 && '*/*' in self
+            isAfterAllResources: "'*' in self && self.filter(name, !name.contains('/')).last().value() != '*'"
+            isAfterAllSubresources: >-
+              self.exists(index, name, name.contains('/') &&
+                sets.intersects(self.slice(0, index), [name.split('/', 2)[0] + '/*', '*/' + name.split('/', 2)[1]]))
+          require: "!variables.isBesideEverything && !variables.isAfterAllResources && !variables.isAfterAllSubresources"
           message: A wildcard in resources covers another of them.
           fix: Remove the one that is covered.
 
@@ -99,10 +99,13 @@ spec:
             matchConstraints, matchConstraints.resourceRules: { required: true }
             variables[].name: { required: true, format: identifier }
         - each: paramKind
+          variables:
+            parts: self.?apiVersion.orValue('').split('/')
+            group: "variables.parts.size() > 1 ? variables.parts[0] : ''"
+            version: variables.parts.last().value()
           require: >-
-            cel.bind(parts, self.?apiVersion.orValue('').split('/'),
-              parts.size() <= 2 && parts.last().value().hasFormat('dns-1035-label') &&
-              (parts.size() == 1 || parts[0] == '' || parts[0].hasFormat('dns-subdomain')))
+            variables.parts.size() <= 2 && variables.version.hasFormat('dns-1035-label') &&
+            (variables.group == '' || variables.group.hasFormat('dns-subdomain'))
           at: apiVersion
           message: The apiVersion of the parameters is missing or malformed.
           fix: Write it as they do, such as v1 or example.com/v1.

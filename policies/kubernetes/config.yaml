@@ -13,9 +13,10 @@ spec:
           require: "!object.?data[?key].hasValue()"
           message: ${quote(key)} is in both data and binaryData.
           fix: Keep it in one of them.
-        - require: >-
-            self.?data.orValue({}).transformList(name, text, text.byteSize()).sum() +
-            self.?binaryData.orValue({}).transformList(name, text, base64.decode(text).size()).sum() <= 1048576
+        - variables:
+            textSize: self.?data.orValue({}).transformList(name, text, text.byteSize()).sum()
+            binarySize: self.?binaryData.orValue({}).transformList(name, text, base64.decode(text).size()).sum()
+          require: variables.textSize + variables.binarySize <= 1048576
           at: data
           message: The values are larger than 1 MiB in all.
           fix: Split the ConfigMap, or keep the files in a volume or an image.

@@ -75,12 +75,13 @@ spec:
       checks:
         - each: ["initContainers[].ports[]", "containers[].ports[]"]
           # One port may be published on several ports or addresses of the node.
-          when: >-
-            !has(self.hostPort) || variables.ports.filter(port,
-              port.containerPort == self.containerPort && port.protocol == self.protocol &&
-              (!has(port.hostPort) || port.hostPort == self.hostPort &&
-                (!has(port.hostIP) || !has(self.hostIP) || port.hostIP == self.hostIP))
-            ).size() > 1
+          variables:
+            namesakes: variables.ports.filter(port, port.containerPort == self.containerPort && port.protocol == self.protocol)
+            onSameHostPort: variables.namesakes.filter(port, !has(port.hostPort) || port.hostPort == self.hostPort)
+            onSameAddress: >-
+              variables.onSameHostPort.filter(port,
+                !has(port.hostPort) || !has(port.hostIP) || !has(self.hostIP) || port.hostIP == self.hostIP)
+          when: "!has(self.hostPort) || variables.onSameAddress.size() > 1"
           uniqueBy: "[dyn(self.containerPort), dyn(self.protocol)]"
           message: Port ${self.containerPort}/${self.protocol} is declared twice in this Pod.
           fix: Remove one of the two.

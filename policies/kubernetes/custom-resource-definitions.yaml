@@ -141,6 +141,7 @@ spec:
       variables:
         listType: dyn(self)[?'x-kubernetes-list-type'].orValue('')
         item: "has(self.items) && type(self.items) == map ? self.items : {}"
+        itemType: variables.item.?type.orValue('')
       checks:
         - require: self.?type.orValue('') == 'array'
           at: type
@@ -155,17 +156,20 @@ spec:
             items.nullable: { forbidden: true }
             x-kubernetes-list-map-keys: { unique: true }
         - when: variables.listType == 'set'
-          require: >-
-            variables.item[?'x-kubernetes-list-type'].orValue('atomic') == 'atomic' &&
-            (variables.item.?type.orValue('') != 'object' || variables.item[?'x-kubernetes-map-type'].orValue('') == 'atomic')
+          variables:
+            isMergedList: variables.item[?'x-kubernetes-list-type'].orValue('atomic') != 'atomic'
+            isMergedObject: variables.itemType == 'object' && variables.item[?'x-kubernetes-map-type'].orValue('') != 'atomic'
+          require: "!variables.isMergedList && !variables.isMergedObject"
           at: items
           message: The items of a set must be atomic.
           fix: "Use the list type map, or give the items x-kubernetes-map-type: atomic."
         - each: x-kubernetes-list-map-keys[]
-          require: >-
-            variables.item.?type.orValue('') == 'object' && variables.item.?properties[?self].optMap(field,
-              !(field.?type.orValue('') in ['object', 'array']) && !has(field.nullable) &&
-              (has(field.default) || self in variables.item.?required.orValue([]))).orValue(false)
+          variables:
+            isDeclared: variables.itemType == 'object' && variables.item.?properties[?self].hasValue()
+            property: variables.item.properties[self]
+            isScalar: "!(variables.property.?type.orValue('') in ['object', 'array']) && !has(variables.property.nullable)"
+            isAlwaysSet: has(variables.property.default) || self in variables.item.?required.orValue([])
+          require: variables.isDeclared && variables.isScalar && variables.isAlwaysSet
           message: The key ${quote(self)} must be a scalar property of the items that every item has.
           fix: Declare it in the items, not nullable, and make it required or give it a default.
 

@@ -51,9 +51,12 @@ spec:
             constraints[]: { atMostOne: [matchAttribute, distinctAttribute] }
         - each: ["constraints[].matchAttribute", "constraints[].distinctAttribute"]
           when: key == 'matchAttribute' || !has(enclosing.DeviceConstraint.matchAttribute)
-          require: >-
-            cel.bind(parts, self.split('/'), parts.size() > 2 || parts.size() == 2 && parts[0].hasFormat('driver-name') &&
-              parts[1].hasFormat('identifier') && parts[1].size() <= 32)
+          variables:
+            parts: self.split('/')
+            hasDomain: variables.parts.size() == 2 && variables.parts[0].hasFormat('driver-name')
+            name: variables.parts.last().value()
+          # The server does not look into a name with several slashes.
+          require: variables.parts.size() > 2 || variables.hasDomain && variables.name.hasFormat('identifier') && variables.name.size() <= 32
           message: ${quote(self)} is not the full name of an attribute.
           fix: Write a domain and an identifier, as in gpu.example.com/model.
         - each: ["constraints[].requests[]", "config[].requests[]"]
@@ -125,8 +128,10 @@ spec:
           message: ${quote(self)} is not the name of a pool.
           fix: Write DNS names with slashes between them.
         - each: ["devices[].attributes[]", "devices[].capacity[]"]
-          require: >-
-            cel.bind(parts, key.split('/'), parts.size() > 2 || (parts.size() == 1 || parts[0].hasFormat('driver-name')) &&
-              parts.last().value().hasFormat('identifier') && parts.last().value().size() <= 32)
+          variables:
+            parts: key.split('/')
+            isDomainValid: variables.parts.size() == 1 || variables.parts[0].hasFormat('driver-name')
+            name: variables.parts.last().value()
+          require: variables.parts.size() > 2 || variables.isDomainValid && variables.name.hasFormat('identifier') && variables.name.size() <= 32
           message: ${quote(key)} is not the name of an attribute.
           fix: Write an identifier of at most 32 characters, with or without a domain before it.

@@ -56,10 +56,11 @@ spec:
       each: Container.env
       checks:
         - each: "[]"
-          # PATH=$(PATH):/opt builds on the earlier value.
-          when: >-
-            !self.?value.orValue('').contains('$(') || self.value == '$(' + self.name + ')' ||
-            !self.value.contains('$(' + self.name + ')')
+          variables:
+            reference: "'$(' + self.name + ')'"
+            # As PATH=$(PATH):/opt does.
+            buildsOnEarlier: self.value.contains(variables.reference) && self.value != variables.reference
+          when: "!self.?value.orValue('').contains('$(') || !variables.buildsOnEarlier"
           uniqueBy: self.name
           at: name
           message: ${quote(self.name)} is set twice, and hides its earlier value.
@@ -74,16 +75,17 @@ spec:
           ['metadata.name', 'metadata.namespace', 'metadata.uid'] + (variables.inVolume
             ? ['metadata.labels', 'metadata.annotations']
             : ['spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.hostIPs', 'status.podIP', 'status.podIPs'])
+        # metadata.labels['app'] has the parts metadata.labels and app'].
         parts: self.fieldPath.split("['", 2)
+        hasKey: variables.parts.size() == 2 && variables.parts[1].endsWith("']")
+        mapKey: variables.parts[1].substring(0, variables.parts[1].size() - 2)
+        isLabel: variables.hasKey && variables.parts[0] == 'metadata.labels' && variables.mapKey.hasFormat('qualified-name')
+        isAnnotation: variables.hasKey && variables.parts[0] == 'metadata.annotations' && variables.mapKey.hasFormat('annotation-key')
+        isOldNodeName: self.fieldPath == 'spec.host' && !variables.inVolume
       checks:
         - fields:
             apiVersion: { enum: [v1] }
-        - require: >-
-            self.fieldPath in variables.fields || self.fieldPath == 'spec.host' && !variables.inVolume ||
-            variables.parts.size() == 2 && variables.parts[1].endsWith("']") &&
-            cel.bind(name, variables.parts[1].substring(0, variables.parts[1].size() - 2),
-              variables.parts[0] == 'metadata.labels' && name.hasFormat('qualified-name') ||
-              variables.parts[0] == 'metadata.annotations' && name.hasFormat('annotation-key'))
+        - require: self.fieldPath in variables.fields || variables.isLabel || variables.isAnnotation || variables.isOldNodeName
           at: fieldPath
           message: ${quote(self.fieldPath)} cannot be read here.${didYouMean(self.fieldPath, variables.fields)}
           fix: Use ${variables.fields.join(', ')}, metadata.labels['KEY'] or metadata.annotations['KEY'].

@@ -12,10 +12,10 @@ spec:
             reportingComponent: { required: true, format: qualified-name }
             reportingInstance, action, reason: { required: true, maxSize: 128 }
             message: { maxSize: 1024 }
-        - require: >-
-            has(self.involvedObject.namespace)
-              ? has(self.eventTime) || self.involvedObject.namespace == self.metadata.namespace
-              : self.metadata.namespace == 'default' || has(self.eventTime) && self.metadata.namespace == 'kube-system'
+        - variables:
+            isBesideObject: has(self.eventTime) || self.involvedObject.namespace == self.metadata.namespace
+            isInSystemNamespace: self.metadata.namespace == 'default' || has(self.eventTime) && self.metadata.namespace == 'kube-system'
+          require: "has(self.involvedObject.namespace) ? variables.isBesideObject : variables.isInSystemNamespace"
           at: involvedObject.namespace
           message: An event is kept in the namespace of its object, or in default when that has none.
           fix: Make the two namespaces the same.

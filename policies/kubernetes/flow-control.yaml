@@ -31,7 +31,9 @@ spec:
           when: self.name != '*'
           fields:
             name: { required: true, format: dns-subdomain }
-        - require: "{'User': has(self.user), 'Group': has(self.group), 'ServiceAccount': has(self.serviceAccount)}[?self.kind].orValue(true)"
+        - variables:
+            hasField: "{'User': has(self.user), 'Group': has(self.group), 'ServiceAccount': has(self.serviceAccount)}"
+          require: variables.hasField[?self.kind].orValue(true)
           message: A subject of the kind ${self.kind} needs the field of that name.
           fix: Add the field, or correct the kind.
 
@@ -101,10 +103,10 @@ spec:
           fix: Set both, or neither.
         - each: queuing
           when: self.queues > 0 && self.handSize > 0
-          # The list holds the most queues for each size of a hand.
-          require: >-
-            self.handSize <= self.queues && self.queues <=
-            [10000000, 10000000, 1048576, 32768, 4096, 1024, 380, 181, 101, 64, 43, 32, 24, 19, 16][?(self.handSize - 1)].orValue(0)
+          variables:
+            mostByHandSize: "[10000000, 10000000, 1048576, 32768, 4096, 1024, 380, 181, 101, 64, 43, 32, 24, 19, 16]"
+            mostQueues: variables.mostByHandSize[?(self.handSize - 1)].orValue(0)
+          require: self.handSize <= self.queues && self.queues <= variables.mostQueues
           at: handSize
           message: A hand of ${self.handSize} cannot be dealt from ${self.queues} queues.
           fix: Keep handSize at most queues, and queues to the power of handSize at most 2^60.

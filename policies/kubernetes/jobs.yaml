@@ -41,8 +41,9 @@ spec:
       each: Job.spec
       variables:
         labels: self.template.metadata.?labels.orValue({})
+        name: object.metadata.?name.orValue('')
         generated: >-
-          {'job-name': object.metadata.?name.orValue(''), 'batch.kubernetes.io/job-name': object.metadata.?name.orValue(''),
+          {'job-name': variables.name, 'batch.kubernetes.io/job-name': variables.name,
            'controller-uid': object.metadata.uid, 'batch.kubernetes.io/controller-uid': object.metadata.uid}
       checks:
         - when: self.manualSelector
@@ -146,19 +147,19 @@ spec:
             rules[].succeededIndexes: { maxSize: 65536 }
         - each: rules[].succeededIndexes
           when: self != ''
-          require: >-
-            self.split(',').all(range, range.matches('^[+]?[0-9]{1,10}(-[+]?[0-9]{1,10})?$')) &&
-            cel.bind(indexes, self.replace('-', ',').split(',').map(index, int(index)),
-              indexes.all(at, index, index < variables.completions && (at == 0 || index > indexes[at - 1])))
+          variables:
+            isWellFormed: self.split(',').all(range, range.matches('^[+]?[0-9]{1,10}(-[+]?[0-9]{1,10})?$'))
+            indexes: self.replace('-', ',').split(',').map(index, int(index))
+            isAscending: variables.indexes.all(at, index, at == 0 || index > variables.indexes[at - 1])
+          require: variables.isWellFormed && variables.isAscending && variables.indexes.max() < variables.completions
           message: ${quote(self)} is not a list of ascending indexes below ${variables.completions}.
           fix: Write indexes and ranges, as in 0,2-4.
         - each: rules[]
           when: has(self.succeededCount) && self.?succeededIndexes.orValue('').matches('^([0-9]{1,10}([-,]|$))*$')
-          require: >-
-            self.succeededCount <= (has(self.succeededIndexes)
-              ? self.succeededIndexes.split(',').map(range, range != '', range.split('-').map(index, int(index)))
-                  .map(ends, ends.max() - ends.min() + 1).sum()
-              : variables.completions)
+          variables:
+            ranges: self.succeededIndexes.split(',').filter(range, range != '').map(range, range.split('-').map(index, int(index)))
+            listed: variables.ranges.map(ends, ends.max() - ends.min() + 1).sum()
+          require: "self.succeededCount <= (has(self.succeededIndexes) ? variables.listed : variables.completions)"
           at: succeededCount
           message: succeededCount is more than the number of indexes.
           fix: Lower it.

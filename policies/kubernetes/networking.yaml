@@ -123,9 +123,10 @@ spec:
           fix: Start a new peer with a dash.
         - each: ipBlock.except[]
           when: isCIDR(self) && isCIDR(enclosing.IPBlock.cidr)
-          require: >-
-            cel.bind(block, cidr(enclosing.IPBlock.cidr),
-              block.containsIP(cidr(self).masked().ip()) && block.prefixLength() < cidr(self).prefixLength())
+          variables:
+            block: cidr(enclosing.IPBlock.cidr)
+            hole: cidr(self).masked()
+          require: variables.block.containsIP(variables.hole.ip()) && variables.block.prefixLength() < variables.hole.prefixLength()
           message: ${self} is not a smaller range inside ${enclosing.IPBlock.cidr}.
           fix: Remove it, or correct one of the two.
 

@@ -7,13 +7,14 @@ spec:
       reason: The quota controller counts these resources, and any that has a domain.
       each: ResourceQuotaSpec.hard[]
       variables:
-        isCount: >-
+        isCount: &isCount >-
           key in ['pods', 'services', 'services.nodeports', 'services.loadbalancers', 'replicationcontrollers',
             'resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims']
+        isCompute: &isCompute key.matches('^(requests[.]|limits[.])?(cpu|memory|ephemeral-storage)$|^(requests[.])?hugepages-')
       checks:
         - require: >-
-            key.hasFormat('qualified-name') && (variables.isCount || key.contains('/') ||
-            key.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)$|requests[.]storage$|(requests[.])?hugepages-)'))
+            key.hasFormat('qualified-name') &&
+            (variables.isCount || variables.isCompute || key == 'requests.storage' || key.contains('/'))
           message: A quota cannot limit ${quote(key)}.
           fix: Use a name such as requests.cpu, limits.memory, pods or count/deployments.apps.
         - fields:
@@ -46,8 +47,10 @@ spec:
                   VolumeAttributesClass,
                 ]
         - each: ["scopes[]", "scopeSelector.matchExpressions[].scopeName"]
-          require: variables.standard.all(name, name in variables.limitable[?self].orValue(variables.ofPods))
-          message: The scope ${self} can only limit ${variables.limitable[?self].orValue(variables.ofPods).join(', ')}.
+          variables:
+            allowed: variables.limitable[?self].orValue(variables.ofPods)
+          require: variables.standard.all(name, name in variables.allowed)
+          message: The scope ${self} can only limit ${variables.allowed.join(', ')}.
           fix: Move the other resources to a quota without this scope.
         - each: ["scopes[]", "scopeSelector.matchExpressions[].scopeName"]
           kubernetes: <1.33
@@ -92,10 +95,10 @@ spec:
             min, max, default, defaultRequest, maxLimitRequestRatio: { keyFormat: container-resource }
         - each: ["[].min[]", "[].max[]", "[].default[]", "[].defaultRequest[]", "[].maxLimitRequestRatio[]"]
           when: "!(enclosing.LimitRangeItem.type in ['Pod', 'Container'])"
+          variables: { isCount: *isCount, isCompute: *isCompute }
           require: >-
-            key.hasFormat('qualified-name') && key.matches('/|^(requests[.])?(hugepages-|storage$)|^((requests[.]|limits[.])?' +
-              '(cpu|memory|ephemeral-storage)|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|' +
-              'resourcequotas|secrets|configmaps|persistentvolumeclaims)$')
+            key.hasFormat('qualified-name') &&
+            (key in ['storage', 'requests.storage'] || variables.isCount || variables.isCompute || key.contains('/'))
           message: ${quote(key)} is not a resource.
           fix: Use storage.
         - each: "[]"
@@ -112,28 +115,35 @@ spec:
     - name: limit-range-order
       reason: No container could meet limits that contradict each other.
       each: LimitRangeItem
-      variables: { item: self }
+      variables:
+        min: self.?min.orValue({})
+        defaultRequest: self.?defaultRequest.orValue({})
+        default: self.?default.orValue({})
+        max: self.?max.orValue({})
       checks:
         - each: min[]
-          require: >-
-            [?variables.item.?defaultRequest[?key], ?variables.item.?default[?key], ?variables.item.?max[?key]]
-              .all(upper, !quantity(self).isGreaterThan(quantity(upper)))
+          variables:
+            ceilings: "[?variables.defaultRequest[?key], ?variables.default[?key], ?variables.max[?key]]"
+          require: &isBelowCeilings variables.ceilings.all(ceiling, !quantity(self).isGreaterThan(quantity(ceiling)))
         - each: defaultRequest[]
-          require: >-
-            [?variables.item.?default[?key], ?variables.item.?max[?key]]
-              .all(upper, !quantity(self).isGreaterThan(quantity(upper)))
+          variables:
+            ceilings: "[?variables.default[?key], ?variables.max[?key]]"
+          require: *isBelowCeilings
         - each: default[]
-          require: "[?variables.item.?max[?key]].all(upper, !quantity(self).isGreaterThan(quantity(upper)))"
+          variables:
+            ceilings: "[?variables.max[?key]]"
+          require: *isBelowCeilings
         - each: defaultRequest[]
           when: key.contains('/') && !key.contains('kubernetes.io/') || key.startsWith('hugepages-')
-          require: quantity(self) == quantity(variables.item.?default[?key].orValue(self))
+          require: quantity(self) == quantity(variables.default[?key].orValue(self))
           message: The default request for ${key} must be the same as its default limit.
           fix: Remove it from defaultRequest.
         - each: maxLimitRequestRatio[]
-          require: >-
-            cel.bind(ratio, quantity(self).asApproximateFloat(), ratio >= 1.0 && !(
-              variables.item.?min[?key].hasValue() && variables.item.?max[?key].hasValue() &&
-              ratio > quantity(variables.item.max[key]).asApproximateFloat() / quantity(variables.item.min[key]).asApproximateFloat()))
+          variables:
+            ratio: quantity(self).asApproximateFloat()
+            isBounded: key in variables.min && key in variables.max
+            widest: quantity(variables.max[key]).asApproximateFloat() / quantity(variables.min[key]).asApproximateFloat()
+          require: variables.ratio >= 1.0 && !(variables.isBounded && variables.ratio > variables.widest)
           message: The ratio for ${key} must be from 1 to max divided by min.
           fix: Correct the ratio.
       message: The amounts of ${key} are out of order.

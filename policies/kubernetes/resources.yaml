@@ -16,10 +16,12 @@ spec:
             .: { format: whole-quantity }
         - each: "[]"
           when: key.startsWith('hugepages-')
-          require: >-
-            cel.bind(page, key.substring('hugepages-'.size()),
-              page.hasFormat('whole-quantity') && sign(quantity(page)) > 0 && self.hasFormat('whole-quantity') &&
-              int(quantity(self).asApproximateFloat()) % int(quantity(page).asApproximateFloat()) == 0)
+          variables:
+            page: key.substring('hugepages-'.size())
+            isPageSize: variables.page.hasFormat('whole-quantity') && sign(quantity(variables.page)) > 0
+            pageBytes: int(quantity(variables.page).asApproximateFloat())
+            bytes: int(quantity(self).asApproximateFloat())
+          require: variables.isPageSize && self.hasFormat('whole-quantity') && variables.bytes % variables.pageBytes == 0
           message: ${self} is not a whole number of ${key}.
           fix: Name a page size, as in hugepages-2Mi, and ask for a multiple of it.
 
@@ -39,7 +41,9 @@ spec:
       reason: Devices and huge pages cannot be shared.
       each: ResourceRequirements.requests[]
       when: key.contains('/') && !key.contains('kubernetes.io/') || key.startsWith('hugepages-')
-      require: enclosing.ResourceRequirements.?limits[?key].optMap(limit, quantity(limit) == quantity(self)).orValue(false)
+      variables:
+        limit: enclosing.ResourceRequirements.?limits[?key]
+      require: variables.limit.hasValue() && quantity(variables.limit.value()) == quantity(self)
       message: ${key} needs a limit that is the same as its request.
       fix: Set its limit to ${self}.
 
@@ -47,10 +51,11 @@ spec:
       reason: The quality of service of a Pod follows from its CPU and memory.
       each: [ResourceRequirements.requests, ResourceRequirements.limits, PodSpec.overhead, Overhead.podFixed]
       when: "!has(self.cpu) && !has(self.memory) && self.exists(name, name.startsWith('hugepages-'))"
-      require: >-
-        enclosing.ResourceRequirements != null &&
-        [enclosing.ResourceRequirements.?requests.orValue({}), enclosing.ResourceRequirements.?limits.orValue({})]
-          .exists(amounts, has(amounts.cpu) || has(amounts.memory))
+      variables:
+        resources: enclosing.ResourceRequirements
+        hasCpu: variables.resources.?requests.cpu.hasValue() || variables.resources.?limits.cpu.hasValue()
+        hasMemory: variables.resources.?requests.memory.hasValue() || variables.resources.?limits.memory.hasValue()
+      require: variables.resources != null && (variables.hasCpu || variables.hasMemory)
       message: Huge pages cannot be asked for without CPU or memory.
       fix: Add cpu or memory.
 
@@ -65,6 +70,7 @@ spec:
         - VolumeResourceRequirements.limits
       checks:
         - each: [memory, ephemeral-storage, storage]
+          # Only a claim has storage, and only a Pod has the other two.
           when: (key == 'storage') == (enclosing.VolumeResourceRequirements != null)
           fields:
             .: { format: whole-quantity }
@@ -86,11 +92,12 @@ spec:
           message: The containers together ask for more ${key} than the Pod's ${self}.
           fix: Raise the Pod's request, or lower theirs.
         - each: limits[]
-          require: >-
-            key.startsWith('hugepages-')
-              ? !enclosing.PodSpec.totalLimit(key).isGreaterThan(quantity(self))
-              : !enclosing.PodSpec.?containers.orValue([]).exists(container,
-                  quantity(container.resources.?limits[?key].orValue('0')).isGreaterThan(quantity(self)))
+          variables:
+            limit: quantity(self)
+            isAboveInSum: enclosing.PodSpec.totalLimit(key).isGreaterThan(variables.limit)
+            containerLimits: enclosing.PodSpec.?containers.orValue([]).map(each, each.resources.?limits[?key].orValue('0'))
+            isAboveInOne: variables.containerLimits.exists(each, quantity(each).isGreaterThan(variables.limit))
+          require: "key.startsWith('hugepages-') ? !variables.isAboveInSum : !variables.isAboveInOne"
           message: The containers may use more ${key} than the Pod's limit of ${self}.
           fix: Raise the Pod's limit, or lower theirs.
 
@@ -117,8 +124,9 @@ spec:
           message: The Pod has no resource claim named ${quote(self.name)}.
           fix: Add it to resourceClaims, or correct the name.
         - each: "[]"
-          require: >-
-            !variables.claims.exists(index, other, index < key && other.name == self.name &&
-              (!has(other.request) || !has(self.request) || other.request == self.request))
+          variables:
+            earlierUses: variables.claims.slice(0, key).filter(other, other.name == self.name)
+          # A use with no request takes the whole claim.
+          require: variables.earlierUses.all(other, has(other.request) && has(self.request) && other.request != self.request)
           message: The container already uses the claim ${quote(self.name)}.
           fix: Remove one of the two.

@@ -83,7 +83,10 @@ spec:
             labelSelector: { required: true }
             matchLabelKeys[]: { format: qualified-name }
         - each: matchLabelKeys[]
-          require: "variables.keys.filter(name, name == self).size() + (!variables.isMerged || self in variables.added ? 1 : 0) < 2"
+          variables:
+            timesInSelector: variables.keys.filter(name, name == self).size()
+            countsItself: "!variables.isMerged || self in variables.added"
+          require: variables.timesInSelector == 0 || variables.timesInSelector == 1 && !variables.countsItself
           message: ${quote(self)} is also in the labelSelector.
           fix: Keep it in one of the two.
 
@@ -173,9 +176,9 @@ spec:
           fields:
             value: { max: 1000000000 }
         - when: self.metadata.?name.orValue('').startsWith('system-')
-          require: >-
-            !has(self.globalDefault) &&
-            {'system-cluster-critical': 2000000000, 'system-node-critical': 2000001000}[?self.metadata.name] == optional.of(self.value)
+          variables:
+            builtInValues: "{'system-cluster-critical': 2000000000, 'system-node-critical': 2000001000}"
+          require: variables.builtInValues[?self.metadata.name] == optional.of(self.value) && !has(self.globalDefault)
           at: metadata.name
           message: Names that start with system- are reserved for the two built-in classes.
           fix: Choose another name.

@@ -32,10 +32,12 @@ spec:
             .: { unique: name }
             "[].name": { required: true, format: sysctl }
         - each: "[].name"
+          variables:
+            isOfNetwork: self.matches('^net[./]')
+            isOfIpc: self.matches('^(fs[./]mqueue[./]|kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$)')
           require: >-
-            !(has(enclosing.PodSpec.hostNetwork) && self.matches('^net[./]')) &&
-            !(has(enclosing.PodSpec.hostIPC) &&
-              self.matches('^(fs[./]mqueue[./]|kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$)'))
+            !(has(enclosing.PodSpec.hostNetwork) && variables.isOfNetwork) &&
+            !(has(enclosing.PodSpec.hostIPC) && variables.isOfIpc)
           message: ${self} cannot be set in a Pod that shares that namespace with its node.
           fix: Remove the sysctl, or hostNetwork and hostIPC.
 
@@ -121,14 +123,17 @@ spec:
           message: The Pod has no container named ${quote(key.split('/', 2)[1])}.
           fix: End the annotation's key with the name of a container.
         - each: metadata.annotations[]
-          require: >-
-            cel.bind(own, variables.containers.map(c, key.endsWith('/' + c.name), c.?securityContext.orValue({})),
+          variables:
+            contexts: variables.containers.filter(each, key.endsWith('/' + each.name)).map(each, each.?securityContext.orValue({}))
+            seccomp: variables.contexts.map(own, [?dyn(own).?seccompProfile]).flatten()
+            appArmor: variables.contexts.map(own, [?dyn(own).?appArmorProfile.or(dyn(variables.pod).?appArmorProfile)]).flatten()
+            # What the fields choose where this annotation applies.
+            profiles: >-
               key == 'seccomp.security.alpha.kubernetes.io/pod' ? [?dyn(variables.pod).?seccompProfile] :
-              key.startsWith('container.seccomp.security.alpha.kubernetes.io/')
-                ? own.map(context, has(context.seccompProfile), dyn(context.seccompProfile)) :
-              key.startsWith('container.apparmor.security.beta.kubernetes.io/')
-                ? own.map(context, [?dyn(context).?appArmorProfile.or(dyn(variables.pod).?appArmorProfile)]).flatten() : []
-            ).all(profile,
+              key.startsWith('container.seccomp.security.alpha.kubernetes.io/') ? variables.seccomp :
+              key.startsWith('container.apparmor.security.beta.kubernetes.io/') ? variables.appArmor : []
+          require: >-
+            variables.profiles.all(profile,
               profile.type == 'Localhost' ? self == 'localhost/' + profile.?localhostProfile.orValue('') :
               profile.type == 'Unconfined' ? self == 'unconfined' : self in ['runtime/default', 'docker/default'])
           message: The annotation chooses another profile than securityContext does.
@@ -174,11 +179,11 @@ spec:
       each: WindowsSecurityContextOptions.hostProcess
       variables:
         pod: enclosing.PodSpec
-        shared: variables.pod.securityContext.?windowsOptions.?hostProcess
+        shared: variables.pod.securityContext.?windowsOptions.?hostProcess.orValue(false)
+        containers: variables.pod.?containers.orValue([]) + variables.pod.?initContainers.orValue([])
+        settings: variables.containers.map(each, each.?securityContext.?windowsOptions.?hostProcess.orValue(variables.shared))
       checks:
-        - require: >-
-            (variables.pod.?containers.orValue([]) + variables.pod.?initContainers.orValue([])).all(container,
-              container.?securityContext.?windowsOptions.?hostProcess.or(variables.shared).orValue(false) == self)
+        - require: variables.settings.all(setting, setting == self)
           message: hostProcess must be the same for the Pod and all its containers.
           fix: Set it once, in the Pod's securityContext.
         - require: "!self || has(variables.pod.hostNetwork)"

@@ -126,9 +126,9 @@ spec:
           message: The first of clusterIPs must also be in clusterIP.
           fix: Set clusterIP to ${quote(self.clusterIPs[0])}.
         - when: has(self.clusterIPs)
-          require: >-
-            variables.families.distinct() == variables.families &&
-            variables.families.all(index, family, self.?ipFamilies[?index].orValue(family) == family)
+          variables:
+            followsIpFamilies: variables.families.all(index, family, self.?ipFamilies[?index].orValue(family) == family)
+          require: variables.families.distinct() == variables.families && variables.followsIpFamilies
           at: clusterIPs
           message: The addresses must be of different families, in the order of ipFamilies.
           fix: Correct clusterIPs or ipFamilies.

@@ -73,9 +73,11 @@ spec:
         - when: has(oldSelf.spec.storageClassName) || variables.oldClass.hasValue() && variables.oldClass != self.spec.?storageClassName
           fields:
             spec.storageClassName: { immutable: true }
-        - require: >-
-            variables.class.orValue('') == variables.oldClass.orValue('') ||
-            !variables.class.hasValue() && !has(oldSelf.spec.storageClassName) && variables.oldClass == self.spec.?storageClassName
+        - variables:
+            isMovedToField: >-
+              !variables.class.hasValue() && !has(oldSelf.spec.storageClassName) &&
+              variables.oldClass == self.spec.?storageClassName
+          require: variables.class.orValue('') == variables.oldClass.orValue('') || variables.isMovedToField
           at: metadata.annotations["volume.beta.kubernetes.io/storage-class"]
           message: The storage class of a claim cannot change.
           fix: Keep the old annotation, or move its value to storageClassName.
@@ -85,9 +87,9 @@ spec:
           message: This can only change once the claim is bound.
         - when: variables.isBound && variables.size.isLessThan(variables.oldSize)
           # From 1.32 a growth that failed can be taken back, but not below what the volume has.
-          require: >-
-            release >= 32 && oldSelf.status.?capacity.?storage.hasValue() &&
-            variables.size.isGreaterThan(quantity(oldSelf.status.capacity.storage))
+          variables:
+            capacity: oldSelf.status.?capacity.?storage
+          require: release >= 32 && variables.capacity.hasValue() && variables.size.isGreaterThan(quantity(variables.capacity.value()))
           at: spec.resources.requests.storage
           message: A claim cannot shrink.
           fix: Keep the old size, or copy the data to a new claim.

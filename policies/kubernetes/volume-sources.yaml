@@ -81,9 +81,9 @@ spec:
           fields:
             secretRef: { required: true }
         - when: has(self.initiatorName)
-          require: >-
-            (enclosing.Volume != null ? enclosing.Volume.name : object.metadata.?name.orValue('')).size() +
-            self.targetPortal.byteSize() < 64
+          variables:
+            volumeName: "enclosing.Volume != null ? enclosing.Volume.name : object.metadata.?name.orValue('')"
+          require: variables.volumeName.size() + self.targetPortal.byteSize() < 64
           at: targetPortal
           message: With initiatorName, the volume's name and targetPortal can have at most 63 characters together.
           fix: Shorten the name.

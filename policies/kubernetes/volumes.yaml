@@ -178,10 +178,10 @@ spec:
       each: [ConfigMapVolumeSource, SecretVolumeSource, DownwardAPIVolumeSource, ProjectedVolumeSource]
       kubernetes: ">=1.32"
       variables:
-        sources: dyn(self).?sources.orValue([]).map(source, source.transformList(kind, each, each)).flatten() + [dyn(self)]
-        paths: >-
-          variables.sources.map(source, source.?items.orValue([source]).map(file, has(file.path), file.path + '/'))
-            .flatten().sort()
+        projections: dyn(self).?sources.orValue([]).map(source, source.transformList(kind, each, each)).flatten()
+        # A token is one file, and the other sources list theirs.
+        files: (variables.projections + [dyn(self)]).map(source, source.?items.orValue([source])).flatten()
+        paths: variables.files.map(file, has(file.path), file.path + '/').sort()
       require: variables.paths.all(index, path, index == 0 || !path.startsWith(variables.paths[index - 1]))
       message: Two files of this volume have the same path, or one is inside the other.
       fix: Give each file its own path.

@@ -49,8 +49,8 @@ spec:
       each: Object.metadata
       when: object.kind in params.kinds
       variables:
-        wrong: >-
-          params.annotations.filter(name, !self.?annotations[?name].optMap(text, text.matches(params.annotations[name])).orValue(false)).sort()
+        given: self.?annotations.orValue({})
+        wrong: params.annotations.filter(name, !(name in variables.given && variables.given[name].matches(params.annotations[name]))).sort()
       require: variables.wrong == []
       at: annotations
       message: The annotation ${variables.wrong.join(' and ')} is missing, or has a value that is not allowed.

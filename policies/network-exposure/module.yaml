@@ -58,9 +58,9 @@ spec:
       reason: Without TLS, passwords and cookies cross the internet in the clear.
       action: warn
       each: IngressSpec.rules[].host
-      require: >-
-        enclosing.IngressSpec.?tls.orValue([]).exists(tls, !has(tls.hosts) ||
-          tls.hosts.exists(host, host == self || host == '*' + self.substring(self.contains('.') ? self.indexOf('.') : 0)))
+      variables:
+        wildcard: "'*' + self.substring(self.contains('.') ? self.indexOf('.') : 0)"
+      require: enclosing.IngressSpec.?tls.orValue([]).exists(tls, !has(tls.hosts) || self in tls.hosts || variables.wildcard in tls.hosts)
       message: ${self} is served without TLS.
       fix: Add the host to tls.
 

@@ -43,6 +43,9 @@ spec:
         labels: facts.nodes.get(variables.nodeName).?metadata.labels.orValue({})
         budgets: facts.etcdBudgets.list()
         guards: facts.etcdPods.where('spec.nodeName', variables.nodeName)
+        selector: variables.budgets[0].?spec.selector.orValue({})
+        guarded: variables.guards.filter(pod, variables.selector.selects(pod.metadata.?labels.orValue({})))
+        conditions: variables.guarded.map(pod, pod.?status.conditions.orValue([])).flatten()
         # Only OpenShift has this namespace.
         isOpenShift: variables.budgets.size() > 0 || facts.etcdPods.isKnown() && facts.etcdPods.list().size() > 0
       when: >-
@@ -55,10 +58,7 @@ spec:
           fix: Wait until the etcd operator has exactly one.
         - when: variables.budgets.size() == 1 && variables.budgets[0].?status.disruptionsAllowed.orValue(0) < 1
           # A node whose guard is already down takes no member with it.
-          require: >-
-            !variables.guards.exists(pod,
-              variables.budgets[0].?spec.selector.orValue({}).selects(pod.metadata.?labels.orValue({})) &&
-              pod.?status.conditions.orValue([]).exists(condition, condition.type == 'Ready' && condition.status != 'False'))
+          require: variables.conditions.all(condition, condition.type != 'Ready' || condition.status == 'False')
           at: spec.nodeName
           message: Draining ${quote(variables.nodeName)} would cost etcd its quorum.
           fix: Bring the other control plane nodes back first.

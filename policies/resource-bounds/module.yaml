@@ -26,10 +26,9 @@ spec:
       reason: The scheduler packs a node by requests, and a Pod without them is the first to be evicted.
       each: &containers ["PodSpec.containers[]", "PodSpec.initContainers[]"]
       variables:
+        ownAndPods: "[self.resources, enclosing.PodSpec.?resources.orValue(self.resources)]"
         # A limit is also the request where there is none.
-        missing: >-
-          params.requests.filter(name, ![self.resources, enclosing.PodSpec.?resources.orValue(self.resources)]
-            .exists(resources, resources.?requests[?name].or(resources.?limits[?name]).hasValue()))
+        missing: params.requests.filter(name, !variables.ownAndPods.exists(each, each.?requests[?name].or(each.?limits[?name]).hasValue()))
       require: variables.missing == []
       at: resources.requests
       message: Container ${quote(self.name)} requests no ${variables.missing.join(' or ')}.

@@ -147,8 +147,9 @@ spec:
         - each: "[]"
           when: self.?value.orValue('').contains('$(') && !has(enclosing.Container.envFrom)
           require: >-
-            self.value.replace('$$', '').findAll('[$][(][^)]+[)]').all(reference,
-              variables.positions.indexOf(reference.substring(2, reference.size() - 1)) <= key)
+            self.value.replace('$$', '').findAll('[$][(][^)]+[)]')
+              .map(reference, reference.substring(2, reference.size() - 1))
+              .all(name, variables.positions.indexOf(name) <= key)
           at: value
           message: ${quote(self.name)} refers to a variable that is set after it, so the reference stays as it is.
           fix: Move it below the variables that it uses.

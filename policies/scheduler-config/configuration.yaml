@@ -136,6 +136,7 @@ spec:
       when: *isCurrent
       variables:
         isAlone: self.profiles.size() == 1
+        standardPlugins: "{'queueSort': 'PrioritySort', 'bind': 'DefaultBinder'}"
       checks:
         - fields:
             profiles: { unique: schedulerName }
@@ -146,13 +147,14 @@ spec:
           message: Each of several profiles needs a name.
           fix: Set schedulerName.
         - each: profiles[].plugins
+          # A plugin that we do not know may serve either point.
+          when: self.?multiPoint.enabled.orValue([]).all(plugin, plugin.?name.orValue('') in variables.plugins)
           require: >-
-            cel.bind(everywhere, self.?multiPoint.enabled.orValue([]).map(plugin, plugin.?name.orValue('')),
-              {'queueSort': 'PrioritySort', 'bind': 'DefaultBinder'}.all(point, standard,
-                cel.bind(isOff, ['multiPoint', point].map(place,
-                    self[?place].disabled.orValue([]).exists(plugin, plugin.?name.orValue('') in ['*', standard])),
-                  self[?point].enabled.orValue([]).size() > 0 || everywhere.exists(name, !(name in variables.plugins)) ||
-                  !isOff[1] && (!isOff[0] || standard in everywhere))))
+            variables.standardPlugins.all(point, standard,
+              cel.bind(isOffHere, self[?point].disabled.orValue([]).exists(each, each.?name.orValue('') in ['*', standard]),
+              cel.bind(isOffEverywhere, self.?multiPoint.disabled.orValue([]).exists(each, each.?name.orValue('') in ['*', standard]),
+              cel.bind(isOnEverywhere, self.?multiPoint.enabled.orValue([]).exists(each, each.?name.orValue('') == standard),
+                self[?point].enabled.orValue([]).size() > 0 || !isOffHere && (!isOffEverywhere || isOnEverywhere)))))
           message: The profile is left without a queueSort plugin or without a bind plugin.
           fix: Keep PrioritySort and DefaultBinder enabled.
 
@@ -177,8 +179,9 @@ spec:
         - each: profiles[].plugins[]
           when: key != 'multiPoint'
           require: >-
-            self.?enabled.orValue([]).all(plugin, key in variables.plugins[?plugin.?name.orValue('')].orValue([key]) ||
-              plugin.name == 'DynamicResources' && release != 34)
+            self.?enabled.orValue([]).map(plugin, plugin.?name.orValue(''))
+              .filter(name, name != 'DynamicResources' || release == 34)
+              .all(name, key in variables.plugins[?name].orValue([key]))
           at: enabled
           message: >-
             ${self.enabled.map(plugin, plugin.name).filter(name, !(key in variables.plugins[?name].orValue([key]))).join(', ')}

@@ -141,14 +141,15 @@ spec:
       parse: *parse
       variables:
         priorities: "type(self.?priorities.orValue(0)) == list ? self.priorities : []"
+        firstWeights: >-
+          ['labelPreference', 'serviceAntiAffinity'].transformMapEntry(index, kind,
+            {kind: variables.priorities.filter(each, each.?argument[?kind].hasValue())[?0].?weight})
         absentLabels: >-
           self.predicates.filter(each, each.?argument.labelsPresence.hasValue() && !each.argument.labelsPresence.?presence.orValue(false))
             .map(each, each.argument.labelsPresence.?labels.orValue([])).flatten()
       checks:
         - each: priorities[]
-          require: >-
-            ['labelPreference', 'serviceAntiAffinity'].all(kind, !self.?argument[?kind].hasValue() ||
-              variables.priorities.filter(other, other.?argument[?kind].hasValue())[0].?weight == self.?weight)
+          require: variables.firstWeights.all(kind, weight, !self.?argument[?kind].hasValue() || self.?weight == weight)
           at: weight
           message: Priorities with the same kind of argument must have the same weight.
           fix: Give them one weight.

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { readSources } from "../../src/cli/files.ts";
 import { runTests, untestedRules } from "../../src/engine/testing/run.ts";
 import { Bundle } from "../../src/policy/bundle.ts";
+import { SERVER_MODULE } from "../../src/policy/module/module.ts";
 
 const bundle = new Bundle(await readSources(["policies"]), []);
 const outcomes = runTests(bundle, new Date());
@@ -21,4 +22,10 @@ test("every expression comes with a message and a fix", () => {
     );
   const unexplained = bundle.modules.flatMap((module) => module.rules()).filter(({ spec }) => !isExplained(spec));
   expect(unexplained.map(({ id }) => id)).toEqual([]);
+});
+
+// A profile carries these modules to agents of any age, and the first of them read only a rule's variables.
+test("only the kubernetes module declares variables in a check", () => {
+  const rules = bundle.modules.filter(({ name }) => name !== SERVER_MODULE).flatMap((module) => module.rules());
+  expect(rules.filter(({ spec }) => spec.checks?.some((check) => check.variables)).map(({ id }) => id)).toEqual([]);
 });

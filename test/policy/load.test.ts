@@ -32,6 +32,14 @@ test.each([
   [["each: Container", "requires: 'true'"], /line 10: .*Did you mean "require"/],
   [["each: Container", "require: 'true'", "action: block"], /line 11: action must be deny, warn or audit/],
   [["each: Container", "fields: { name: { format: dns-lable } }"], /line 10: .*Did you mean "dns-label"/],
+  [
+    ["each: Pod", "checks:", "- each: spec", "  variables: { node: self.nodeNmae }", "  require: 'true'"],
+    /line 12: .*"nodeName"/,
+  ],
+  [
+    ["each: Pod", "checks:", "- { variables: { own: 'true' }, require: variables.own }", "- require: variables.own"],
+    /line 12: /,
+  ],
   [["each: Container"], /line 8: A rule needs require, fields or checks/],
 ])("a mistake is refused with its line: %j", (lines, expected) => {
   expect(() => load(moduleText(...lines))).toThrow(expected);

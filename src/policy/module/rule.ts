@@ -34,6 +34,7 @@ export class Rule {
   readonly targets: readonly Target[];
   private readonly parse: RuleSpec["parse"];
   private readonly when: LazyProgram | undefined;
+  private readonly declared: Lazy<Declared>;
   private readonly environment: Lazy<Environment<Scope>>;
   private checks: readonly Check[] | undefined = undefined;
 
@@ -43,7 +44,8 @@ export class Rule {
     this.action = spec.action ?? "deny";
     this.targets = listed(spec.each).map((text) => parseTarget(text, []));
     this.parse = spec.parse;
-    this.environment = lazy(() => scopeEnvironment(declareVariables(spec.variables, 1, moduleVariables)));
+    this.declared = lazy(() => declareVariables(spec.variables, 1, moduleVariables));
+    this.environment = lazy(() => scopeEnvironment(this.declared()));
     this.when = LazyProgram.of(spec.when, this.environment);
   }
 
@@ -71,6 +73,11 @@ export class Rule {
 
   private compileChecks(): Check[] {
     const { message, fix, checks = [] } = this.spec;
-    return [...ownCheck(this.spec), ...checks].map((check) => new Check({ message, fix, ...check }, this.environment));
+    return [...ownCheck(this.spec), ...checks].map((check) => {
+      const environment = check.variables
+        ? lazy(() => scopeEnvironment(declareVariables(check.variables, 2, this.declared())))
+        : this.environment;
+      return new Check({ message, fix, ...check }, environment);
+    });
   }
 }

@@ -111,7 +111,7 @@ export function declareFacts(specs: Readonly<Record<string, FactSpec>> | undefin
   return factVariables<Scope>(specs, ({ run }, spec) => run.facts(spec));
 }
 
-/** Adds the `variables` of a module (depth 0) or a rule (depth 1). Each can use those before it. */
+/** Adds the `variables` of a module (depth 0), a rule (1) or a check (2). Each can use those before it. */
 export function declareVariables(
   sources: Readonly<Record<string, string>> | undefined,
   depth: number,

@@ -49,6 +49,7 @@ export const moduleShapes = lazy(() => {
     .strictObject({
       each: oneOrMore,
       kubernetes: text,
+      variables,
       when: text,
       require: text,
       uniqueBy: text,
@@ -67,7 +68,6 @@ export const moduleShapes = lazy(() => {
     operations: z.array(z.enum(OPERATIONS)).min(1).optional(),
     subresources: names.optional(),
     parse: z.union([z.literal(true), z.strictObject({ matching: text })], "give true, or matching").optional(),
-    variables: variables.optional(),
     checks: z.array(check).min(1).optional(),
   });
 

@@ -129,7 +129,8 @@ function verifyRuleOn(rule: RuleSpec, at: FieldPath, outer: Context): void {
     const checkAt = [...at, "checks", index];
     for (const path of check.each === undefined ? ["."] : listed(check.each)) {
       const self = followPattern(context.self, parsePattern(path, [...checkAt, "each"]), [...checkAt, "each"]);
-      verifyCheck(check, checkAt, rule, at, { ...context, self });
+      const declared = verifyVariables(check.variables, [...checkAt, "variables"], { ...context, self });
+      verifyCheck(check, checkAt, rule, at, { ...context, declared, self });
     }
   }
 }

@@ -80,6 +80,14 @@ export function equals(left: Value, right: Value): boolean {
   return left instanceof Boxed && right instanceof Boxed && identityOf(left) === identityOf(right);
 }
 
+/** The operator `==`. Neither `!=` nor `in` fails as it does. */
+export function equalsOrFails(left: Value, right: Value): boolean {
+  if (equals(left, right)) return true;
+  const isMisfit =
+    left instanceof Opaque && left.type.equalsOnlyItsOwn && right !== null && kindOf(right) !== left.kind;
+  return isMisfit ? fail(`no such overload: cannot compare ${left.kind} and ${kindOf(right)}`) : false;
+}
+
 function compareBytes(left: Uint8Array, right: Uint8Array): number {
   spendOnText(Math.min(left.length, right.length));
   const index = left.findIndex((byte, i) => byte !== right[i]);

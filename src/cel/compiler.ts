@@ -136,17 +136,28 @@ class Compiler<Scope> {
     };
   }
 
-  /** `or` and `orValue` evaluate their argument only when they need it. */
+  /** `or` and `orValue` evaluate their argument only when they need it, and give back a value that is not optional. */
   private optionalMethod({ name, isMethod, args: [receiver, argument] }: Node<"call">): Closure | undefined {
     if (!isMethod || !receiver || !["hasValue", "orValue", "or"].includes(name)) return undefined;
-    const content = this.maybe(receiver);
-    if (!argument) return (frame) => content(frame) !== undefined;
+    if (!argument) {
+      const content = this.maybe(receiver);
+      return (frame) => content(frame) !== undefined;
+    }
     const fallback = this.compile(argument);
+    if (name === "orValue" && isOptionalChain(receiver)) {
+      const content = this.maybe(receiver);
+      return (frame) => {
+        const value = content(frame);
+        return value === undefined ? fallback(frame) : value;
+      };
+    }
+    const optional = this.compile(receiver);
     const staysOptional = name === "or";
     return (frame) => {
-      const value = content(frame);
-      if (value === undefined) return fallback(frame);
-      return staysOptional ? Optional.of(value) : value;
+      const value = optional(frame);
+      if (!(value instanceof Optional)) return value;
+      if (value.value === undefined) return fallback(frame);
+      return staysOptional ? value : value.value;
     };
   }
 

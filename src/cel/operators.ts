@@ -1,5 +1,5 @@
 import { asBool, attempt, type Closure } from "./closure.ts";
-import { compare, contains, equals } from "./comparison.ts";
+import { compare, contains, equals, equalsOrFails } from "./comparison.ts";
 import type { BinaryOperator } from "./syntax.ts";
 import type { Value } from "./values.ts";
 
@@ -28,7 +28,7 @@ export function compileOperator(operator: BinaryOperator, left: Closure, right: 
     case "&&":
       return logical(left, right, false);
     case "==":
-      return (frame) => equals(left(frame), right(frame));
+      return (frame) => equalsOrFails(left(frame), right(frame));
     case "!=":
       return (frame) => !equals(left(frame), right(frame));
     case "<":

@@ -85,16 +85,21 @@ class Resolver<Scope> {
   private has({ args: [argument], offset }: Node<"call">): Expression {
     if (argument?.type !== "select") throw new CompileError("has() needs a field, as in has(self.image).", offset);
     const selection = this.select({ ...argument, optional: false });
-    if (selection.type !== "select") {
-      return {
-        type: "binary",
-        operator: "!=",
-        left: selection,
-        right: { type: "constant", value: null, offset },
-        offset,
-      };
+    if (selection.type === "select") {
+      return { type: "has", parent: selection.parent, field: selection.field, offset: selection.offset };
     }
-    return { type: "has", parent: selection.parent, field: selection.field, offset: selection.offset };
+    // A variable such as `variables.pod` is always there, but it is computed, and that may fail.
+    const call = (name: string, isMethod: boolean, operand: Expression): Expression => {
+      return { type: "call", name, isMethod, args: [operand], offset };
+    };
+    if (!this.environment.nullIsAbsent) return call("hasValue", true, call("optional.of", false, selection));
+    return {
+      type: "binary",
+      operator: "!=",
+      left: selection,
+      right: { type: "constant", value: null, offset },
+      offset,
+    };
   }
 
   private call(written: Node<"call">): Expression {

@@ -63,6 +63,8 @@ export class Opaque<Content> extends Boxed {
 
 export interface OpaqueType<Content> {
   readonly name: string;
+  /** On its left, `==` fails for a value of another type, where it would otherwise be false. */
+  readonly equalsOnlyItsOwn?: true;
   identity(content: Content): string;
 }
 

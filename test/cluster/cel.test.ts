@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Cluster } from "../../scripts/cluster/cluster.ts";
 import { PolicyError } from "../../src/policy/errors.ts";
+import { SERVER_VALUES } from "../cel/server-cases.ts";
 import { cases } from "../cel/spec-cases.ts";
 import { eventually } from "../support/cluster.ts";
 import { resultOf } from "../support/judge.ts";
@@ -66,7 +67,7 @@ test("each expression of the CEL specification gives what a real server gives", 
   const expressions = new Set(
     cases.filter(({ spec }) => !spec.bindings && !INDEXES_BY_NON_KEY.test(spec.expr)).map(({ spec }) => spec.expr),
   );
-  const probes = [...expressions, "'the last'"].map(probe);
+  const probes = [...expressions, ...SERVER_VALUES.map(([expression]) => expression), "'the last'"].map(probe);
   for (const { policy, binding } of probes) {
     if ((await cluster.send("POST", POLICIES, policy)).status === 201) await cluster.send("POST", BINDINGS, binding);
   }

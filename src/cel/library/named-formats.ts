@@ -91,7 +91,7 @@ const VALIDATORS: Readonly<Record<string, Validator>> = {
   datetime: (text) => unless(isDateTime(text), "invalid datetime"),
 };
 
-const FORMAT: OpaqueType<string> = { name: "kubernetes.NamedFormat", identity: String };
+const FORMAT: OpaqueType<string> = { name: "kubernetes.NamedFormat", equalsOnlyItsOwn: true, identity: String };
 
 function validate({ value: name }: Opaque<string>, text: string): Optional {
   spendOnText(text.length + 50);

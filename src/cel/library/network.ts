@@ -21,8 +21,8 @@ import type { Declaration } from "./declare.ts";
 type Address = Opaque<IpAddress>;
 type Network = Opaque<Cidr>;
 
-export const IP: OpaqueType<IpAddress> = { name: "net.IP", identity: formatIp };
-export const CIDR: OpaqueType<Cidr> = { name: "net.CIDR", identity: formatCidr };
+export const IP: OpaqueType<IpAddress> = { name: "net.IP", equalsOnlyItsOwn: true, identity: formatIp };
+export const CIDR: OpaqueType<Cidr> = { name: "net.CIDR", equalsOnlyItsOwn: true, identity: formatCidr };
 
 /** CEL refuses an IPv4 address written as IPv6, because programs disagree on its family. */
 function parsePlainIp(text: string): IpAddress | undefined {

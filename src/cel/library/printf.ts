@@ -1,6 +1,5 @@
 import { formatGoFloat } from "../../primitives/go-float.ts";
 import { compareText, utf8 } from "../../primitives/text.ts";
-import { formatTimestamp } from "../../primitives/timestamp.ts";
 import { spend, spendOnText } from "../budget.ts";
 import { fail } from "../errors.ts";
 import {
@@ -15,7 +14,7 @@ import {
   type Value,
 } from "../values.ts";
 import { bytesToString } from "./conversions.ts";
-import { formatDuration, type Time } from "./time.ts";
+import { formatDuration, showTimestamp, type Time } from "./time.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   "\x07": "\\a",
@@ -64,7 +63,7 @@ export function display(value: Value): string {
     case "type":
       return (value as Opaque<string>).value;
     case "google.protobuf.Timestamp":
-      return formatTimestamp((value as Time).value);
+      return showTimestamp(value as Time);
     case "google.protobuf.Duration":
       return formatDuration((value as Time).value);
     default:

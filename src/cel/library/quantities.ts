@@ -8,6 +8,7 @@ export type Amount = Opaque<Quantity>;
 
 const QUANTITY: OpaqueType<Quantity> = {
   name: "kubernetes.Quantity",
+  equalsOnlyItsOwn: true,
   identity: ({ digits, scale }) => String(digits * 10n ** BigInt(scale + 9)),
 };
 

@@ -17,9 +17,33 @@ const YEAR_1 = -62_135_596_800n * SECOND;
 const YEAR_10000 = 253_402_300_800n * SECOND;
 const DAY_MS = 86_400_000;
 
-export function timestamp(nanos: bigint): Time {
-  return nanos >= YEAR_1 && nanos < YEAR_10000 ? new Opaque(TIMESTAMP, nanos) : fail("timestamp overflow");
+/** A timestamp keeps the offset from UTC that it was written with, and shows it again as text. */
+class Timestamp extends Opaque<bigint> {
+  /** Such as `+02:00`. Empty for UTC. */
+  readonly offset: string;
+
+  constructor(nanos: bigint, offset: string) {
+    super(TIMESTAMP, nanos);
+    this.offset = offset;
+  }
 }
+
+export function timestamp(nanos: bigint, offset = ""): Time {
+  return nanos >= YEAR_1 && nanos < YEAR_10000 ? new Timestamp(nanos, offset) : fail("timestamp overflow");
+}
+
+export function readTimestamp(text: string): Time | undefined {
+  const nanos = parseTimestamp(text);
+  return nanos === undefined ? undefined : timestamp(nanos, /[-+](?!00:00)\d\d:\d\d$/.exec(text)?.[0]);
+}
+
+export function showTimestamp(time: Time): string {
+  const { value, offset } = time as Timestamp;
+  if (!offset) return formatTimestamp(value);
+  return formatTimestamp(value + BigInt(offsetSeconds(offset, new Date(0))) * SECOND).replace("Z", offset);
+}
+
+const shifted = (time: Time, nanos: bigint): Time => timestamp(time.value + nanos, (time as Timestamp).offset);
 
 export function duration(nanos: bigint): Time {
   return nanos >= MIN_INT64 && nanos <= MAX_INT64 ? new Opaque(DURATION, nanos) : fail("integer overflow");
@@ -80,7 +104,7 @@ function literal(what: string, parse: (text: string) => unknown): LiteralCheck {
 export const time: readonly Declaration[] = [
   [
     "timestamp(string): timestamp",
-    (text: string) => timestamp(parseOrFail(text, "an RFC 3339 time", parseTimestamp)),
+    (text: string) => parseOrFail(text, "an RFC 3339 time", readTimestamp),
     literal("an RFC 3339 time", parseTimestamp),
   ],
   ["timestamp(int): timestamp", (seconds: Int) => timestamp(BigInt(seconds) * SECOND)],
@@ -93,13 +117,13 @@ export const time: readonly Declaration[] = [
   ["duration(duration): duration", (value: Time) => value],
   ["int(timestamp): int", ({ value }: Time) => secondsOf(value)],
   ["int(duration): int", ({ value }: Time) => int(value)],
-  ["string(timestamp): string", ({ value }: Time) => formatTimestamp(value)],
+  ["string(timestamp): string", showTimestamp],
   ["string(duration): string", ({ value }: Time) => formatDuration(value)],
 
-  ["+(timestamp, duration): timestamp", (a: Time, b: Time) => timestamp(a.value + b.value)],
-  ["+(duration, timestamp): timestamp", (a: Time, b: Time) => timestamp(a.value + b.value)],
+  ["+(timestamp, duration): timestamp", (a: Time, b: Time) => shifted(a, b.value)],
+  ["+(duration, timestamp): timestamp", (a: Time, b: Time) => shifted(b, a.value)],
   ["+(duration, duration): duration", (a: Time, b: Time) => duration(a.value + b.value)],
-  ["-(timestamp, duration): timestamp", (a: Time, b: Time) => timestamp(a.value - b.value)],
+  ["-(timestamp, duration): timestamp", (a: Time, b: Time) => shifted(a, -b.value)],
   ["-(timestamp, timestamp): duration", (a: Time, b: Time) => duration(a.value - b.value)],
   ["-(duration, duration): duration", (a: Time, b: Time) => duration(a.value - b.value)],
 

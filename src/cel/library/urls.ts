@@ -9,6 +9,7 @@ type UrlValue = Opaque<Url>;
 
 const URL_TYPE: OpaqueType<Url> = {
   name: "kubernetes.URL",
+  equalsOnlyItsOwn: true,
   identity: (url) => JSON.stringify({ ...url, path: escapedPath(url) }),
 };
 

@@ -13,6 +13,7 @@ type Version = Opaque<SemanticVersion>;
 
 const SEMVER: OpaqueType<SemanticVersion> = {
   name: "kubernetes.Semver",
+  equalsOnlyItsOwn: true,
   identity: ({ numbers, prerelease }) => [...numbers, ...prerelease].join("."),
 };
 

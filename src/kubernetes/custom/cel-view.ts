@@ -1,5 +1,5 @@
 import { UnorderedList } from "../../cel/comparison.ts";
-import { duration, timestamp } from "../../cel/library/time.ts";
+import { duration, readTimestamp, timestamp } from "../../cel/library/time.ts";
 import { isIdentifier } from "../../cel/parser.ts";
 import { BOOL, DOUBLE, DYN, INT, listOf, mapTo, named, objectType, STRING, type Type } from "../../cel/types.ts";
 import { bytes, double, identityOf, isStringMap, type Value } from "../../cel/values.ts";
@@ -7,7 +7,7 @@ import { decodeBase64 } from "../../primitives/base64.ts";
 import { parseLooseDuration } from "../../primitives/duration.ts";
 import { getOwn, isObject, type Json, objectOrEmpty, setOwn } from "../../primitives/json.ts";
 import { getOrCreate, lazy } from "../../primitives/lazy.ts";
-import { parseDate, parseTimestamp } from "../../primitives/timestamp.ts";
+import { parseDate } from "../../primitives/timestamp.ts";
 import {
   additionalSchema,
   isEmbedded,
@@ -47,7 +47,7 @@ const FORMATTED = new Map<Json | undefined, readonly [Type, (text: string) => Va
   ["byte", [named("bytes"), parsed(decodeBase64, bytes)]],
   ["duration", [named("google.protobuf.Duration"), parsed(parseLooseDuration, duration)]],
   ["date", [TIMESTAMP, parsed(parseDate, timestamp)]],
-  ["date-time", [TIMESTAMP, parsed((text) => parseTimestamp(text.toUpperCase()), timestamp)]],
+  ["date-time", [TIMESTAMP, (text) => readTimestamp(text.toUpperCase()) ?? text]],
 ]);
 
 const SCALARS = new Map<Json | undefined, Type>([

@@ -2,6 +2,7 @@
 name: kubeverdict
 on: pull_request
 permissions:
+  actions: read # upload-sarif reads the workflow run, which a private repository does not show without this
   contents: read
   security-events: write
 jobs:

@@ -71,12 +71,14 @@ function runOf(verdict: Verdict): Sarif.Run {
       modules: verdict.modules,
     },
     results: entries.map((entry) => {
-      const { rule, action, message, fix, reason } = entry.finding;
+      const { rule, action, message, fix, reason, expires } = entry.finding;
+      // GitHub ignores suppressions, so an exempted finding must not read as a fault without one.
+      const exemption = `Exempted${expires ? ` until ${expires}` : ""}: ${reason}`;
       return {
         ruleId: rule,
         ruleIndex: ids.indexOf(rule),
-        level: LEVELS[action],
-        message: { text: plain([message, fix].join(" ").trim()) },
+        level: reason === undefined ? LEVELS[action] : "note",
+        message: { text: plain([message, reason === undefined ? fix : exemption].join(" ").trim()) },
         locations: [locationOf(entry)],
         partialFingerprints: { "kubeverdict/v1": fingerprintOf(entry) },
         ...(reason !== undefined && { suppressions: [{ kind: "external", justification: printable(reason) }] }),

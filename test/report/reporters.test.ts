@@ -45,8 +45,9 @@ test("sarif fits its schema, and has help, suppressions and what was skipped", (
   expect(results.map(({ ruleId, level, suppressions }) => [ruleId, level, suppressions?.length])).toEqual([
     ["own/echo", "error", undefined],
     ["own/mild", "warning", undefined],
-    ["pod-security-baseline/privileged", "error", 1],
+    ["pod-security-baseline/privileged", "note", 1],
   ]);
+  expect(results[2].message.text).toMatch(/Exempted until 2099-01-01: Known\.$/);
   expect(results[0].locations[0].physicalLocation).toMatchObject({
     artifactLocation: { uri: "my%20dir/a%23b.yaml" },
     region: { startLine: 8 },

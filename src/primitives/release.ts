@@ -14,8 +14,9 @@ export function parseRelease(text: string): Release | undefined {
 }
 
 export function parseOpenShiftRelease(text: string): Release | undefined {
-  const match = /^v?4\.([1-9]\d?)(?:\.\d+)?$/.exec(text);
+  const match = /^v?(?:4\.([1-9]\d?)|5\.(\d\d?))(?:\.\d+)?$/.exec(text);
   if (!match) return undefined;
+  if (match[2] !== undefined) return Number(match[2]) + 36;
   const minor = Number(match[1]);
   // OpenShift passed over Kubernetes 1.15.
   return minor + (minor < 3 ? 12 : 13);

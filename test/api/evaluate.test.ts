@@ -8,6 +8,15 @@ const { send, post } = worker({ KUBEVERDICT_PUBLIC: "true" });
 const BASELINE = "/v1/evaluate?modules=pod-security-baseline";
 const shop = readFileSync("examples/shop.yaml", "utf8");
 
+test.each([
+  ["4.17", "1.30"],
+  ["4.22", "1.35"],
+  ["5.0", "1.36"],
+  ["v5.1.3", "1.37"],
+])("OpenShift %s is Kubernetes %s", async (openshift, kubernetes) => {
+  expect((await (await post(`/v1/evaluate?openshift=${openshift}`, pod)).json()).kubernetes).toBe(kubernetes);
+});
+
 test("a plain body gets a verdict with each finding's place and fix", async () => {
   const response = await post(`${BASELINE}&kubernetes=1.34`, shop, {
     "content-type": "application/x-www-form-urlencoded",

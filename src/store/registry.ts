@@ -52,6 +52,11 @@ export class Registry extends DurableObject {
     };
   }
 
+  /** Fails unless a write reaches the disk. */
+  probe(): void {
+    this.ctx.storage.kv.put("probe", crypto.randomUUID());
+  }
+
   content(digest: string): string | undefined {
     return this.database.value("SELECT content FROM contents WHERE digest = ?", digest);
   }
@@ -108,6 +113,27 @@ export class Registry extends DurableObject {
   revisions(name: string, before: number, limit: number): RevisionRow[] {
     const query = "SELECT * FROM revisions WHERE name = ? AND revision < ? ORDER BY revision DESC LIMIT ?";
     return this.database.all(query, name, before, limit);
+  }
+
+  /** Where a rollback goes by itself: to no revision that one has left, and to none that says the same as the latest. */
+  fallback(name: string): number | undefined {
+    const history = this.database.all<Pick<RevisionRow, "revision" | "restores"> & { differs: number }>(
+      `SELECT revision, restores,
+         resolution != (SELECT resolution FROM revisions WHERE name = ?1 ORDER BY revision DESC LIMIT 1) AS differs
+       FROM revisions WHERE name = ?1 ORDER BY revision`,
+      name,
+    );
+    // A rollback unwinds this trail, as a browser's back button does. Each step is known by its first revision.
+    const trail: typeof history = [];
+    const firsts = new Map<number | null, (typeof history)[number]>();
+    for (const row of history) {
+      const first = firsts.get(row.restores) ?? row;
+      firsts.set(row.revision, first);
+      const place = first === row ? -1 : trail.indexOf(first);
+      if (place === -1) trail.push(first);
+      else trail.length = place + 1;
+    }
+    return trail.findLast(({ differs }) => differs)?.revision;
   }
 
   /** Says whether the cluster is new. */

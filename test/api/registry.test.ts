@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folderWith, run } from "../support/cli.ts";
 import { change, configMap, deployment, moduleWith, privilegedPod, resource, review } from "../support/objects.ts";
-import { profileUsing, replicaLimit, startService } from "../support/service.ts";
+import { ADMIN, client, profileUsing, replicaLimit, startService } from "../support/service.ts";
+import { worker } from "../support/worker.ts";
 
+const shared = client(worker({ KUBEVERDICT_ADMIN_TOKEN: ADMIN }).url());
 const five = change(deployment, { "spec.replicas": 5 });
 const verdictBy = async (call, query) => (await call("POST", `/v1/evaluate?${query}`, five)).body;
 
@@ -29,6 +31,29 @@ test("a publish changes no verdict until the profile is saved again, and a rollb
   expect((await call("GET", "/v1/changes")).body.changes.map(({ actor, action }) => `${actor} ${action}`)).toEqual(
     ["roll-back-profile", "save-profile", "publish", "save-profile", "publish"].map((action) => `admin ${action}`),
   );
+});
+
+// A number saves a profile with that limit, `back` rolls back, and `@N` rolls back to a revision.
+test.each([
+  ["1 2 3 back", 2],
+  ["1 2 3 back back", 1],
+  ["1 2 back back", 409],
+  ["1 2 3 back 4 back", 2],
+  ["1 2 3 back 4 back back", 1],
+  ["1 2 2 2 back", 1],
+  ["1 2 3 @1 @3 back", 1],
+  ["1 2 back @2 back", 1],
+  ["1 back", 409],
+])("the steps %s end in %i", async (steps, expected) => {
+  const name = `steps-${steps.replace(/\W+/g, "-")}`;
+  let reply = {};
+  for (const step of steps.split(" ")) {
+    const profile = change(profileUsing("kubernetes"), { "metadata.name": name, "spec.kubernetes": `1.3${step}` });
+    reply = /^\d/.test(step)
+      ? await shared("PUT", `/v1/profiles/${name}`, profile)
+      : await shared("POST", `/v1/profiles/${name}/rollback`, { revision: Number(step.slice(1)) || undefined });
+  }
+  expect(reply.status === 200 ? Number(reply.body.kubernetes.at(-1)) : reply.status).toBe(expected);
 });
 
 test("of several publishes under one version, exactly one wins", async () => {

@@ -37,7 +37,7 @@ const revision = z
 
 const historyQuery = z.object({ limit: pageSize(20, 100), cursor: position });
 const rollback = z.strictObject({
-  revision: z.int().min(1).optional().describe("The default is the one before the latest."),
+  revision: z.int().min(1).optional().describe("By default, each rollback goes one step further back."),
 });
 const STALE = { 412: problemReply("If-Match does not name the latest revision.") };
 
@@ -178,18 +178,16 @@ export const profileEndpoints: readonly Endpoint[] = [
     summary: "Save an earlier revision again, with the digests that it had",
     access: "publish",
     request: jsonBody(rollback),
-    responses: { 200: jsonReply("The new revision.", revision), ...STALE },
+    responses: { 200: jsonReply("The new revision.", revision), 409: problemReply("There is no step left."), ...STALE },
     async handle(context, caller) {
-      const wanted = (await readDocument(context.req, rollback)).revision;
+      const given = (await readDocument(context.req, rollback)).revision;
       const latest = await revisionOf(context, context.req.param("name") ?? "");
-      if (wanted === undefined && latest.revision === 1)
-        throw new Problem(409, `${latest.name} has only one revision.`);
-      const {
-        name,
-        resolution,
-        source,
-        revision: restores,
-      } = await revisionOf(context, latest.name, wanted ?? latest.revision - 1);
+      const wanted = given ?? (await withRegistry(context.env, (registry) => registry.fallback(latest.name)));
+      if (wanted === undefined) {
+        const cause = latest.revision === 1 ? "only one revision" : "nothing further to go back to. Name a revision";
+        throw new Problem(409, `${latest.name} has ${cause}.`);
+      }
+      const { name, resolution, source, revision: restores } = await revisionOf(context, latest.name, wanted);
       const expected = expectedRevisions(context, latest.revision) ?? [latest.revision];
       return reply(
         context,

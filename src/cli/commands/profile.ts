@@ -81,7 +81,7 @@ const history = serviceCommand("history", "list the revisions of a profile, newe
 
 const rollback = serviceCommand("rollback", "save an earlier revision again, with the digests that it had")
   .argument("<name>")
-  .argument("[revision]", "the default is the one before the latest", parseCount)
+  .argument("[revision]", "by default, each rollback goes one step further back", parseCount)
   .option(...IF_MATCH)
   .action((name: string, revision: number | undefined, options: Guarded) =>
     show(

@@ -15,7 +15,8 @@ import { clusterEndpoints } from "./routes/clusters.ts";
 import { decisionEndpoints } from "./routes/decisions.ts";
 import { evaluateEndpoint } from "./routes/evaluate.ts";
 import { factEndpoints } from "./routes/facts.ts";
-import { healthEndpoint } from "./routes/health.ts";
+import { healthEndpoints } from "./routes/health.ts";
+import { metricsEndpoint } from "./routes/metrics.ts";
 import { moduleEndpoints } from "./routes/modules.ts";
 import { pageEndpoints } from "./routes/page.ts";
 import { profileEndpoints } from "./routes/profiles.ts";
@@ -52,7 +53,8 @@ const ENDPOINTS: readonly Endpoint[] = [
   ...tokenEndpoints,
   changesEndpoint,
   ...backupEndpoints,
-  healthEndpoint,
+  ...healthEndpoints,
+  metricsEndpoint,
   ...pageEndpoints,
   description,
 ];

@@ -20,7 +20,9 @@ function timeOrderedId(now: Date): string {
 /** Writes a cluster's decisions in batches, behind the replies. */
 class DecisionWriter {
   private readonly cluster: string;
-  private readonly queue = new DecisionQueue(CAPACITY);
+  readonly queue: DecisionQueue = new DecisionQueue(CAPACITY);
+  /** Storage has refused the last write. */
+  isFailing = false;
   private scheduledAt = -Infinity;
 
   constructor(cluster: string) {
@@ -34,14 +36,19 @@ class DecisionWriter {
     const write = async (): Promise<void> => {
       await scheduler.wait(DELAY);
       this.scheduledAt = -Infinity;
-      // What storage refuses stays in the queue, for the next write.
-      await this.flush(context.env).catch(() => {});
+      await this.flush(context.env);
     };
     context.executionCtx.waitUntil(write());
   }
 
-  flush(env: Bindings): Promise<void> {
-    return this.queue.flush((batch) => withCluster(env, this.cluster, (store) => store.appendDecisions(batch)));
+  /** What storage refuses stays in the queue, for the next write. */
+  async flush(env: Bindings): Promise<void> {
+    try {
+      await this.queue.flush((batch) => withCluster(env, this.cluster, (store) => store.appendDecisions(batch)));
+      this.isFailing = false;
+    } catch {
+      this.isFailing = true;
+    }
   }
 }
 
@@ -49,3 +56,5 @@ const writers = new Map<string, DecisionWriter>();
 
 export const decisionWriterOf = (cluster: string): DecisionWriter =>
   getOrCreate(writers, cluster, () => new DecisionWriter(cluster));
+
+export const areDecisionsStored = (): boolean => ![...writers.values()].some(({ isFailing }) => isFailing);

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Ruling } from "../engine/admit.ts";
+import type { Finding } from "../engine/verdict.ts";
 import { OPERATIONS } from "../policy/request.ts";
 import { ACTIONS } from "../primitives/diagnostic.ts";
 import { truncate } from "../primitives/wording.ts";
@@ -10,6 +11,7 @@ const LONGEST_TEXT = 500;
 export const HOUR = 3_600_000;
 
 const text = z.string().max(LONGEST_TEXT);
+const finding = z.object({ rule: text, action: z.enum(ACTIONS), path: text, message: text });
 
 /** An entry of a cluster's log. This is a storage format. */
 export const decisionShape = z
@@ -26,7 +28,12 @@ export const decisionShape = z
     dryRun: z.boolean(),
     profile: text.describe("name@revision"),
     judgedBy: z.enum(["service", "agent"]),
-    findings: z.array(z.object({ rule: text, action: z.enum(ACTIONS), path: text, message: text })).max(MOST_FINDINGS),
+    findings: z.array(finding).max(MOST_FINDINGS),
+    exempted: z
+      .array(finding.extend({ reason: text, expires: text }))
+      .max(MOST_FINDINGS)
+      .optional()
+      .describe("The findings that an exception set aside, if any."),
   })
   .meta({ id: "Decision" });
 
@@ -53,6 +60,12 @@ export function entryOf(decision: Decision): Entry {
   return { id: decision.id, time: decision.time, verdict: decision.verdict, json: JSON.stringify(decision) };
 }
 
+function mostSevere<Each extends Finding>(findings: readonly Each[]): Each[] {
+  return findings
+    .toSorted((left, right) => ACTIONS.indexOf(left.action) - ACTIONS.indexOf(right.action))
+    .slice(0, MOST_FINDINGS);
+}
+
 export function decisionOf(
   { review, result, selection }: Ruling,
   id: string,
@@ -61,9 +74,18 @@ export function decisionOf(
 ): Decision {
   const short = (value: string | undefined): string => truncate(value ?? "", LONGEST_TEXT);
   const { operation, subResource, userInfo, dryRun } = review.request;
-  const findings = result.findings.toSorted(
-    (left, right) => ACTIONS.indexOf(left.action) - ACTIONS.indexOf(right.action),
-  );
+  const logged = ({ rule, action, path, message }: Finding): z.infer<typeof finding> => ({
+    rule: short(rule),
+    action,
+    path: short(path),
+    // A rule can print what it reads.
+    message: result.kind === "Secret" && !review.redacted ? "" : short(message),
+  });
+  const exempted = mostSevere(result.exempted).map((each) => ({
+    ...logged(each),
+    reason: short(each.reason),
+    expires: short(each.expires),
+  }));
   return {
     id,
     time: now.toISOString(),
@@ -77,12 +99,7 @@ export function decisionOf(
     dryRun: dryRun ?? false,
     profile: describeProfile(selection.profile),
     judgedBy,
-    findings: findings.slice(0, MOST_FINDINGS).map(({ rule, action, path, message }) => ({
-      rule: short(rule),
-      action,
-      path: short(path),
-      // A rule can print what it reads.
-      message: result.kind === "Secret" && !review.redacted ? "" : short(message),
-    })),
+    findings: mostSevere(result.findings).map(logged),
+    exempted: exempted.length > 0 ? exempted : undefined,
   };
 }

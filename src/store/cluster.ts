@@ -5,7 +5,7 @@ import type { AgentContact } from "../report/agent-report.ts";
 import type { Entries } from "../report/decision.ts";
 import { AgentTable } from "./agent-table.ts";
 import { type Conflict, Database, type Page, type Row } from "./database.ts";
-import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage } from "./decision-log.ts";
+import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage, type Totals } from "./decision-log.ts";
 import { type FactChanges, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
 import { CLUSTER_MIGRATIONS } from "./migrations.ts";
 import { CLUSTER_TABLES, type ClusterTable } from "./tables.ts";
@@ -36,15 +36,15 @@ export class ClusterStore extends DurableObject {
 
   /** Retention also holds for a cluster that has gone quiet. */
   override async alarm(): Promise<void> {
-    this.log.prune();
+    await this.log.expire();
     if (this.database.one("SELECT 1 FROM counts")) await this.ctx.storage.setAlarm(Date.now() + DAY);
   }
 
-  decisions(filter: DecisionFilter): DecisionPage {
+  decisions(filter: DecisionFilter): Promise<DecisionPage> {
     return this.log.find(filter);
   }
 
-  activity(since: string): Activity {
+  activity(since: string): Promise<Activity> {
     return this.log.activity(since);
   }
 
@@ -56,10 +56,14 @@ export class ClusterStore extends DurableObject {
     return this.contacts.all();
   }
 
-  clear(): void {
+  totals(): Totals {
+    return this.log.totals();
+  }
+
+  async clear(): Promise<void> {
     this.contacts.clear();
     this.facts.clear();
-    this.log.clear();
+    await this.log.clear();
   }
 
   dump(table: ClusterTable, after: number): Page {

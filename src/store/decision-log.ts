@@ -5,8 +5,12 @@ import type { Database } from "./database.ts";
 import type { ClusterRow } from "./tables.ts";
 
 const KEPT_DAYS = 30;
+/** Of denials, and as many of all else, so that a flood of warnings or dry runs pushes out no denial. */
 const KEPT_DECISIONS = 100_000;
+/** Long work on the log stops after this many rows, because a review may be waiting for the same object's facts. */
+const SLICE = 200;
 const COLUMNS = { allow: "allowed", warn: "warned", deny: "denied" } as const;
+const RULE_COLUMNS = { deny: "denied", warn: "warned", audit: "audited" } as const;
 const TOP_RULES = 20;
 
 export interface DecisionFilter extends Partial<Pick<Decision, "verdict" | "user" | "kind" | "namespace" | "name">> {
@@ -23,14 +27,37 @@ export interface DecisionPage {
   readonly next: string | null;
 }
 
+/** Requests by their verdict. */
+export type Totals = Omit<ClusterRow<"counts">, "hour">;
+
+type RuleFigures = Record<(typeof RULE_COLUMNS)[keyof typeof RULE_COLUMNS], number>;
+
 export interface Activity {
-  readonly hours: readonly (Omit<ClusterRow<"counts">, "hour"> & { readonly time: string })[];
-  readonly rules: readonly {
-    readonly rule: string;
-    readonly denied: number;
-    readonly warned: number;
-    readonly audited: number;
-  }[];
+  readonly hours: readonly (Totals & { readonly time: string })[];
+  readonly rules: readonly (RuleFigures & { readonly rule: string })[];
+}
+
+interface Found {
+  readonly decision: Decision;
+  readonly cursor: string;
+}
+
+/** Lets the requests that have arrived go first. */
+const pause = (): Promise<void> => scheduler.wait(1);
+
+const oldestKept = (): number => Date.now() - KEPT_DAYS * DAY;
+
+/** What has expired may still be stored, since a read writes nothing: it must work on a full disk. */
+const withinRetention = (since: string): number => Math.max(Date.parse(since) || 0, oldestKept());
+
+function matches(decision: Decision, { rule, ...fields }: Omit<DecisionFilter, "since" | "cursor" | "limit">): boolean {
+  const { findings, exempted = [] } = decision;
+  return (
+    Object.entries(fields).every(
+      ([name, value]) => value === undefined || decision[name as keyof Decision] === value,
+    ) &&
+    (rule === undefined || [...findings, ...exempted].some((each) => `${each.rule}/`.startsWith(`${rule}/`)))
+  );
 }
 
 /** What a cluster's admission found, and how many requests it saw. */
@@ -52,64 +79,89 @@ export class DecisionLog {
       tally.set(verdict, (tally.get(verdict) ?? 0) + 1);
     }
     for (const [hour, tally] of byHour) for (const [verdict, count] of tally) this.count(hour, COLUMNS[verdict], count);
-    this.prune();
+    this.prune(decisions.length + SLICE);
   }
 
-  find({ limit, cursor = "~", since = "", rule, ...fields }: DecisionFilter): DecisionPage {
-    this.prune();
-    const [time = "", position = "0"] = cursor.split("_");
-    const wanted = Object.entries(fields).filter(([, value]) => value !== undefined);
-    const rows = this.database.all<{ position: number; time: string; decision: string }>(
-      `SELECT rowid AS position, time, decision FROM decisions
-       WHERE (time, rowid) < (?1, ?2) AND time >= ?3
-         AND NOT EXISTS (SELECT 1 FROM json_each(?4) WHERE decision ->> key IS NOT value)
-         AND (?5 IS NULL OR EXISTS (
-           SELECT 1 FROM json_each(decision, '$.findings') WHERE instr((value ->> 'rule') || '/', ?5 || '/') = 1))
-       ORDER BY time DESC, rowid DESC LIMIT ?6`,
-      time,
-      Number(position),
-      since,
-      JSON.stringify(Object.fromEntries(wanted)),
-      rule ?? null,
-      limit + 1,
-    );
-    const last = rows.length > limit ? rows[limit - 1] : undefined;
+  async find({ limit, cursor, since = "", ...wanted }: DecisionFilter): Promise<DecisionPage> {
+    const found: Found[] = [];
+    for await (const slice of this.slices(since, cursor))
+      if (found.push(...slice.filter(({ decision }) => matches(decision, wanted))) > limit) break;
     return {
-      decisions: rows.slice(0, limit).map(({ decision }) => JSON.parse(decision)),
-      next: last ? `${last.time}_${last.position}` : null,
+      decisions: found.slice(0, limit).map(({ decision }) => decision),
+      next: found.length > limit ? (found[limit - 1]?.cursor ?? null) : null,
     };
   }
 
-  activity(since: string): Activity {
+  async activity(since: string): Promise<Activity> {
     const query = "SELECT * FROM counts WHERE hour >= ? ORDER BY hour";
-    const counts = this.database.all<ClusterRow<"counts">>(query, Math.floor(Date.parse(since) / HOUR));
-    const decisionsWith = (action: string): string =>
-      `count(DISTINCT iif(value ->> 'action' = '${action}', decisions.id, NULL))`;
+    const counts = this.database.all<ClusterRow<"counts">>(query, Math.floor(withinRetention(since) / HOUR));
+    const byRule = new Map<string, RuleFigures>();
+    for await (const slice of this.slices(since)) {
+      for (const { decision } of slice) {
+        const distinct = new Map(decision.findings.map((each) => [`${each.action} ${each.rule}`, each]));
+        for (const { rule, action } of distinct.values())
+          getOrCreate(byRule, rule, () => ({ denied: 0, warned: 0, audited: 0 }))[RULE_COLUMNS[action]]++;
+      }
+    }
     return {
       hours: counts.map(({ hour, ...figures }) => ({ time: new Date(hour * HOUR).toISOString(), ...figures })),
-      rules: this.database.all(
-        `SELECT value ->> 'rule' AS rule, ${decisionsWith("deny")} AS denied, ${decisionsWith("warn")} AS warned,
-           ${decisionsWith("audit")} AS audited
-         FROM decisions, json_each(decision, '$.findings') WHERE time >= ?
-         GROUP BY 1 ORDER BY denied DESC, warned DESC, audited DESC LIMIT ${TOP_RULES}`,
-        since,
-      ),
+      rules: Array.from(byRule, ([rule, figures]) => ({ rule, ...figures }))
+        .sort((left, right) => right.denied - left.denied || right.warned - left.warned || right.audited - left.audited)
+        .slice(0, TOP_RULES),
     };
   }
 
-  prune(): void {
-    const oldest = Date.now() - KEPT_DAYS * DAY;
-    this.database.run("DELETE FROM decisions WHERE time < ?", new Date(oldest).toISOString());
-    this.database.run("DELETE FROM decisions WHERE rowid <= (SELECT max(rowid) FROM decisions) - ?", KEPT_DECISIONS);
-    this.database.run("DELETE FROM counts WHERE hour < ?", Math.floor(oldest / HOUR));
+  /** Unlike the hourly counts these never expire, so they can serve as counters. */
+  totals(): Totals {
+    return this.database.one("SELECT * FROM totals") as Totals;
   }
 
-  clear(): void {
-    this.database.run("DELETE FROM decisions; DELETE FROM counts");
+  async expire(): Promise<void> {
+    while (this.prune(SLICE)) await pause();
+  }
+
+  async clear(): Promise<void> {
+    while (this.removeOldest(SLICE, "true")) await pause();
+    this.database.run("DELETE FROM counts; UPDATE totals SET allowed = 0, warned = 0, denied = 0");
+  }
+
+  /** Newest first. */
+  private async *slices(since: string, start = "~"): AsyncGenerator<Found[]> {
+    const oldest = new Date(withinRetention(since)).toISOString();
+    for (let cursor: string | undefined = start; cursor !== undefined; ) {
+      const [time = "", position = "0"]: string[] = cursor.split("_");
+      const rows: { cursor: string; decision: string }[] = this.database.all(
+        `SELECT time || '_' || rowid AS cursor, decision FROM decisions
+         WHERE (time, rowid) < (?, ?) AND time >= ? ORDER BY time DESC, rowid DESC LIMIT ${SLICE}`,
+        time,
+        Number(position),
+        oldest,
+      );
+      yield rows.map((row) => ({ cursor: row.cursor, decision: JSON.parse(row.decision) }));
+      cursor = rows[SLICE - 1]?.cursor;
+      if (cursor !== undefined) await pause();
+    }
+  }
+
+  /** Removes some of what is past a limit. Says whether there was any. */
+  private prune(most: number): boolean {
+    const oldest = oldestKept();
+    this.database.run("DELETE FROM counts WHERE hour < ?", Math.floor(oldest / HOUR));
+    const hadExpired = this.removeOldest(most, "time < ?", new Date(oldest).toISOString());
+    const query = "SELECT isDenial, size - ?1 AS excess FROM classes WHERE size > ?1";
+    const overfull = this.database.all<{ isDenial: number; excess: number }>(query, KEPT_DECISIONS);
+    for (const { isDenial, excess } of overfull) this.removeOldest(Math.min(excess, most), "isDenial = ?", isDenial);
+    return hadExpired || overfull.length > 0;
+  }
+
+  private removeOldest(most: number, condition: string, ...values: SqlStorageValue[]): boolean {
+    const oldest = `SELECT rowid FROM decisions WHERE ${condition} ORDER BY time LIMIT ?`;
+    return this.database.run(`DELETE FROM decisions WHERE rowid IN (${oldest})`, ...values, most);
   }
 
   private count(hour: number, column: (typeof COLUMNS)[keyof typeof COLUMNS], more: number): void {
     this.database.insert("counts", { hour, allowed: 0, warned: 0, denied: 0 }, "IGNORE");
     this.database.run(`UPDATE counts SET ${column} = ${column} + ? WHERE hour = ?`, more, hour);
+    this.database.run(`UPDATE totals SET ${column} = ${column} + ?`, more);
   }
 }

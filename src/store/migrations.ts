@@ -32,4 +32,15 @@ export const CLUSTER_MIGRATIONS: readonly string[] = [
    CREATE TABLE counts (
      hour INTEGER PRIMARY KEY, allowed INTEGER NOT NULL, warned INTEGER NOT NULL, denied INTEGER NOT NULL);`,
   "CREATE TABLE agents (name TEXT PRIMARY KEY, time INTEGER NOT NULL, contact TEXT NOT NULL);",
+  `ALTER TABLE decisions ADD COLUMN isDenial INTEGER AS (decision ->> 'verdict' = 'deny' AND NOT decision ->> 'dryRun');
+   CREATE INDEX decisions_by_class ON decisions (isDenial, time);
+   CREATE TABLE classes (isDenial INTEGER PRIMARY KEY, size INTEGER NOT NULL);
+   INSERT INTO classes
+     SELECT value, (SELECT count(*) FROM decisions WHERE isDenial = value) FROM json_each('[0, 1]');
+   CREATE TRIGGER decision_added AFTER INSERT ON decisions
+     BEGIN UPDATE classes SET size = size + 1 WHERE isDenial = new.isDenial; END;
+   CREATE TRIGGER decision_removed AFTER DELETE ON decisions
+     BEGIN UPDATE classes SET size = size - 1 WHERE isDenial = old.isDenial; END;
+   CREATE TABLE totals (allowed INTEGER NOT NULL, warned INTEGER NOT NULL, denied INTEGER NOT NULL);
+   INSERT INTO totals VALUES (0, 0, 0);`,
 ];

@@ -86,6 +86,11 @@ function Log({ path, query }: { path: string; query: Record<string, string> }): 
                   <RuleLink id={rule} /> {message}
                 </div>
               ))}
+              {decision.exempted?.map(({ rule, reason }, index) => (
+                <div key={index} class="quiet">
+                  <RuleLink id={rule} /> Exempted: {reason}
+                </div>
+              ))}
             </td>
           </tr>
         ))}

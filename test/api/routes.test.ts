@@ -16,6 +16,8 @@ const ALLOWED = {
   "GET /icon.svg": ANYONE,
   "GET /rules.json": ANYONE,
   "GET /healthz": ANYONE,
+  "GET /healthz/storage": ANYONE,
+  "GET /metrics": READERS,
   "GET /openapi.json": ANYONE,
   "POST /v1/evaluate": READERS,
   "POST /v1/admit": READERS,

@@ -53,7 +53,7 @@ export const decisionEndpoints: readonly Endpoint[] = [
     method: "get",
     path: "/v1/clusters/{cluster}/decisions",
     operationId: "listDecisions",
-    summary: "Read a cluster's denials, warnings and audit findings",
+    summary: "Read a cluster's denials, warnings, and audit and exempted findings",
     access: "agent",
     request: { query: filter },
     responses: {

@@ -17,6 +17,11 @@ function startOf(since: string | undefined): string | undefined {
   return nanoseconds === undefined ? since : new Date(Date.now() - Number(nanoseconds / 1_000_000n)).toISOString();
 }
 
+function rulesOf({ findings, exempted = [] }: Decision): string {
+  const rules = [...findings.map(({ rule }) => rule), ...exempted.map(({ rule }) => `${rule} (exempted)`)];
+  return [...new Set(rules)].join(", ");
+}
+
 async function decisions(cluster: string, { server, json, limit, since, ...filter }: DecisionOptions): Promise<void> {
   const found: Decision[] = [];
   const start = startOf(since);
@@ -37,7 +42,7 @@ async function decisions(cluster: string, { server, json, limit, since, ...filte
     each.verdict,
     each.user,
     `${each.operation} ${describeObject(each)}${each.dryRun ? " (dry run)" : ""}`,
-    [...new Set(each.findings.map(({ rule }) => rule))].join(", "),
+    rulesOf(each),
   ]);
   console.log(
     rows.length > 0 ? table([["TIME", "VERDICT", "USER", "REQUEST", "RULES"], ...rows]) : "No decision matches.",
@@ -46,7 +51,7 @@ async function decisions(cluster: string, { server, json, limit, since, ...filte
 
 export const command: Command = serviceCommand("decisions", "show what a cluster's admission found, newest first")
   .argument("<cluster>")
-  .option("--verdict <verdict>", "deny, warn, or allow for those with only audit findings")
+  .option("--verdict <verdict>", "deny, warn, or allow for those with only audit or exempted findings")
   .option("--rule <name>", "a rule, or a module")
   .option("--user <name>")
   .option("--kind <kind>")

@@ -1,93 +1,56 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { KindData, TypeData } from "../../src/kubernetes/schema-data.ts";
 import type { Release } from "../../src/primitives/release.ts";
 import type { Served } from "./openapi.ts";
 
-/** Stands in for releases of which no server can be had. It is read as text, and never installed or run. */
-const CLIENT = "@kubernetes/client-node@2.0.2";
-export const CLIENT_RELEASE: Release = 36;
-
-interface Attribute {
-  readonly baseName: string;
-  readonly type: string;
-  readonly format: string;
+/** What a client's generated code says. A model has a name such as `V1Container`. */
+export interface Models {
+  /** The URL at which each model is created. */
+  readonly collections: readonly { readonly model: string; readonly path: string; readonly hasStatus: boolean }[];
+  /** Types are written as in schemas.json, but name models. */
+  fieldsOf(model: string): [name: string, type: string][];
 }
 
-const SCALARS: Readonly<Record<string, string>> = {
-  // The client calls a quantity a string, so a number must pass too.
-  string: "string-or-number",
-  boolean: "boolean",
-  Date: "time",
-  V1MicroTime: "microtime",
-  IntOrString: "int-or-string",
-  any: "any",
-};
+/** An official client, which stands in for a release of which no server can be had. It is read as text, and never run. */
+export interface Client {
+  readonly release: Release;
+  download(folder: string): Models;
+}
 
-class ClientReader {
+const innermost = (type: string): string => type.replace(/^(\[\]|\{\})+/, "");
+const isModel = (name: string): boolean => /^[A-Z]/.test(name);
+const nameOf = (model: string): string => model.replace(/^[A-Za-z]*?V\d+((alpha|beta)\d+)?/, "");
+
+class Translator {
   readonly kinds: Record<string, KindData> = {};
   readonly types: Record<string, TypeData> = {};
-  private readonly folder: string;
+  private readonly models: Models;
   private readonly known: Record<string, TypeData>;
   private readonly ids = new Map<string, string>();
 
-  constructor(folder: string, known: Record<string, TypeData>) {
-    this.folder = folder;
+  constructor(models: Models, known: Record<string, TypeData>) {
+    this.models = models;
     this.known = known;
-  }
-
-  readApis(): void {
-    const roots: [model: string, id: string][] = [];
-    for (const file of readdirSync(join(this.folder, "apis")).filter((name) => /V\d\w*Api\.js$/.test(name))) {
-      const code = this.read(`apis/${file}`);
-      const declarations = this.read(`apis/${file.replace(".js", ".d.ts")}`);
-      for (const [, method, path = ""] of code.matchAll(/async (create\w+)\(.*?localVarPath = '([^']+)'/gs)) {
-        const model = new RegExp(`${method}\\(.*?body: (\\w+)`).exec(declarations)?.[1] ?? "";
-        // The package still holds files of APIs that earlier releases had.
-        if (path.includes("{name}") || !this.isCurrent(model) || !this.isCurrentApi(file)) continue;
-        const [, group = "core", version, namespaced, resource] =
-          /^\/(?:api|apis\/([^/]+))\/(\w+)(\/namespaces\/\{namespace\})?\/(\w+)$/.exec(path) ?? [];
-        const id = `${group}/${version}/${ClientReader.nameOf(model)}`;
-        const status = code.includes(`${path}/{name}/status'`);
-        this.kinds[id] = { resource, ...(namespaced && { namespaced: true }), ...(status && { status }) };
-        roots.push([model, id]);
-      }
-    }
+    const roots = models.collections.map(({ model, path, hasStatus }) => {
+      const [, group = "core", version, namespaced, resource] =
+        /^\/(?:api|apis\/([^/]+))\/(\w+)(\/namespaces\/\{namespace\})?\/(\w+)$/.exec(path) ?? [];
+      const id = `${group}/${version}/${nameOf(model)}`;
+      this.kinds[id] = { resource, ...(namespaced && { namespaced: true }), ...(hasStatus && { status: true }) };
+      return [model, id] as const;
+    });
     // Known types first, so that a new field which refers to one finds its name.
     for (const [model, id] of roots) this.matchKnown(model, id);
     for (const [model, id] of roots) this.translate(model, id);
   }
 
-  private static nameOf(model: string): string {
-    return model.replace(/^[A-Za-z]*?V\d+((alpha|beta)\d+)?/, "");
-  }
-
-  private read(file: string): string {
-    return readFileSync(join(this.folder, file), "utf8");
-  }
-
-  private isCurrent(model: string): boolean {
-    return this.read(`models/${model}.js`).includes(`release-1.${CLIENT_RELEASE}`);
-  }
-
-  private isCurrentApi(file: string): boolean {
-    return this.read("types/ObservableAPI.d.ts").includes(`class Observable${file.replace(".js", "")} `);
-  }
-
-  private attributes(model: string): Attribute[] {
-    return JSON.parse(/attributeTypeMap = (\[.*?\]);/s.exec(this.read(`models/${model}.js`))?.[1] ?? "[]");
-  }
-
   private matchKnown(model: string, id: string): void {
     const known = this.known[id];
-    if (!known || this.ids.has(model)) return;
+    if (!known || !isModel(model) || this.ids.has(model)) return;
     this.ids.set(model, id);
-    for (const { baseName, type } of this.attributes(model)) {
-      const inner = /\w*V\d\w+/.exec(type)?.[0];
-      const knownType = known.fields[baseName]?.type.replace(/^(\[\]|\{\})+/, "");
-      if (inner && knownType) this.matchKnown(inner, knownType);
+    for (const [name, type] of this.models.fieldsOf(model)) {
+      this.matchKnown(innermost(type), innermost(known.fields[name]?.type ?? ""));
     }
   }
 
@@ -95,38 +58,25 @@ class ClientReader {
     const id = this.ids.get(model) ?? proposedId;
     this.ids.set(model, id);
     if (this.types[id]) return id;
-    const type: TypeData = { ...this.known[id], fields: {} };
-    this.types[id] = type;
-    for (const attribute of this.attributes(model)) {
-      const translated = this.typeOf(attribute.type, attribute.format, id);
-      const isCollection = /^[[{]/.test(translated);
-      type.fields[attribute.baseName] = this.known[id]?.fields[attribute.baseName] ?? {
-        type: translated,
-        ...(!isCollection && { empty: "kept" }),
+    const struct: TypeData = { ...this.known[id], fields: {} };
+    this.types[id] = struct;
+    for (const [name, type] of this.models.fieldsOf(model)) {
+      const inner = innermost(type);
+      const translated = isModel(inner) ? this.translate(inner, id.replace(/\w+$/, nameOf(inner))) : inner;
+      struct.fields[name] = this.known[id]?.fields[name] ?? {
+        type: type.replace(inner, translated),
+        ...(type === inner && { empty: "kept" }),
       };
     }
     return id;
   }
-
-  private typeOf(type: string, format: string, owner: string): string {
-    const [, item, value] = /^Array<(.*)>$|^\{ \[key: string\]: (.*); \}$/.exec(type) ?? [];
-    if (item) return `[]${this.typeOf(item, format, owner)}`;
-    if (value) return `{}${this.typeOf(value, format, owner)}`;
-    if (type === "number") return format || "double";
-    if (format === "byte") return "bytes";
-    return SCALARS[type] ?? this.translate(type, owner.replace(/\w+$/, ClientReader.nameOf(type)));
-  }
 }
 
 /** The kinds and types of the client's release. What a server has already described keeps that description. */
-export function readClient(known: Record<string, TypeData>): Pick<Served, "kinds" | "types"> {
+export function readClient(client: Client, known: Record<string, TypeData>): Pick<Served, "kinds" | "types"> {
   const folder = mkdtempSync(join(tmpdir(), "kubeverdict-client-"));
   try {
-    const tarball = execFileSync("npm", ["pack", "--silent", CLIENT], { cwd: folder, encoding: "utf8" }).trim();
-    execFileSync("tar", ["xzf", tarball], { cwd: folder });
-    const reader = new ClientReader(join(folder, "package/dist/gen"), known);
-    reader.readApis();
-    return reader;
+    return new Translator(client.download(folder), known);
   } finally {
     rmSync(folder, { recursive: true });
   }

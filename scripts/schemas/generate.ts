@@ -1,13 +1,15 @@
-// Writes src/kubernetes/schemas.json from real API servers. Run it with `npm run generate:schemas`.
+// Writes src/kubernetes/schemas.json from real API servers and official clients. Run it with `npm run generate:schemas`.
 import { writeFileSync } from "node:fs";
 import type { KindData, Lifetime, SchemaData, TypeData } from "../../src/kubernetes/schema-data.ts";
 import { parseRelease, type Release } from "../../src/primitives/release.ts";
 import { auditFlags } from "../cluster/audit.ts";
 import { Cluster } from "../cluster/cluster.ts";
 import { SERVER_VERSIONS } from "../cluster/programs.ts";
-import { CLIENT_RELEASE, readClient } from "./client-models.ts";
+import { type Client, readClient } from "./client-models.ts";
 import { probeEmptyValues } from "./empty-values.ts";
+import { javascriptClient } from "./javascript-client.ts";
 import { readServed, type Served } from "./openapi.ts";
+import { pythonClient } from "./python-client.ts";
 
 const EVERYTHING_ON = ["--runtime-config=api/all=true", "--feature-gates=AllAlpha=true,AllBeta=true"];
 
@@ -15,7 +17,7 @@ const releaseOf = (version = ""): Release => parseRelease(version) ?? 0;
 const releases = {
   oldest: releaseOf(SERVER_VERSIONS[0]),
   verified: releaseOf(SERVER_VERSIONS.at(-1)),
-  newest: CLIENT_RELEASE,
+  newest: javascriptClient.release,
 };
 const kinds: Record<string, KindData> = {};
 const types: Record<string, TypeData> = {};
@@ -32,11 +34,11 @@ async function readServer(version: string): Promise<Served> {
 }
 
 /** The newest description wins, and each entry remembers when it was first and last seen. */
-function merge(served: Pick<Served, "kinds" | "types">, since: Release, until: Release): void {
+function merge(served: Pick<Served, "kinds" | "types">, release: Release): void {
   const seen = <T extends Lifetime>(entry: T, earlier: Lifetime | undefined): T => ({
     ...entry,
-    since: earlier?.since ?? since,
-    until,
+    since: earlier?.since ?? release,
+    until: release,
   });
   for (const [id, kind] of Object.entries(served.kinds)) kinds[id] = seen(kind, kinds[id]);
   for (const [id, type] of Object.entries(served.types)) {
@@ -47,23 +49,22 @@ function merge(served: Pick<Served, "kinds" | "types">, since: Release, until: R
   }
 }
 
-function mergeClient(): void {
-  const client = readClient(types);
-  for (const [id, kind] of Object.entries(client.kinds)) {
+function mergeClient(client: Client, verifiedTypes: Record<string, TypeData>): void {
+  const served = readClient(client, verifiedTypes);
+  for (const [id, kind] of Object.entries(served.kinds)) {
     if (kinds[id] ? kinds[id].optIn : /alpha|beta/.test(id.split("/")[1] ?? "")) kind.optIn = true;
   }
-  // The client only tells of kinds that can be created.
+  // A client only tells of kinds that can be created.
   for (const [id, kind] of Object.entries(kinds)) {
-    if (kind.until === releases.verified && /\/v\d\//.test(id)) client.kinds[id] ??= kind;
+    if (kind.until === client.release - 1 && /\/v\d\//.test(id)) served.kinds[id] ??= kind;
   }
-  merge(client, releases.verified + 1, releases.newest);
+  merge(served, client.release);
 }
 
-/** Drops an end that the owner's lifetime implies. What the client lacks may have lasted until just before it. */
+/** Drops an end that the owner's lifetime implies. */
 function trim(entry: Lifetime, owner: Lifetime): void {
   if (entry.since === owner.since) delete entry.since;
   if (entry.until === owner.until) delete entry.until;
-  else if (entry.until === releases.verified) entry.until = releases.newest - 1;
 }
 
 /** One entry a line, so that a new release reads well as a diff. */
@@ -78,9 +79,10 @@ function serialize(data: SchemaData): string {
 
 for (const version of SERVER_VERSIONS) {
   console.error(`Reading Kubernetes ${version}`);
-  merge(await readServer(version), releaseOf(version), releaseOf(version));
+  merge(await readServer(version), releaseOf(version));
 }
-mergeClient();
+const verifiedTypes = structuredClone(types);
+for (const client of [pythonClient, javascriptClient]) mergeClient(client, verifiedTypes);
 for (const kind of Object.values(kinds)) trim(kind, { since: releases.oldest, until: releases.newest });
 for (const [id, type] of Object.entries(types)) {
   for (const field of Object.values(type.fields)) trim(field, typeLifetimes[id] ?? {});

@@ -4,7 +4,7 @@ import type { Release } from "../primitives/release.ts";
 export interface SchemaData {
   readonly releases: {
     readonly oldest: Release;
-    /** The newest release read from a real server. Later ones come from the official client package. */
+    /** The newest release read from a real server. Later ones come from official client packages. */
     readonly verified: Release;
     readonly newest: Release;
   };

@@ -69,3 +69,28 @@ spec:
         }
       kubernetes: "1.29"
       expect: [field-not-served, feature-gate]
+    - name: a version that 1.36 adds, on 1.35
+      object:
+        {
+          apiVersion: admissionregistration.k8s.io/v1,
+          kind: MutatingAdmissionPolicyBinding,
+          metadata: { name: a },
+          spec: { policyName: a },
+        }
+      kubernetes: "1.35"
+      expect: [{ rule: api-not-served, path: apiVersion, message: it needs 1.36 }]
+    - name: an alpha version that 1.35 removes
+      object:
+        {
+          apiVersion: storage.k8s.io/v1alpha1,
+          kind: VolumeAttributesClass,
+          metadata: { name: a },
+          driverName: a,
+          parameters: { a: b },
+        }
+      kubernetes: "1.35"
+      expect: [{ rule: removed-api, path: apiVersion, message: was removed in Kubernetes 1.35 }]
+    - name: a kind that only 1.35 has
+      object: { apiVersion: scheduling.k8s.io/v1alpha1, kind: Workload, metadata: { name: a } }
+      kubernetes: "1.35"
+      expect: [{ rule: opt-in-api, path: apiVersion }]

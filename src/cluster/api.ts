@@ -6,9 +6,10 @@ import { text } from "node:stream/consumers";
 import { metadataOf } from "../kubernetes/identity.ts";
 import { fromJsonText, toJsonText } from "../manifest/json-text.ts";
 import { InputError } from "../primitives/errors.ts";
-import { type JsonObject, objectsIn, stringOrEmpty } from "../primitives/json.ts";
+import { type JsonObject, stringOrEmpty } from "../primitives/json.ts";
 import { parseRelease, type Release } from "../primitives/release.ts";
 import type { Connection } from "./kubeconfig.ts";
+import { readList } from "./list-items.ts";
 
 const TIMEOUT = 60_000;
 const PAGE_SIZE = 500;
@@ -90,16 +91,23 @@ export class ClusterApi {
     return release;
   }
 
-  async list(resource: Resource, namespace?: string, { query, signal }: Call = {}): Promise<Listing> {
+  /** Only what `keep` makes of each object is held, so a listing may be far larger than memory. */
+  async list(
+    resource: Resource,
+    namespace?: string,
+    { query, signal }: Call = {},
+    keep = (object: JsonObject): JsonObject => object,
+  ): Promise<Listing> {
     const { apiVersion, kind } = resource;
     const objects: JsonObject[] = [];
     for (let next = ""; ; ) {
-      const page = await this.send("GET", pathOf(resource, namespace), {
-        query: { ...query, limit: String(PAGE_SIZE), continue: next },
-        signal,
-      });
+      const call = { query: { ...query, limit: String(PAGE_SIZE), continue: next }, signal };
+      const path = pathOf(resource, namespace);
       // The items of a built-in list have no kind of their own.
-      for (const item of objectsIn(page.items)) objects.push({ apiVersion, kind, ...item });
+      const page = await readList(await this.open("GET", path, call, TIMEOUT), (item) =>
+        objects.push(keep({ apiVersion, kind, ...item })),
+      );
+      if (!page) throw new ClusterError(`${this.connection.server} did not answer ${path} with whole JSON.`);
       next = stringOrEmpty(metadataOf(page).continue);
       if (next === "") return { objects, resourceVersion: stringOrEmpty(metadataOf(page).resourceVersion) };
     }

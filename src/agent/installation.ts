@@ -1,5 +1,6 @@
 import { factNeeds } from "../engine/fact-needs.ts";
 import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
+import { authRequestCondition } from "../kubernetes/auth-requests.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
 import { digestOf } from "../policy/digest.ts";
@@ -191,6 +192,7 @@ function webhook(
       name: "not-leases",
       expression: "!(request.resource.group == 'coordination.k8s.io' && request.resource.resource == 'leases')",
     },
+    { name: "not-authentication", expression: `!(${authRequestCondition()})` },
   ];
   const address = webhookUrl ? { url: webhookUrl } : { service: { name: NAME, namespace, path: "/admit" } };
   const hook = {

@@ -2,11 +2,12 @@ import { randomUUID } from "node:crypto";
 import { route, type Service, ServiceError, send } from "../client/client.ts";
 import { admit, readReview, type Submitted } from "../engine/admit.ts";
 import type { ClusterFacts } from "../engine/cluster-facts.ts";
+import { isAuthReview } from "../engine/review.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { redact } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
 import { isObject, type Json } from "../primitives/json.ts";
-import { type AdmissionResponse, admissionResponse } from "../report/admission.ts";
+import { type AdmissionResponse, admissionResponse, unjudgedResponse } from "../report/admission.ts";
 import { DecisionQueue } from "../report/decision-queue.ts";
 import { log } from "./log.ts";
 
@@ -57,6 +58,7 @@ export class Reviewer {
   /** `deadline` is how long the API server waits, in milliseconds. */
   async review(text: string, deadline: number): Promise<Reviewed> {
     const submitted = redacted(readReview(text));
+    if (isAuthReview(submitted.review)) return { answer: unjudgedResponse(submitted.review), judgedBy: "agent" };
     const answer = await this.askService(submitted, deadline);
     if (answer) return { answer, judgedBy: "service" };
     if (!this.selection) throw new NotReady("The agent has no profile yet.");

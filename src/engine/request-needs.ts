@@ -1,3 +1,4 @@
+import { isAuthRequest } from "../kubernetes/auth-requests.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
 import type { Catalog, Kind } from "../kubernetes/kinds.ts";
 import type { Struct } from "../kubernetes/schema.ts";
@@ -71,6 +72,19 @@ function subresourcesOf([group, resource]: Place, { spec }: Rule): string[] {
   return group === "" && resource === "pods" ? [resource, "pods/ephemeralcontainers", "pods/resize"] : [resource];
 }
 
+/** What a wildcard still takes in is left to the webhook's match conditions. */
+function withoutAuthRequests({ apiGroups, apiVersions, operations, resources }: RequestRule): RequestRule[] {
+  const rule = { apiGroups, apiVersions, operations, resources };
+  if (!apiGroups.some((group) => resources.some((resource) => isAuthRequest(group, resource)))) return [rule];
+  return apiGroups
+    .map((group) => ({
+      ...rule,
+      apiGroups: [group],
+      resources: resources.filter((each) => !isAuthRequest(group, each)),
+    }))
+    .filter((narrowed) => narrowed.resources.length > 0);
+}
+
 /** The requests that a selection can have anything to say about. `catalog` gives the plurals of custom kinds. */
 export function requestNeeds(selection: Selection, catalog: Catalog): RequestRule[] {
   const operationsAt = new Map<string, Set<string>>();
@@ -79,7 +93,7 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
     for (const place of operations.length > 0
       ? rule.targets.flatMap((target) => placesOf(target, selection, catalog))
       : []) {
-      for (const resource of subresourcesOf(place, rule)) {
+      for (const resource of subresourcesOf(place, rule).filter((each) => !isAuthRequest(place[0], each))) {
         for (const operation of operations)
           getOrCreate(operationsAt, `${place[0]} ${resource}`, () => new Set()).add(operation);
       }
@@ -103,13 +117,5 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
     );
   }
   const ofPolicies = selection.validatingPolicies.flatMap(({ spec }) => spec.matchConstraints.resourceRules);
-  return [
-    ...grouped.values(),
-    ...ofPolicies.map(({ apiGroups, apiVersions, operations, resources }) => ({
-      apiGroups,
-      apiVersions,
-      operations,
-      resources,
-    })),
-  ];
+  return [...grouped.values(), ...ofPolicies.flatMap(withoutAuthRequests)];
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isAuthRequest } from "../kubernetes/auth-requests.ts";
 import { nameOf } from "../kubernetes/identity.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
 import { Flaw, parseWith } from "../policy/errors.ts";
@@ -44,6 +45,12 @@ export interface Review extends z.infer<ReturnType<typeof reviewShape>> {
 
 export function isReview({ apiVersion, kind }: JsonObject): boolean {
   return kind === "AdmissionReview" && REVIEW_VERSIONS.some((version) => version === apiVersion);
+}
+
+/** Whether it is about logging in, permissions or a token. Such a review is allowed unread. */
+export function isAuthReview({ request: { kind, resource, subResource } }: Review): boolean {
+  const name = [resource?.resource, subResource].filter(Boolean).join("/");
+  return isAuthRequest(resource?.group ?? kind.group, name);
 }
 
 /** Throws an `InputError` that names the field at fault. */

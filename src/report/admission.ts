@@ -1,4 +1,5 @@
 import type { Ruling } from "../engine/admit.ts";
+import type { Review } from "../engine/review.ts";
 import type { Finding } from "../engine/verdict.ts";
 import type { Selection } from "../policy/selection.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
@@ -43,6 +44,10 @@ function describeModules(selection: Selection): string {
   return getOrCreate(moduleLists, selection, () =>
     selection.modules.map(({ module }) => `${module.name}@${module.version}#${module.digest}`).join(),
   );
+}
+
+export function unjudgedResponse({ apiVersion, request: { uid } }: Review): AdmissionResponse {
+  return { apiVersion, kind: "AdmissionReview", response: { uid, allowed: true } };
 }
 
 export function admissionResponse({ review, result, selection }: Ruling): AdmissionResponse {

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { admit, type Ruling, readReview, type Submitted } from "../../engine/admit.ts";
+import { isAuthReview } from "../../engine/review.ts";
 import type { Selection } from "../../policy/selection.ts";
-import { admissionResponse } from "../../report/admission.ts";
+import { admissionResponse, unjudgedResponse } from "../../report/admission.ts";
 import { readText } from "../body.ts";
 import { decisionWriterOf } from "../decision-writer.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -46,12 +47,23 @@ async function ruleOn(
   return admit(submitted, { selection, cluster: isChecked ? cache.facts : cache.facts.covering(), now: new Date() });
 }
 
+async function answering(
+  { req }: RequestContext,
+  judge: (submitted: Submitted) => Ruling | Promise<Ruling>,
+): Promise<Response> {
+  const submitted = readReview(await readText(req));
+  const { review } = submitted;
+  return Response.json(isAuthReview(review) ? unjudgedResponse(review) : admissionResponse(await judge(submitted)));
+}
+
 async function admitForCluster(context: RequestContext): Promise<Response> {
   const { name, profile, kubernetes } = await clusterNamed(context, context.req.param("cluster") ?? "");
   const selection = plainSelection(context, await storedProfile(context, profile), kubernetes ?? undefined);
-  const ruling = await ruleOn(readReview(await readText(context.req)), selection, factCacheOf(name), context);
-  decisionWriterOf(name).record(ruling, new Date(), context);
-  return Response.json(admissionResponse(ruling));
+  return answering(context, async (submitted) => {
+    const ruling = await ruleOn(submitted, selection, factCacheOf(name), context);
+    decisionWriterOf(name).record(ruling, new Date(), context);
+    return ruling;
+  });
 }
 
 export const admitEndpoints: readonly Endpoint[] = [
@@ -66,9 +78,7 @@ export const admitEndpoints: readonly Endpoint[] = [
         context,
         scope === "anonymous" ? undefined : await storedProfile(context, "default"),
       );
-      return Response.json(
-        admissionResponse(admit(readReview(await readText(context.req)), { selection, now: new Date() })),
-      );
+      return answering(context, (submitted) => admit(submitted, { selection, now: new Date() }));
     },
   },
   {

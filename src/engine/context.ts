@@ -2,6 +2,7 @@ import type { Budget } from "../cel/budget.ts";
 import { Catalog, type Kind } from "../kubernetes/kinds.ts";
 import { asStored, type Reception } from "../kubernetes/receive.ts";
 import { Unknowable } from "../policy/expression.ts";
+import type { Run } from "../policy/module/scope.ts";
 import { markBlanks } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
 import { LimitError } from "../primitives/errors.ts";
@@ -32,6 +33,7 @@ export interface Circumstances {
   readonly budget?: Budget | undefined;
   /** Hears of each rule that finds something to run on. */
   readonly onRule?: ((id: string, subject: Subject) => void) | undefined;
+  readonly onBreach?: Run["onBreach"];
 }
 
 export function unknownFacts(knowledge: Knowledge, what: string): Unknowable {
@@ -52,6 +54,7 @@ export class Context {
   /** Those, and then the objects that are being judged. */
   readonly peers: ObjectIndex;
   readonly onRule: Circumstances["onRule"];
+  readonly onBreach: Circumstances["onBreach"];
   /** Whether any answer so far could change with the facts. */
   hasReadFacts = false;
   private readonly cluster: ClusterFacts | undefined;
@@ -71,6 +74,7 @@ export class Context {
     size,
     budget,
     onRule,
+    onBreach,
   }: Circumstances) {
     const trusted = [...selection.support, ...facts];
     this.selection = selection;
@@ -80,6 +84,7 @@ export class Context {
     this.trusted = new ObjectIndex(trusted, cluster?.index());
     this.peers = new ObjectIndex(peers, this.trusted);
     this.onRule = onRule;
+    this.onBreach = onBreach;
     this.cluster = cluster;
     this.emptyKinds = emptyKinds;
     this.budget = budget ?? { remaining: LIMITS.costPerRequest + LIMITS.costPerCharacter * size };

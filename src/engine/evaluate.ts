@@ -37,6 +37,7 @@ export interface Evaluation {
   /** Lifts the limits on the number of objects and findings, which protect a shared service. */
   readonly unlimited?: boolean;
   readonly onRule?: Circumstances["onRule"];
+  readonly onBreach?: Circumstances["onBreach"];
 }
 
 function readItems({ manifests, unlimited }: Evaluation): (Manifest | Unreadable)[] {
@@ -125,6 +126,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
     cluster: evaluation.cluster,
     budget: evaluation.budget,
     onRule: evaluation.onRule,
+    onBreach: evaluation.onBreach,
     facts: readAll(facts).map(({ object }) => object),
     emptyKinds: facts.flatMap(emptyKindsIn),
     peers: objects.map(({ object }) => object),

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readSources } from "../../src/cli/files.ts";
-import { runTests, untestedRules } from "../../src/engine/testing/run.ts";
+import { untestedRules } from "../../src/engine/testing/coverage.ts";
+import { runTests } from "../../src/engine/testing/run.ts";
 import { Bundle } from "../../src/policy/bundle.ts";
 import { SERVER_MODULE } from "../../src/policy/module/module.ts";
 
@@ -12,7 +13,7 @@ test.each(outcomes)("$test.module: $test.name", ({ differences }) => {
 });
 
 test("every rule has a case that fails it and one that passes it", () => {
-  expect(untestedRules(bundle, outcomes, [])).toEqual([]);
+  expect(untestedRules(bundle, outcomes)).toEqual([]);
 });
 
 test("every expression comes with a message and a fix", () => {

@@ -1,6 +1,7 @@
 import rcompare from "semver/functions/rcompare.js";
 import * as z from "zod";
-import { runTests, untestedRules } from "../../engine/testing/run.ts";
+import { untestedRules } from "../../engine/testing/coverage.ts";
+import { runTests } from "../../engine/testing/run.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { BUILT_IN_MODULES } from "../../policy/built-in.ts";
 import { type Publication, readPublication } from "../../policy/publication.ts";
@@ -70,7 +71,7 @@ function testsOf({ bundle }: Publication): { passed: number; untested: string[] 
   }
   return {
     passed: outcomes.length,
-    untested: untestedRules(bundle, outcomes, BUILT_IN_MODULES).map(({ rule }) => rule),
+    untested: untestedRules(bundle, outcomes).map(({ rule }) => rule),
   };
 }
 

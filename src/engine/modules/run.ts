@@ -34,7 +34,7 @@ class Recorder implements RuleListener {
     return this;
   }
 
-  breach({ site, message, fix, atKey, offset }: Reported): void {
+  breach({ site, message, fix, atKey, offset }: Omit<Reported, "keyword">): void {
     this.found.add({ rule: this.rule, action: this.action, site, path: site.path, message, fix, atKey, offset });
   }
 
@@ -62,11 +62,12 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, scr
   const view = { object, oldObject, request, namespaceObject };
   const root = new Site(object ?? oldObject, subject.kind.struct);
   const { release } = context.selection;
+  const { onBreach } = context;
   context.metered((budget) => {
     const scopes = new Array<Scope | undefined>(rules.modules.length);
     walker.walk(root, ({ rule, moduleIndex }, site) => {
       const { params } = rules.modules[moduleIndex] as SelectedModule;
-      scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, facts }, root);
+      scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, facts, onBreach }, root);
       context.onRule?.(rule.id, subject);
       rule.run(scopes[moduleIndex], site, recorder.listenTo(rule));
     });

@@ -4,6 +4,7 @@ import type { Bundle } from "../../policy/bundle.ts";
 import { Flaw, within } from "../../policy/errors.ts";
 import { Exceptions } from "../../policy/exceptions.ts";
 import { resolveParams } from "../../policy/module/params.ts";
+import type { CheckId } from "../../policy/module/shapes.ts";
 import { embeddingsFor, type Selection } from "../../policy/selection.ts";
 import { LimitError } from "../../primitives/errors.ts";
 import { canonicalJson, type JsonObject } from "../../primitives/json.ts";
@@ -22,6 +23,8 @@ export interface TestOutcome {
   readonly findings: readonly Finding[];
   /** The rules that had something to run on, and found nothing. */
   readonly passed: readonly string[];
+  /** The checks behind the findings that the case expects. */
+  readonly failed: readonly CheckId[];
 }
 
 function selectionFor({ module: name, release, params, path }: TestCase, bundle: Bundle): Selection {
@@ -54,7 +57,11 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
   };
 }
 
-function judge(test: TestCase, bundle: Bundle, shared: Pick<Evaluation, "now" | "budget" | "onRule">): Result {
+function judge(
+  test: TestCase,
+  bundle: Bundle,
+  shared: Pick<Evaluation, "now" | "budget" | "onRule" | "onBreach">,
+): Result {
   const sources = (objects: readonly JsonObject[]): Source[] =>
     objects.map((object) => new Source(test.name, canonicalJson(object)));
   const { results } = evaluate({
@@ -81,7 +88,9 @@ function meets(finding: Finding, { rule, path, action, message }: Expectation): 
 }
 
 function describe({ rule, path, action, message }: Expectation): string {
-  return [action, ownName(rule), path && `at ${path}`, message && `(${message})`].filter(Boolean).join(" ");
+  return [action, ownName(rule), path !== undefined && `at ${path || "."}`, message && `(${message})`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function differencesOf(test: TestCase, { findings, skipped }: Result): string[] {
@@ -109,27 +118,24 @@ export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity)
     throw new LimitError(`A module can bring ${LIMITS.testCases} test cases.`);
   return cases.map((test) => {
     const reached = new Set<string>();
+    const breaches: { check: CheckId; message: string }[] = [];
+    let isOwnObject = false;
     const onRule: Evaluation["onRule"] = (id, { name, kind }) => {
-      if (name === nameOf(test.object) && kind.kind === test.object.kind) reached.add(id);
+      isOwnObject = name === nameOf(test.object) && kind.kind === test.object.kind;
+      if (isOwnObject) reached.add(id);
     };
-    const result = judge(test, bundle, { now, budget, onRule });
+    const onBreach: Evaluation["onBreach"] = (check, message) => {
+      if (isOwnObject) breaches.push({ check, message });
+    };
+    const result = judge(test, bundle, { now, budget, onRule, onBreach });
+    // The engine excuses some breaches, and those test nothing.
+    const expected = result.findings.filter((finding) => test.expected.some((each) => meets(finding, each)));
+    const failed = breaches
+      .filter(({ check, message }) =>
+        expected.some((each) => each.rule === check.rule && each.message.includes(message)),
+      )
+      .map(({ check }) => check);
     for (const { rule } of [...result.findings, ...result.skipped]) reached.delete(rule);
-    return { test, differences: differencesOf(test, result), findings: result.findings, passed: [...reached] };
+    return { test, differences: differencesOf(test, result), findings: result.findings, passed: [...reached], failed };
   });
-}
-
-export interface Gap {
-  readonly rule: string;
-  readonly lacks: "any" | "failing" | "passing";
-}
-
-/** The rules without both a case that they catch and one that they pass. An inherited rule is its own module's. */
-export function untestedRules(bundle: Bundle, outcomes: readonly TestOutcome[], bases: Bundle["modules"]): Gap[] {
-  const failing = new Set(outcomes.flatMap(({ test }) => test.expected.map(({ rule }) => `${test.module}/${rule}`)));
-  const passing = new Set(outcomes.flatMap(({ passed }) => passed));
-  const seen = new Set(bases.flatMap(({ content }) => content.rules));
-  return bundle.modules
-    .flatMap((module) => module.rules().filter(({ spec }) => !seen.has(spec) && seen.add(spec)))
-    .filter(({ id }) => !failing.has(id) || !passing.has(id))
-    .map(({ id }) => ({ rule: id, lacks: failing.has(id) ? "passing" : passing.has(id) ? "failing" : "any" }));
 }

@@ -17,6 +17,12 @@ const expectation = z.strictObject({
   message: z.string().optional(),
 });
 
+/** `rule`, or `rule at path`, where `.` is the whole object. */
+const shortExpectation = z.string().transform((text): Expectation => {
+  const [, rule = text, path] = /^(\S+) +at +(.+)$/s.exec(text) ?? [];
+  return { rule, path: path === "." ? "" : path };
+});
+
 const testCase = z.strictObject({
   name: z.string().min(1),
   object: reference.optional(),
@@ -27,12 +33,7 @@ const testCase = z.strictObject({
   params: changes.optional(),
   kubernetes: releaseShape().optional(),
   expect: z
-    .array(
-      z.union(
-        [z.string().transform((rule) => ({ rule })), expectation],
-        "give a rule's name, or rule, path, action and message",
-      ),
-    )
+    .array(z.union([shortExpectation, expectation], "give RULE at PATH, or rule, path, action and message"))
     .default([]),
   skipped: z.array(z.string()).default([]),
 });

@@ -1,8 +1,10 @@
 import type { Site } from "../../kubernetes/site.ts";
 import { formatPath } from "../../primitives/field-path.ts";
+import type { Keyword } from "./shapes.ts";
 
 /** A constraint that does not hold. */
 export interface Breach {
+  readonly keyword: Keyword;
   readonly site: Site;
   readonly message: string;
   readonly fix: string | undefined;

@@ -11,7 +11,7 @@ import { Unknowable } from "../expression.ts";
 import type { Breach } from "./breach.ts";
 import { Constraint } from "./constraints.ts";
 import type { Scope } from "./scope.ts";
-import type { CheckSpec } from "./shapes.ts";
+import type { CheckId, CheckSpec } from "./shapes.ts";
 import { parsePattern } from "./target.ts";
 import { compileTemplate } from "./template.ts";
 
@@ -19,7 +19,7 @@ export type Reported = Omit<Breach, "fix"> & { readonly fix: string | undefined 
 
 /** Receives what a rule finds. */
 export interface RuleListener {
-  breach(breach: Reported): void;
+  breach(breach: Omit<Reported, "keyword">): void;
   /** An expression failed to run. */
   failure(scope: Scope, cause: string): void;
   unknown(unknowable: Unknowable): void;
@@ -29,6 +29,7 @@ export type Lazy<T> = () => T;
 type Text = (scope: Scope) => string;
 
 interface FieldConstraint {
+  readonly name: string;
   readonly pattern: PathPattern;
   readonly constraint: Constraint;
 }
@@ -81,6 +82,7 @@ export class LazyProgram {
 /** One thing that a rule asks of its target. */
 export class Check {
   readonly releases: ReleaseRange;
+  private readonly id: Pick<CheckId, "rule" | "index">;
   private readonly each: readonly PathPattern[];
   private readonly at: FieldPath;
   private readonly fields: readonly FieldConstraint[];
@@ -90,15 +92,16 @@ export class Check {
   private readonly message: Lazy<Text> | undefined;
   private readonly fix: Lazy<Text> | undefined;
 
-  constructor(spec: CheckSpec, environment: Lazy<Environment<Scope>>) {
+  constructor(id: Check["id"], spec: CheckSpec, environment: Lazy<Environment<Scope>>) {
     const text = (template: string | undefined): Lazy<Text> | undefined =>
       template === undefined ? undefined : lazy(() => compileTemplate(template, environment()));
+    this.id = id;
     this.releases = releasesOf(spec.kubernetes);
     this.each = listed(spec.each).map((path) => parsePattern(path, []));
     this.at = parsePath(spec.at ?? ".") ?? [];
     this.fields = Object.entries(spec.fields ?? {}).flatMap(([key, given]) => {
       const constraint = new Constraint(given);
-      return fieldNames(key).map((name) => ({ pattern: parsePattern(name, []), constraint }));
+      return fieldNames(key).map((name) => ({ name, pattern: parsePattern(name, []), constraint }));
     });
     this.when = LazyProgram.of(spec.when, environment);
     this.require = LazyProgram.of(spec.require, environment);
@@ -125,12 +128,16 @@ export class Check {
       if (this.fields.length > 0) this.checkFields(scope, listener);
       if (require && !require.holdsIn(scope)) {
         const message = `This does not hold: ${require.excerpt}`;
-        this.report({ site: scope.site.descend(this.at), message, fix: undefined }, scope, listener);
+        this.report(
+          { keyword: "require", site: scope.site.descend(this.at), message, fix: undefined },
+          scope,
+          listener,
+        );
       }
       if (uniqueBy && seen && seen.size === seen.add(identityOf(scope.evaluate(uniqueBy.program))).size) {
         const message = `An earlier item has the same ${uniqueBy.excerpt}`;
         const fix = "Change or remove one of the two.";
-        this.report({ site: scope.site.descend(this.at), message, fix }, scope, listener);
+        this.report({ keyword: "uniqueBy", site: scope.site.descend(this.at), message, fix }, scope, listener);
       }
     } catch (error) {
       reportThrown(error, scope, listener);
@@ -139,16 +146,18 @@ export class Check {
 
   private checkFields(scope: Scope, listener: RuleListener): void {
     const { oldObject } = scope.view;
-    const report = (breach: Breach): void => this.report(breach, scope, listener);
-    for (let index = 0; index < this.fields.length; index++) {
+    let index = 0;
+    const report = (breach: Breach): void => this.report(breach, scope, listener, this.fields[index]?.name);
+    for (; index < this.fields.length; index++) {
       const { pattern, constraint } = this.fields[index] as FieldConstraint;
       const sites = constraint.mindsAbsence(oldObject) ? scope.site.places(pattern) : scope.site.filled(pattern);
       for (let at = 0; sites && at < sites.length; at++) constraint.check(sites[at] as Site, oldObject, report);
     }
   }
 
-  private report(breach: Reported, scope: Scope, listener: RuleListener): void {
+  private report(breach: Reported, scope: Scope, listener: RuleListener, field?: string): void {
     const [message, fix] = [this.message?.()(scope) ?? breach.message, this.fix?.()(scope) ?? breach.fix];
+    scope.run.onBreach?.({ ...this.id, field, keyword: breach.keyword }, message);
     listener.breach({ site: breach.site, message, fix, atKey: breach.atKey, offset: breach.offset });
   }
 }

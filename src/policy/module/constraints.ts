@@ -12,7 +12,7 @@ import { Redacted, requireReadable } from "../redaction.ts";
 import { labelOf, type Report } from "./breach.ts";
 import { checkUnchanged } from "./immutability.ts";
 import { conform } from "./params.ts";
-import type { ConstraintSpec } from "./shapes.ts";
+import type { ConstraintSpec, Keyword } from "./shapes.ts";
 import { STRING_FORMATS } from "./string-formats/index.ts";
 import type { StringFormat } from "./string-formats/string-format.ts";
 import { parsePattern } from "./target.ts";
@@ -39,6 +39,7 @@ function allowedValues(options: readonly Json[]): ValueTest {
     if (options.includes(value)) return;
     const suggestion = typeof value === "string" ? didYouMean(value, names) : "";
     report({
+      keyword: "enum",
       site,
       message: `${labelOf(site)} cannot be ${quote(value)}.${suggestion}`,
       fix: `Use ${enumerate(names, "or")}.`,
@@ -68,6 +69,7 @@ function range(least: number | undefined, most: number | undefined): ValueTest {
     if (number === undefined || (number >= (least ?? -Infinity) && number <= (most ?? Infinity))) return;
     const message = `${labelOf(site)} is ${value}, but must be ${between(least, most)}.`;
     report({
+      keyword: number < (least ?? -Infinity) ? "min" : "max",
       site,
       message,
       fix: `Use a value ${least !== undefined && most !== undefined ? "" : "of "}${between(least, most)}.`,
@@ -82,13 +84,15 @@ function sizeRange(least: number | undefined, most: number | undefined): ValueTe
     if (size >= (least ?? 0) && size <= (most ?? Infinity)) return;
     const noun = typeof value === "string" ? "byte" : "item";
     const message = `${labelOf(site)} has ${count(size, noun)}, but must have ${between(least, most)}.`;
-    report({ site, message, fix: size < (least ?? 0) ? `Add ${noun}s.` : "Shorten it." });
+    if (size < (least ?? 0)) report({ keyword: "minSize", site, message, fix: `Add ${noun}s.` });
+    else report({ keyword: "maxSize", site, message, fix: "Shorten it." });
   };
 }
 
-function formatted({ noun, fix, test }: StringFormat): ValueTest {
+function formatted(keyword: Keyword, { noun, fix, test }: StringFormat): ValueTest {
   return (value, site, report) => {
-    if (typeof value === "string" && !test(value)) report({ site, message: `${quote(value)} is not ${noun}.`, fix });
+    if (typeof value === "string" && !test(value))
+      report({ keyword, site, message: `${quote(value)} is not ${noun}.`, fix });
   };
 }
 
@@ -96,7 +100,13 @@ function formattedKeys({ noun, fix, test }: StringFormat): ValueTest {
   return (value, site, report) => {
     for (const key of isObject(value) ? Object.keys(value) : []) {
       if (!test(key))
-        report({ site: site.child(key), atKey: true, message: `The key ${quote(key)} is not ${noun}.`, fix });
+        report({
+          keyword: "keyFormat",
+          site: site.child(key),
+          atKey: true,
+          message: `The key ${quote(key)} is not ${noun}.`,
+          fix,
+        });
     }
   };
 }
@@ -114,13 +124,18 @@ function unique(keys: readonly string[]): ValueTest {
       else {
         const what = keys.length === 0 ? quote(item) : `${enumerate(keys, "and")} ${parts.map(quote).join(", ")}`;
         const message = `${labelOf(site.child(first))} already has ${what}.`;
-        report({ site: site.descend([index, ...(paths[0] ?? [])]), message, fix: "Change or remove one of the two." });
+        report({
+          keyword: "unique",
+          site: site.descend([index, ...(paths[0] ?? [])]),
+          message,
+          fix: "Change or remove one of the two.",
+        });
       }
     }
   };
 }
 
-function choice(names: readonly string[], least: number, most: number): ValueTest {
+function choice(keyword: Keyword, names: readonly string[], least: number, most: number): ValueTest {
   const known = new Set(names);
   return (value, site, report) => {
     // An object has fewer keys than there are names to choose from.
@@ -129,25 +144,26 @@ function choice(names: readonly string[], least: number, most: number): ValueTes
     );
     if (given.length < least) {
       const options = enumerate(names.length > 8 ? [...names.slice(0, 7), "another"] : names, "or");
-      report({ site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
+      report({ keyword, site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
     }
     if (given.length > most) {
       const inOrder = names.filter((name) => given.includes(name));
       const message = `${enumerate(inOrder, "and")} cannot be set together.`;
-      report({ site, message, fix: "Keep only one of them." });
+      report({ keyword, site, message, fix: "Keep only one of them." });
     }
   };
 }
 
 const parses: ValueTest = (value, site, report) => {
   const problem = typeof value === "string" && readEmbedded(value).problem;
-  if (problem) report({ site, offset: problem.span.start, message: problem.message, fix: problem.fix });
+  if (problem)
+    report({ keyword: "parses", site, offset: problem.span.start, message: problem.message, fix: problem.fix });
 };
 
 function conforming(schema: OpenApi): ValueTest {
   return (value, site, report) => {
     for (const { path, message, fix, atKey } of conform(value, schema).problems) {
-      report({ site: site.descend(path), message, fix, atKey });
+      report({ keyword: "schema", site: site.descend(path), message, fix, atKey });
     }
   };
 }
@@ -160,10 +176,10 @@ function valueTests(spec: ConstraintSpec): ValueTest[] {
     spec.enum && allowedValues(spec.enum),
     (spec.min ?? spec.max) !== undefined && range(spec.min, spec.max),
     (spec.minSize ?? spec.maxSize) !== undefined && sizeRange(spec.minSize, spec.maxSize),
-    format && formatted(format),
+    format && formatted("format", format),
     keyFormat && formattedKeys(keyFormat),
     pattern !== undefined &&
-      formatted({
+      formatted("pattern", {
         noun: "in the required form",
         fix: `Make it match ${pattern}`,
         test: (text) => compilePattern(pattern).test(text),
@@ -171,9 +187,9 @@ function valueTests(spec: ConstraintSpec): ValueTest[] {
     spec.parses && parses,
     spec.schema && conforming(spec.schema),
     spec.unique !== undefined && unique(spec.unique === true ? [] : [spec.unique].flat()),
-    spec.exactlyOne && choice(spec.exactlyOne, 1, 1),
-    spec.atMostOne && choice(spec.atMostOne, 0, 1),
-    spec.atLeastOne && choice(spec.atLeastOne, 1, Infinity),
+    spec.exactlyOne && choice("exactlyOne", spec.exactlyOne, 1, 1),
+    spec.atMostOne && choice("atMostOne", spec.atMostOne, 0, 1),
+    spec.atLeastOne && choice("atLeastOne", spec.atLeastOne, 1, Infinity),
   ].filter((test) => typeof test === "function");
 }
 
@@ -205,9 +221,15 @@ export class Constraint {
     if ((changeable && oldObject) || this.hasSchema || value instanceof Redacted) requireReadable(value);
     if (changeable && oldObject) checkUnchanged(site, oldObject, changeable, report);
     if (this.isRequired && isMissing(site)) {
-      report({ site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });
+      report({ keyword: "required", site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });
     } else if (this.isForbidden && isGiven(site)) {
-      report({ site, atKey: true, message: `${labelOf(site)} is not allowed here.`, fix: "Remove it." });
+      report({
+        keyword: "forbidden",
+        site,
+        atKey: true,
+        message: `${labelOf(site)} is not allowed here.`,
+        fix: "Remove it.",
+      });
     } else if (value !== undefined && value !== null && (value !== "" || isGiven(site))) {
       for (let index = 0; index < this.tests.length; index++) (this.tests[index] as ValueTest)(value, site, report);
     }

@@ -37,6 +37,7 @@ export function checkUnchanged(
   if (!change) return;
   const what = changeable.length > 0 ? formatPath(change.path.slice(site.path.length)) : "";
   report({
+    keyword: changeable.length > 0 ? "immutableExcept" : "immutable",
     site: change,
     message: `${what || labelOf(site)} cannot change once the object exists.`,
     fix: "Keep the old value, or delete the object and create it again.",

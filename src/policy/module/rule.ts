@@ -73,11 +73,11 @@ export class Rule {
 
   private compileChecks(): Check[] {
     const { message, fix, checks = [] } = this.spec;
-    return [...ownCheck(this.spec), ...checks].map((check) => {
+    return [...ownCheck(this.spec), ...checks].map((check, index) => {
       const environment = check.variables
         ? lazy(() => scopeEnvironment(declareVariables(check.variables, 2, this.declared())))
         : this.environment;
-      return new Check({ message, fix, ...check }, environment);
+      return new Check({ rule: this.id, index }, { message, fix, ...check }, environment);
     });
   }
 }

@@ -12,7 +12,7 @@ import type { Release } from "../../primitives/release.ts";
 import { type RequestView, requestVariables } from "../request.ts";
 import { type Facts, factVariables } from "./facts.ts";
 import { moduleLibrary } from "./library.ts";
-import type { FactSpec } from "./shapes.ts";
+import type { CheckId, FactSpec } from "./shapes.ts";
 import { aliasOf } from "./target.ts";
 
 /** One module's view of one object. */
@@ -24,6 +24,8 @@ export interface Run {
   /** Where the request defines the same object before this one, or nothing. */
   readonly earlierCopy: string;
   facts(spec: FactSpec): Facts;
+  /** Tells the test runner which check is behind a finding. */
+  readonly onBreach?: ((check: CheckId, message: string) => void) | undefined;
 }
 
 /** Where an expression runs. Scopes nest: the module's, a rule's, a check's. */

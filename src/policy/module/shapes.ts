@@ -119,6 +119,19 @@ export type EmbeddingSpec = Specs["embedding"];
 export type CheckSpec = Specs["check"];
 export type RuleSpec = Specs["rule"];
 
+/** What a module writes to ask for one thing. */
+export type Keyword = keyof ConstraintSpec | "require" | "uniqueBy";
+
+/** The least thing that can fail: a keyword in one of a rule's checks, and for a constraint its field. */
+export interface CheckId {
+  /** `module/rule` */
+  readonly rule: string;
+  /** Among the rule's checks, its own included. */
+  readonly index: number;
+  readonly field?: string | undefined;
+  readonly keyword: Keyword;
+}
+
 /** The ValidatingAdmissionPolicies that a module includes, with their bindings and parameters. */
 export interface IncludedPolicies {
   readonly policies: readonly JsonObject[];

@@ -6,7 +6,7 @@ inputs:
     description: Files, folders or globs, one to a line.
     default: .
   url:
-    description: A kubeverdict service. Without one, the action builds the command and judges on the runner.
+    description: A kubeverdict service. Without one, the action judges on the runner.
   token:
     description: A token of the scope evaluate.
   profile:

@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** These need more than Node, and their first run installs it. */
 const CLUSTER = ["test/cluster/**/*.test.ts"];
-const DELIVERY = ["test/{action,browser,delivery}/**/*.test.ts"];
+const DELIVERY = ["test/{browser,delivery}/**/*.test.ts"];
 const SLOW = { testTimeout: 300_000, hookTimeout: 900_000, fileParallelism: false };
 
 export default defineConfig({

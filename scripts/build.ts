@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { type BuildOptions, type BuildResult, build, type Metafile, type Plugin } from "esbuild";
 import { readSources } from "../src/cli/files.ts";
 import type { ModuleEntry, Reference } from "../src/engine/testing/reference.ts";
 import { RELEASES } from "../src/kubernetes/built-in-types.ts";
@@ -9,17 +9,27 @@ import { toJsonText } from "../src/manifest/json-text.ts";
 import { Bundle } from "../src/policy/bundle.ts";
 import { digestOf } from "../src/policy/digest.ts";
 import { formatRelease } from "../src/primitives/release.ts";
+import { noticesOf } from "./notices.ts";
 
 /** Kinds and versions are known from this release on. */
 const OLDEST_RELEASE = 16;
 
-const common: BuildOptions = {
-  bundle: true,
-  format: "esm",
-  target: "es2023",
-  minifySyntax: true,
-  minifyWhitespace: true,
-};
+/** What each bundle so far is made of. */
+const bundles: Metafile[] = [];
+
+async function bundle(options: BuildOptions): Promise<BuildResult> {
+  const result = await build({
+    bundle: true,
+    format: "esm",
+    target: "es2023",
+    minifySyntax: true,
+    minifyWhitespace: true,
+    ...options,
+    metafile: true,
+  });
+  bundles.push(result.metafile);
+  return result;
+}
 
 /** V8 reads JSON several times faster than the same data as code. `textOf` gives an expression for a file's text. */
 const parsingJson = (textOf: (text: string, name: string) => string): Plugin => ({
@@ -49,15 +59,15 @@ function generate(name: string, content: unknown): void {
 
 /** Verifies the built-in modules now, so that no start-up has to. */
 async function generateModules(): Promise<ModuleEntry[]> {
-  const bundle = new Bundle(await readSources(["policies"]), []);
+  const policies = new Bundle(await readSources(["policies"]), []);
   generate(
     "modules",
-    bundle.modules.map(({ content, digest }) => ({ content, digest })),
+    policies.modules.map(({ content, digest }) => ({ content, digest })),
   );
   // The engine imports the file above, and runs the tests whose cases are the examples of the reference.
   const { runTests } = await import("../src/engine/testing/run.ts");
   const { describeModules } = await import("../src/engine/testing/reference.ts");
-  const modules = describeModules(bundle.modules, runTests(bundle, new Date()));
+  const modules = describeModules(policies.modules, runTests(policies, new Date()));
   generate("reference", modules);
   return modules;
 }
@@ -65,8 +75,8 @@ async function generateModules(): Promise<ModuleEntry[]> {
 /** Bare workerd has no static assets, so the Worker holds the page as text. */
 async function generatePage(modules: ModuleEntry[]): Promise<void> {
   const bundled = async (entry: string): Promise<string> =>
-    (await build({ ...common, minify: true, entryPoints: [entry], tsconfig: "tsconfig.web.json", write: false }))
-      .outputFiles[0]?.text ?? "";
+    (await bundle({ minify: true, entryPoints: [entry], tsconfig: "tsconfig.web.json", write: false })).outputFiles?.[0]
+      ?.text ?? "";
   const releases = Array.from({ length: RELEASES.newest - OLDEST_RELEASE + 1 }, (_, age) =>
     formatRelease(RELEASES.newest - age),
   );
@@ -84,16 +94,14 @@ await generatePage(await generateModules());
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/data", { recursive: true });
 await Promise.all([
-  build({
-    ...common,
+  bundle({
     entryPoints: ["src/worker.ts"],
     outfile: "dist/worker.js",
     external: ["cloudflare:workers"],
     conditions: ["workerd", "worker", "browser"],
     plugins: [jsonInside],
   }),
-  build({
-    ...common,
+  bundle({
     platform: "node",
     plugins: [jsonInside],
     entryPoints: ["src/cli/main.ts"],
@@ -103,24 +111,17 @@ await Promise.all([
     // commander is CommonJS, and requires Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   }),
-  build({
-    ...common,
+  bundle({
     platform: "node",
     plugins: [jsonBeside],
     format: "cjs",
     entryPoints: { cli: "src/cli/launcher.ts", check: "src/cli/check-main.ts" },
     outdir: "dist",
   }),
+  bundle({ platform: "node", entryPoints: ["src/action/step.ts"], outfile: "dist/action.mjs" }),
 ]);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesOf(bundles));
 writeFileSync("dist/package.json", '{"type": "commonjs"}');
 // The first run leaves its compiled code, so that an installation need not be writable.
-const policies = ["--policy=examples/policies", "--policy=examples/admission-policy.yaml"];
-execFileSync(process.execPath, [
-  "dist/cli.js",
-  "check",
-  "examples",
-  ...policies,
-  "--no-config",
-  "--server=",
-  "--fail=",
-]);
+const flags = ["--policy=examples/policies", "--policy=examples/admission-policy.yaml"];
+execFileSync(process.execPath, ["dist/cli.js", "check", "examples", ...flags, "--no-config", "--server=", "--fail="]);

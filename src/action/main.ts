@@ -1,47 +1,11 @@
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { parseThreshold } from "../engine/threshold.ts";
-import { github, workflowCommand } from "../report/github.ts";
-import { markdown } from "../report/markdown.ts";
-import { escapeMarkdown } from "../report/markup.ts";
-import { printable } from "../report/plain.ts";
-import { sarif } from "../report/sarif.ts";
-import { judge } from "./command.ts";
-import { readInputs } from "./inputs.ts";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { withBuild } from "./build.ts";
+import { reportFailure } from "./runner.ts";
 
-// The runner starts this file as it is, with no package installed.
+// The runner starts this file as it is, so nothing that it imports may need a package. The build bundles the step.
 
-function append(variable: string, text: string): void {
-  const file = process.env[variable];
-  if (file) appendFileSync(file, text);
-}
-
-async function main(): Promise<void> {
-  const inputs = readInputs();
-  for (const line of inputs.token?.split(/[\r\n]+/) ?? []) console.log(`::add-mask::${line.replaceAll("%", "%25")}`);
-  const fails = parseThreshold(inputs.failOn === "never" ? "" : inputs.failOn);
-  const verdict = await judge(inputs);
-
-  process.stdout.write(github.render(verdict, { sources: [] }));
-  append("GITHUB_STEP_SUMMARY", markdown.render(verdict, { sources: [] }));
-  if (inputs.sarifFile) {
-    mkdirSync(dirname(inputs.sarifFile), { recursive: true });
-    writeFileSync(inputs.sarifFile, sarif.render(verdict, { sources: [] }));
-  }
-  const outputs = { verdict: verdict.verdict, ...verdict.summary, "sarif-file": inputs.sarifFile ?? "" };
-  append(
-    "GITHUB_OUTPUT",
-    Object.entries(outputs)
-      .map(([name, value]) => `${name}=${printable(String(value))}\n`)
-      .join(""),
-  );
-  process.exitCode = fails(verdict) ? 1 : 0;
-}
-
-await main().catch(({ message }: Error) => {
-  console.log(
-    workflowCommand("error", { title: "kubeverdict could not judge" }, ...message.trim().split("\n").slice(0, 12)),
-  );
-  append("GITHUB_STEP_SUMMARY", `## kubeverdict could not judge\n\n${escapeMarkdown(message.slice(0, 2000))}\n`);
-  process.exitCode = 2;
-});
+await withBuild(async (folder) => {
+  const { step }: typeof import("./step.ts") = await import(pathToFileURL(join(folder, "action.mjs")).href);
+  await step(join(folder, "cli.js"));
+}).catch(reportFailure);

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Verdict } from "../engine/verdict.ts";
 
-// The Action runs this file as it is, so it may import nothing but Node and types.
-
 const TIMEOUT = 120_000;
 const LONGEST_PAUSE = 30_000;
 
@@ -123,13 +121,12 @@ export async function ask<Answer>(service: Service, method: string, path: string
   }
 }
 
-export async function evaluateRemotely(
-  service: Service,
-  query: Query,
-  parts: readonly Part[],
-  retries = 2,
-): Promise<Verdict> {
-  const verdict = await ask<Verdict | null>(service, "POST", "/v1/evaluate", { query, body: formOf(parts), retries });
+export async function evaluateRemotely(service: Service, query: Query, parts: readonly Part[]): Promise<Verdict> {
+  const verdict = await ask<Verdict | null>(service, "POST", "/v1/evaluate", {
+    query,
+    body: formOf(parts),
+    retries: 4,
+  });
   if (verdict && Array.isArray(verdict.results)) return verdict;
   throw new ServiceError(`${new URL(service.url).origin} did not answer with a verdict. Is it kubeverdict?`);
 }

@@ -2,8 +2,6 @@ import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 import { count } from "../primitives/wording.ts";
 import { describeObject, describeProfile } from "./plain.ts";
 
-// The Action runs this file and the formats that use it as they are, so none of them may import a package.
-
 const SEVERITY = { deny: 0, warn: 1, audit: 2 };
 
 export interface Entry<Item extends Finding = Finding> {

@@ -1,8 +1,6 @@
 import { InputError } from "../primitives/errors.ts";
 import { runProgram } from "./programs.ts";
 
-// The Action runs this file as it is, so it may import no package.
-
 /** The git repository around a folder. */
 export class Git {
   private readonly folder: string;

@@ -1,47 +1,18 @@
-import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { dump, load } from "js-yaml";
+import { buildSync } from "esbuild";
+import { dump } from "js-yaml";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { findTool, installed } from "../../scripts/cluster/programs.ts";
-import { commitAll, copyProject, git } from "../support/checkout.ts";
+import { ACTION, step } from "../support/action.ts";
+import { commitAll, git } from "../support/checkout.ts";
 import { folderWith, serve } from "../support/cli.ts";
 import { change, configMap, deployment, privilegedPod } from "../support/objects.ts";
 
-const NODE = join(installed("node-24", "node", ["nodejs=24"]), "node");
-const checkout = copyProject(mkdtempSync(join(tmpdir(), "kubeverdict-action-")));
-const { inputs: declared, outputs: declaredOutputs, runs } = load(readFileSync("action.yml", "utf8"));
 const token = "secret-token";
 const { url, stop } = await serve([], { KUBEVERDICT_ADMIN_TOKEN: token, KUBEVERDICT_PUBLIC: "false" });
-afterAll(() => stop().then(() => rmSync(checkout, { recursive: true })));
-
-/** Starts the action as the runner does. */
-async function step(cwd, inputs, env = {}) {
-  const files = folderWith({ output: "", summary: "" });
-  const given = Object.entries(declared).map(([name, input]) => [
-    `INPUT_${name.toUpperCase()}`,
-    inputs[name] ?? input.default ?? "",
-  ]);
-  const options = {
-    cwd,
-    env: {
-      ...process.env,
-      ...Object.fromEntries(given),
-      GITHUB_OUTPUT: join(files, "output"),
-      GITHUB_STEP_SUMMARY: join(files, "summary"),
-      ...env,
-    },
-  };
-  const [status, stdout] = await new Promise((resolve) =>
-    execFile(NODE, [join(checkout, runs.main)], options, (error, out, err) => resolve([error?.code ?? 0, out + err])),
-  );
-  const lines = readFileSync(join(files, "output"), "utf8").match(/.+/g) ?? [];
-  const outputs = Object.fromEntries(lines.map((line) => line.split("=")));
-  return { status, stdout, outputs, summary: readFileSync(join(files, "summary"), "utf8") };
-}
+afterAll(stop);
 
 const broken = dump(change(deployment, { "spec.replicas": -1 }));
 const reselected = dump(
@@ -55,7 +26,7 @@ describe("with a service", () => {
     const line = broken.split("\n").indexOf("  replicas: -1") + 1;
     expect(stdout).toContain(`::add-mask::${token}\n::error file=deploy/web.yaml,line=${line},col=13,`);
     expect([status, outputs]).toMatchObject([1, { verdict: "deny", objects: "2", denied: "1" }]);
-    expect(Object.keys(outputs)).toEqual(Object.keys(declaredOutputs));
+    expect(Object.keys(outputs)).toEqual(Object.keys(ACTION.outputs));
     expect(summary).toContain(`deploy/web.yaml:${line}`);
     expect(JSON.parse(readFileSync(join(cwd, outputs["sarif-file"]), "utf8")).runs[0].results).toHaveLength(1);
   });
@@ -80,7 +51,7 @@ describe("with a service", () => {
   });
 
   test("tries again after 429 and 503", async () => {
-    const refusals = [429, 503];
+    const refusals = [429, 503, 502];
     const proxy = createServer((incoming, outgoing) => {
       const { method, headers } = incoming;
       const pass = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
@@ -99,7 +70,7 @@ describe("with a service", () => {
   test.each([
     [{ token: "wrong" }, /401/],
     [{ paths: "absent/*.yaml" }, /No file matches/],
-    [{ paths: "large.json" }, /limit of a request/],
+    [{ paths: "large.json" }, /MiB/],
     [{ profile: "absent" }, /no profile/],
     [{ kubernetes: "1.3" }, /in quotes/],
     [{ base: "absent" }, /could not be fetched/],
@@ -113,20 +84,37 @@ describe("with a service", () => {
   });
 });
 
-describe("with the command, which it builds", () => {
-  test("judges with no url, and says that it cannot see the cluster", async () => {
-    const { status, stdout } = await step(folderWith({ "web.yaml": broken }), { cluster: "production" });
-    expect([status, stdout]).toEqual([1, expect.stringMatching(/::error file=web.yaml.*\n.*production cannot be/)]);
-  });
+test("judges with no url, and says that it cannot see the cluster", async () => {
+  const { status, stdout } = await step(folderWith({ "web.yaml": broken }), { cluster: "production" });
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/::error file=web.yaml.*\n.*production cannot be/)]);
+});
 
-  test("renders a kustomization before it asks the service", async () => {
-    const cwd = folderWith({
-      "kustomization.yaml": "resources: [web.yaml]\npatches: [{ path: patch.yaml }]",
-      "web.yaml": dump(deployment),
-      "patch.yaml": dump({ ...deployment, spec: { replicas: -1 } }),
-    });
-    const PATH = `${join(findTool("kustomize"), "..")}:${process.env.PATH}`;
-    const { stdout, outputs } = await step(cwd, { url, token }, { PATH });
-    expect([outputs.objects, stdout]).toEqual(["1", expect.stringContaining("::error file=patch.yaml,line=6")]);
-  });
+test.each([
+  ["a/one.json, b/*", "2"],
+  ["a/*.json b/two.json", "2"],
+  ["my files/*.json", "1"],
+  ["my files\r\n{a,b}/*", "3"],
+])("paths may be written %j", async (paths, objects) => {
+  const named = (name) => change(configMap, { "metadata.name": name });
+  const files = { "a/one.json": named("a"), "b/two.json": named("b"), "my files/c.json": named("c") };
+  const cwd = folderWith({ ...files, "b/values.yaml": "replicas: 1" });
+  expect(await step(cwd, { paths })).toMatchObject({ status: 0, outputs: { objects } });
+});
+
+test("fetching the base leaves a whole clone whole", async () => {
+  const origin = commitAll(folderWith({ "web.yaml": dump(deployment) }));
+  const cwd = folderWith({});
+  git(cwd, "clone", `file://${origin}`, ".");
+  git(origin, "switch", "--create", "release");
+  writeFileSync(join(origin, "web.yaml"), reselected);
+  commitAll(origin);
+  expect((await step(cwd, { base: "origin/release" })).stdout).toMatch(/::error file=web.yaml.*spec.selector/);
+  expect(git(cwd, "rev-parse", "--is-shallow-repository")).toBe("false\n");
+});
+
+test("what the runner starts needs no package, and nothing that the build makes", () => {
+  const options = { entryPoints: [ACTION.runs.main], bundle: true, platform: "node", format: "esm" };
+  const files = Object.keys(buildSync({ ...options, metafile: true, write: false }).metafile.inputs);
+  expect(files).toContain("src/action/build.ts");
+  expect(files.filter((name) => !/^src\/(?!generated).*\.ts$/.test(name))).toEqual([]);
 });

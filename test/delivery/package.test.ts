@@ -1,5 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { commitAll, copyProject } from "../support/checkout.ts";
@@ -24,6 +25,7 @@ test.each([
   const cwd = folderWith({ "package.json": {}, "pod.json": privilegedPod });
   npm(cwd, "install", "--prefix", cwd, ...flags, source());
   const command = join(cwd, bin, "kubeverdict");
+  expect(readFileSync(join(realpathSync(command), "../THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^commander \d/m);
 
   const checked = spawnSync(command, ["check", "pod.json", "--modules=pod-security-baseline"], { cwd });
   expect([checked.status, String(checked.stdout)]).toEqual([1, expect.stringContaining("is privileged")]);

@@ -51,6 +51,24 @@ spec:
           fields:
             spec.providerID: { immutable: true }
 
+    - name: avoided-pods
+      reason: The annotation names the controllers whose Pods should keep off the node.
+      each: &avoidedPods core/Node.metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"]
+      when: self != ''
+      fields:
+        .: { format: json }
+      fix: Remove the annotation, which no scheduler reads, and use a taint.
+
+    - name: avoided-controller
+      reason: The annotation names the controllers whose Pods should keep off the node.
+      each: *avoidedPods
+      parse: { matching: '^\s*\{' }
+      checks:
+        - each: preferAvoidPods
+          require: type(self) == list && self.all(entry, entry.?podSignature.?podController.?controller.orValue(false) == true)
+          message: preferAvoidPods is a list, and each entry needs a podSignature.podController whose controller is true.
+          fix: Remove the annotation, which no scheduler reads, and use a taint.
+
     - name: retired-node-field
       reason: Nothing reads this field any more.
       action: warn

@@ -129,6 +129,21 @@ spec:
         restartPolicyRules[].exitCodes.operator: { required: true, enum: [In, NotIn] }
         restartPolicyRules[].exitCodes.values: { maxSize: 255 }
 
+    - name: restart-all-containers
+      reason: These need the RestartAllContainersOnContainerExits feature gate, which is on from 1.36.
+      each: Container.restartPolicyRules
+      kubernetes: ">=1.35 <1.36"
+      when: self != oldSelf
+      checks:
+        - each: "[].action"
+          require: self != 'RestartAllContainers'
+          message: The action RestartAllContainers needs Kubernetes 1.36.
+          fix: Use Restart.
+        - when: enclosing.Container in enclosing.PodSpec.?initContainers.orValue([])
+          require: enclosing.Container.?restartPolicy != optional.of('Always')
+          message: Before Kubernetes 1.36 a sidecar cannot have restartPolicyRules.
+          fix: Remove them.
+
     - name: init-container
       reason: An init container runs to its end before the next starts, unless it is a sidecar.
       each: PodSpec.initContainers[]
@@ -158,3 +173,13 @@ spec:
           require: self != 'RestartContainer' || enclosing.PodSpec.restartPolicy != 'Never'
           message: A resize cannot restart a container of a Pod that never restarts.
           fix: Use NotRequired.
+
+    - name: init-container-resize
+      reason: An init container that has run to its end is not started again.
+      each: PodSpec.initContainers[].resizePolicy[].restartPolicy
+      kubernetes: ">=1.36"
+      when: self == 'RestartContainer' && enclosing.Container.?restartPolicy != optional.of('Always')
+      # An object that has it already may keep it.
+      require: self == oldSelf
+      message: A resize cannot restart an init container that is no sidecar.
+      fix: Use NotRequired.

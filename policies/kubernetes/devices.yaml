@@ -28,6 +28,11 @@ spec:
           at: parameters
           message: parameters must be a mapping.
           fix: Write the driver's configuration object here.
+        - each: parameters
+          when: self != oldSelf
+          require: jsonSize(self) <= 10240
+          message: The parameters are ${jsonSize(self)} bytes of JSON, and the most is 10240.
+          fix: Keep large settings in a ConfigMap that the driver reads.
 
     - name: device-claim
       reason: Constraints and configuration refer to requests by name.
@@ -104,34 +109,3 @@ spec:
       operations: [UPDATE]
       fields:
         spec: { immutable: true }
-
-    - name: resource-slice
-      reason: A slice is a part of one driver's pool, on one set of nodes.
-      each: resource.k8s.io/v1/ResourceSliceSpec
-      checks:
-        - fields:
-            .: { exactlyOne: [nodeName, nodeSelector, allNodes, perDeviceNodeSelection] }
-            driver: { required: true, format: driver-name, immutable: true }
-            nodeName: { format: dns-subdomain, immutable: true }
-            allNodes: { enum: [true] }
-            nodeSelector.nodeSelectorTerms: { maxSize: 1 }
-            pool.name: { maxSize: 253, immutable: true }
-            pool.generation: { min: 0 }
-            pool.resourceSliceCount: { required: true, min: 1 }
-            devices: { maxSize: 128, unique: name }
-            devices[].name: { required: true, format: dns-label }
-            devices[].attributes[]: { exactlyOne: [bool, int, string, version, bools, ints, strings, versions] }
-            devices[].attributes[].string: { maxSize: 64 }
-            devices[].attributes[].version: { maxSize: 64, format: semver }
-        - each: pool.name
-          require: self.split('/').all(part, part.hasFormat('dns-subdomain'))
-          message: ${quote(self)} is not the name of a pool.
-          fix: Write DNS names with slashes between them.
-        - each: ["devices[].attributes[]", "devices[].capacity[]"]
-          variables:
-            parts: key.split('/')
-            isDomainValid: variables.parts.size() == 1 || variables.parts[0].hasFormat('driver-name')
-            name: variables.parts.last().value()
-          require: variables.parts.size() > 2 || variables.isDomainValid && variables.name.hasFormat('identifier') && variables.name.size() <= 32
-          message: ${quote(key)} is not the name of an attribute.
-          fix: Write an identifier of at most 32 characters, with or without a domain before it.

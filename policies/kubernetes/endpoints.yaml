@@ -65,6 +65,11 @@ spec:
           message: ${quote(self)} is not an ${object.addressType} address.
           fix: Move it to a slice of the other type.
         - each: endpoints[].addresses[]
+          kubernetes: ">=1.33"
+          when: object.addressType == 'IPv6' && self.hasFormat('ipv6') && self != oldSelf
+          fields:
+            .: { format: canonical-ip }
+        - each: endpoints[].addresses[]
           when: object.addressType == 'FQDN'
           fields:
             .: { format: domain }

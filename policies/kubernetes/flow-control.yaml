@@ -110,3 +110,40 @@ spec:
           at: handSize
           message: A hand of ${self.handSize} cannot be dealt from ${self.queues} queues.
           fix: Keep handSize at most queues, and queues to the power of handSize at most 2^60.
+
+    - name: mandatory-flow-schema
+      reason: Every request must match a schema, and those of administrators must never wait.
+      each: FlowSchemaSpec
+      when: object.metadata.?name.orValue('') in ['exempt', 'catch-all']
+      variables:
+        isExempt: object.metadata.name == 'exempt'
+        groups: "variables.isExempt ? ['system:masters'] : ['system:unauthenticated', 'system:authenticated']"
+        all: dyn(['*'])
+        everything: >-
+          {'subjects': dyn(variables.groups.map(name, {'kind': dyn('Group'), 'group': dyn({'name': name})})),
+           'resourceRules': dyn([{'verbs': variables.all, 'apiGroups': variables.all, 'resources': variables.all,
+                                  'namespaces': variables.all, 'clusterScope': dyn(true)}]),
+           'nonResourceRules': dyn([{'verbs': variables.all, 'nonResourceURLs': variables.all}])}
+      checks:
+        - require: self.priorityLevelConfiguration.name == object.metadata.name
+          at: priorityLevelConfiguration.name
+        - require: "self.matchingPrecedence == (variables.isExempt ? 1 : 10000)"
+          at: matchingPrecedence
+        - require: "self.?distinguisherMethod.?type.orValue('') == (variables.isExempt ? '' : 'ByUser')"
+          at: distinguisherMethod
+        - require: dyn(self.?rules.orValue([])) == [variables.everything]
+          at: rules
+      message: The spec of the schema named ${object.metadata.name} is fixed.
+      fix: Give your schema another name.
+
+    - name: mandatory-priority-level
+      reason: Requests that no other schema matches must get a small share, and no queue.
+      each: PriorityLevelConfigurationSpec.limited
+      when: object.metadata.?name.orValue('') == 'catch-all'
+      fields:
+        nominalConcurrencyShares: { enum: [5] }
+        lendablePercent: { enum: [0] }
+        borrowingLimitPercent: { forbidden: true }
+        limitResponse.type: { enum: [Reject] }
+      message: The spec of the level named catch-all is fixed.
+      fix: Give your level another name.

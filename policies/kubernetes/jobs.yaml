@@ -92,6 +92,15 @@ spec:
           message: maxFailedIndexes needs backoffLimitPerIndex, and cannot be more than completions.
           fix: Set backoffLimitPerIndex, or lower maxFailedIndexes.
 
+    - name: large-indexed-job
+      reason: The status of a Job lists its indexes, and may outgrow the object when many fail.
+      action: warn
+      each: JobSpec.parallelism
+      when: self > 10000 && enclosing.JobSpec.?completionMode == optional.of('Indexed')
+      require: enclosing.JobSpec.?completions.orValue(0) <= 100000
+      message: With over 100000 completions and over 10000 Pods at once, the Job may lose track of its indexes.
+      fix: Lower parallelism to 10000, or split the Job.
+
     - name: pod-failure-policy
       reason: The policy judges Pods that have ended.
       each: JobSpec

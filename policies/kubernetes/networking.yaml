@@ -122,37 +122,10 @@ spec:
           message: A peer with an ipBlock cannot have a selector too.
           fix: Start a new peer with a dash.
         - each: ipBlock.except[]
-          when: isCIDR(self) && isCIDR(enclosing.IPBlock.cidr)
-          variables:
-            block: cidr(enclosing.IPBlock.cidr)
-            hole: cidr(self).masked()
-          require: variables.block.containsIP(variables.hole.ip()) && variables.block.prefixLength() < variables.hole.prefixLength()
+          when: self.hasFormat('cidr') && enclosing.IPBlock.cidr.hasFormat('cidr')
+          require: self.isSubnetOf(enclosing.IPBlock.cidr)
           message: ${self} is not a smaller range inside ${enclosing.IPBlock.cidr}.
           fix: Remove it, or correct one of the two.
-
-    - name: ambiguous-address
-      reason: Programs disagree on leading zeros, and on host bits in a range.
-      action: warn
-      kubernetes: ">=1.33"
-      each:
-        - PodDNSConfig.nameservers[]
-        - HostAlias.ip
-        - ServiceSpec.clusterIPs[]
-        - ServiceSpec.externalIPs[]
-        - ServiceSpec.loadBalancerIP
-        - ServiceSpec.loadBalancerSourceRanges[]
-        - EndpointAddress.ip
-        - Endpoint.addresses[]
-        - IPBlock.cidr
-        - IPBlock.except[]
-        - NodeSpec.podCIDRs[]
-      checks:
-        - when: self.hasFormat('ip')
-          fields:
-            .: { format: canonical-ip }
-        - when: self.hasFormat('cidr')
-          fields:
-            .: { format: canonical-cidr }
 
     - name: ip-address
       reason: The name is the address, so that no address is allocated twice.

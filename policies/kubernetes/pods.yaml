@@ -111,6 +111,11 @@ spec:
           require: has(variables.spec.nodeName)
           message: A mirror Pod must name its node.
           fix: Remove the annotation, which the kubelet sets for static Pods.
+        - each: metadata.annotations["kubernetes.io/config.mirror"]
+          when: variables.isPod
+          require: "!has(variables.spec.resourceClaims)"
+          message: A mirror Pod cannot have resource claims.
+          fix: Remove the annotation, or resourceClaims.
         - each: metadata.annotations["controller.kubernetes.io/pod-deletion-cost"]
           require: self.matches('^(0|-[0-9]{1,10}|[1-9][0-9]{0,9})$') && int(self) >= -2147483648 && int(self) <= 2147483647
           message: ${quote(self)} is not a 32-bit integer.

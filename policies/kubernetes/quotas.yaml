@@ -23,6 +23,23 @@ spec:
           fields:
             .: { format: whole-quantity }
 
+    - name: quota-above-limit
+      reason: No Pod asks for more than its limit, so the quota of requests can never be used up.
+      action: warn
+      each: ResourceQuotaSpec.hard
+      kubernetes: ">=1.35"
+      operations: [CREATE]
+      variables: { hard: self }
+      checks:
+        - each: [cpu, memory, '["requests.cpu"]', '["requests.memory"]', '["requests.ephemeral-storage"]']
+          variables:
+            limit: "'limits.' + key.replace('requests.', '')"
+            isOverridden: "'requests.' + key in variables.hard"
+          when: variables.limit in variables.hard && !variables.isOverridden
+          require: "!quantity(self).isGreaterThan(quantity(variables.hard[variables.limit]))"
+          message: The quota of ${key}, ${self}, is above that of ${variables.limit}.
+          fix: Lower it to ${variables.hard[variables.limit]}, or raise ${variables.limit}.
+
     - name: quota-scope
       reason: A scope picks Pods or claims, so it can only limit what they use.
       each: ResourceQuotaSpec
@@ -140,9 +157,9 @@ spec:
           fix: Remove it from defaultRequest.
         - each: maxLimitRequestRatio[]
           variables:
-            ratio: quantity(self).asApproximateFloat()
+            ratio: quantity(self).inThousandths() / 1000.0
             isBounded: key in variables.min && key in variables.max
-            widest: quantity(variables.max[key]).asApproximateFloat() / quantity(variables.min[key]).asApproximateFloat()
+            widest: quantity(variables.max[key]).inThousandths() / quantity(variables.min[key]).inThousandths()
           require: variables.ratio >= 1.0 && !(variables.isBounded && variables.ratio > variables.widest)
           message: The ratio for ${key} must be from 1 to max divided by min.
           fix: Correct the ratio.

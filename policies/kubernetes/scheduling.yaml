@@ -89,6 +89,11 @@ spec:
           require: variables.timesInSelector == 0 || variables.timesInSelector == 1 && !variables.countsItself
           message: ${quote(self)} is also in the labelSelector.
           fix: Keep it in one of the two.
+        - each: matchLabelKeys[]
+          when: variables.isMerged && self in variables.added
+          uniqueBy: self
+          message: ${quote(self)} is listed twice, and would be added to the labelSelector twice.
+          fix: Remove one of the two.
 
     - name: topology-spread
       reason: The scheduler counts Pods for each value of the topology key.
@@ -161,9 +166,12 @@ spec:
         - CSIStorageCapacity.nodeTopology.matchExpressions[].key
       variables:
         label: "key in ['key', 'topologyKey'] ? self : key"
-      require: "!(variables.label in variables.renamedNodeLabels)"
+      checks:
+        - require: "!(variables.label in variables.renamedNodeLabels)"
+          fix: Use ${variables.renamedNodeLabels[variables.label]}.
+        - require: "!(variables.label in ['app.kubernetes.io/created-by', 'scheduler.alpha.kubernetes.io/preferAvoidPods'])"
+          fix: Use a label of your own.
       message: The node label ${variables.label} is deprecated.
-      fix: Use ${variables.renamedNodeLabels[variables.label]}.
 
     - name: priority-class
       reason: The highest priorities are kept for the cluster's own Pods.

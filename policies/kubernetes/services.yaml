@@ -205,7 +205,7 @@ spec:
           fix: Remove loadBalancerIP, externalIPs and sessionAffinity.
 
     - name: deprecated-service-setting
-      reason: It has a new name.
+      reason: Something newer has replaced it.
       action: warn
       each: core/Service
       checks:
@@ -219,6 +219,13 @@ spec:
           require: self != 'PreferClose'
           message: PreferClose is deprecated.
           fix: Use PreferSameZone, which does the same.
+        # A Service that ignores the field has its own warning.
+        - kubernetes: ">=1.36"
+          when: self.spec.type != 'ExternalName' && self.spec.?clusterIP.orValue('') != 'None'
+          fields:
+            spec.externalIPs: { forbidden: true }
+          message: externalIPs is deprecated, and some clusters no longer implement it.
+          fix: Use a LoadBalancer, a NodePort or a Gateway.
 
     - name: node-port-range
       reason: The server refuses a node port outside the range that it was started with.

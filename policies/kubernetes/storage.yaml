@@ -145,6 +145,17 @@ spec:
           fields:
             volumeAttributesClassName, csi: { required: true }
 
+    - name: mount-options-annotation
+      reason: Only some of the built-in plugins read the annotation.
+      each: PersistentVolume.metadata.annotations["volume.beta.kubernetes.io/mount-options"]
+      variables:
+        readers: >-
+          ['awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'gcePersistentDisk', 'glusterfs', 'iscsi',
+           'nfs', 'photonPersistentDisk', 'quobyte', 'rbd', 'vsphereVolume']
+      require: variables.readers.exists(source, source in dyn(object.spec))
+      message: This type of volume cannot have the mount-options annotation.
+      fix: Use spec.mountOptions.
+
     - name: persistent-volume-update
       reason: Pods may be using the volume.
       each: PersistentVolume.spec
@@ -188,6 +199,12 @@ spec:
             metadata.annotations["volume.beta.kubernetes.io/storage-class"]: { forbidden: true }
           message: The storage-class annotation is deprecated.
           fix: Use spec.storageClassName.
+        - when: object.kind == 'PersistentVolume'
+          kubernetes: ">=1.31"
+          fields:
+            metadata.annotations["volume.beta.kubernetes.io/mount-options"]: { forbidden: true }
+          message: The mount-options annotation is deprecated.
+          fix: Use spec.mountOptions.
         - require: dyn(self.spec).?persistentVolumeReclaimPolicy.orValue('') != 'Recycle'
           message: The reclaim policy Recycle is deprecated.
           fix: Use dynamic provisioning.
@@ -247,6 +264,21 @@ spec:
           at: audience
           message: Another token already has this audience.
           fix: Remove one of the two.
+        - when: "!has(self.tokenRequests)"
+          fields:
+            serviceAccountTokenInSecrets: { forbidden: true }
+          message: The driver asks for no tokens.
+          fix: Remove serviceAccountTokenInSecrets, or add tokenRequests.
+
+    - name: csi-token-delivery
+      reason: A token that a driver gets among the attributes of a volume may end up in its log.
+      action: warn
+      each: CSIDriverSpec.tokenRequests
+      kubernetes: ">=1.35"
+      when: self != oldSelf
+      require: has(enclosing.CSIDriverSpec.serviceAccountTokenInSecrets)
+      message: The driver asks for tokens, and serviceAccountTokenInSecrets does not say how it gets them.
+      fix: Set serviceAccountTokenInSecrets to true if the driver supports that, and otherwise to false.
 
     - name: csi-node
       reason: It lists each driver of a node once.

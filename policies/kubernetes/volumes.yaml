@@ -181,7 +181,8 @@ spec:
         projections: dyn(self).?sources.orValue([]).map(source, source.transformList(kind, each, each)).flatten()
         # A token is one file, and the other sources list theirs.
         files: (variables.projections + [dyn(self)]).map(source, source.?items.orValue([source])).flatten()
-        paths: variables.files.map(file, has(file.path), file.path + '/').sort()
+        # Each ends with exactly one slash.
+        paths: variables.files.map(file, has(file.path), file.path.find('(?s)^.*[^/]') + '/').sort()
       require: variables.paths.all(index, path, index == 0 || !path.startsWith(variables.paths[index - 1]))
       message: Two files of this volume have the same path, or one is inside the other.
       fix: Give each file its own path.

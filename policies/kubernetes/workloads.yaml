@@ -67,6 +67,20 @@ spec:
           message: progressDeadlineSeconds, ${self.progressDeadlineSeconds}, must be more than minReadySeconds.
           fix: Raise it above ${self.?minReadySeconds.orValue(0)}.
 
+    - name: revision-annotation
+      reason: The server reads these annotations as fields that older API versions had.
+      each: [Deployment, DaemonSet]
+      checks:
+        - each: metadata.annotations["deprecated.deployment.rollback.to"]
+          when: object.kind == 'Deployment' && self != ''
+          require: self.hasFormat('integer') && int(self) >= 0
+          message: ${quote(self)} is not the number of a revision.
+          fix: Remove the annotation, and use kubectl rollout undo.
+        - when: object.kind == 'DaemonSet'
+          fields:
+            metadata.annotations["deprecated.daemonset.template.generation"]: { format: integer }
+          fix: Remove the annotation, which the server sets.
+
     - name: unused-rolling-update
       reason: Only a rolling update has these settings.
       each: [DeploymentStrategy, StatefulSetUpdateStrategy]

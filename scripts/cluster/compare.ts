@@ -13,8 +13,6 @@ const CLUSTER_STATE = new RegExp(
     'for bound claims[^]*("storage"|[+] +"VolumeAttributesClassName")',
     "admin access to devices",
     "is already marked as default",
-    // The server's own schemas and levels have a fixed spec.
-    "spec of '(exempt|catch-all)'",
   ].join("|"),
 );
 

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../primitives/diagnostic.ts";
-import type { FieldPath, PathStep } from "../primitives/field-path.ts";
+import { type FieldPath, type PathStep, valueAt } from "../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { formatRelease, inRange, type Release } from "../primitives/release.ts";
@@ -9,6 +9,7 @@ import { derived } from "./codes.ts";
 import { type Defaulter, defaulterOf } from "./defaults/index.ts";
 import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";
 import { unknownField, wrongType } from "./mismatches.ts";
+import { OMITTERS, type Omission, type Omitter } from "./omissions.ts";
 import { EMPTY_SCALARS, SCALAR_DECODERS, Undecodable } from "./scalars.ts";
 import {
   type Field,
@@ -31,8 +32,8 @@ export interface Decoded {
   readonly problems: Diagnostic[];
   /** `forValidation` would give another object. */
   readonly differsForValidation?: boolean;
-  /** The parts that the server drops before it validates. */
-  readonly unvalidated?: readonly FieldPath[];
+  /** The list items that `forValidation` took out. */
+  readonly omissions?: readonly Omission[];
 }
 
 /** What decoding a struct takes. */
@@ -40,6 +41,7 @@ interface Plan {
   readonly fields: ReadonlyMap<string, Field>;
   readonly neverAbsent: readonly { readonly name: string; readonly field: Field }[];
   readonly defaulter: Defaulter | undefined;
+  readonly omitter: Omitter | undefined;
   readonly gated: readonly { readonly name: string; readonly gate: FeatureGate }[];
   /** The release from which no field is gated. */
   readonly allOnSince: Release;
@@ -50,6 +52,7 @@ const REFUSED_WHEN_EMPTY = new Set(
   Object.entries({
     "apiextensions.k8s.io/v1/JSONSchemaProps": ["dependencies", "allOf", "anyOf", "oneOf", "enum"],
     "autoscaling/v2/HPAScalingRules": ["policies"],
+    "core/v1/PodSecurityContext": ["supplementalGroups"],
     "core/v1/PodSpec": ["overhead"],
     "core/v1/ResourceRequirements": ["claims"],
     "meta/v1/ObjectMeta": ["finalizers", "managedFields", "ownerReferences"],
@@ -68,6 +71,7 @@ function planOf(struct: Struct): Plan {
       field.empty === "always" || field.empty === "null" ? { name, field } : [],
     ),
     defaulter: defaulterOf(struct),
+    omitter: OMITTERS.get(struct.id),
     gated,
     allOnSince: Math.max(0, ...gated.map(({ gate }) => gate.onSince)),
   };
@@ -87,13 +91,15 @@ function isEmpty(value: Json, schema: Schema): boolean {
 
 class Decoder {
   readonly problems: Diagnostic[] = [];
-  readonly unvalidated: FieldPath[] = [];
+  readonly omissions: Omission[] = [];
   differsForValidation = false;
   private readonly release: Release;
   private readonly forValidation: boolean;
   /** The nearest release that has schemas. */
   private readonly schemaRelease: Release;
   private readonly path: PathStep[] = [];
+  /** The last struct that a gate left with nothing in it. */
+  private emptied: JsonObject | undefined;
 
   constructor(options: DecodeOptions) {
     this.release = options.release;
@@ -102,7 +108,7 @@ class Decoder {
   }
 
   struct(source: JsonObject, struct: Struct): JsonObject {
-    const { fields, neverAbsent, defaulter, gated, allOnSince } = plans.get(struct) ?? planOf(struct);
+    const { fields, neverAbsent, defaulter, omitter, gated, allOnSince } = plans.get(struct) ?? planOf(struct);
     const object: JsonObject = {};
     for (const name in source) {
       const value = source[name] ?? null;
@@ -129,6 +135,7 @@ class Decoder {
     if (release < allOnSince)
       for (const { name, gate } of gated)
         if (release < gate.onSince && object[name] !== undefined) this.gate(object, name, gate);
+    if (omitter) for (const omission of omitter(object, release)) this.omit(object, omission);
     return object;
   }
 
@@ -139,6 +146,7 @@ class Decoder {
     if (value === null || (alternative === "list" && typeof value !== "object")) return;
     const isAlternative = alternative && (alternative === "list" ? Array.isArray(value) : typeof value === "boolean");
     const decoded = isAlternative ? value : this.value(value, field.schema);
+    if (decoded === this.emptied) return;
     if (field.empty || !isEmpty(decoded, field.schema)) object[name] = decoded;
     else if (REFUSED_WHEN_EMPTY.has(field)) {
       this.differsForValidation = true;
@@ -235,9 +243,17 @@ class Decoder {
       message,
       fix: "Turn the gate on, or remove the field.",
     });
-    if (gate.dropsHolder) this.unvalidated.push([...this.path]);
     this.differsForValidation = true;
-    if (this.forValidation && !gate.isValidated) delete object[name];
+    if (!this.forValidation || this.release <= (gate.keptUntil ?? -1)) return;
+    delete object[name];
+    if (gate.dropsEmptyHolder && Object.keys(object).length === 0) this.emptied = object;
+  }
+
+  private omit(object: JsonObject, { list, index }: Omission): void {
+    this.differsForValidation = true;
+    if (!this.forValidation) return;
+    (valueAt(object, list) as Json[]).splice(index, 1);
+    this.omissions.push({ list: [...this.path, ...list], index });
   }
 }
 
@@ -245,6 +261,6 @@ class Decoder {
 export function decode(source: JsonObject, struct: Struct, options: DecodeOptions): Decoded {
   const decoder = new Decoder(options);
   const object = decoder.struct(source, struct);
-  const { problems, differsForValidation, unvalidated } = decoder;
-  return { object, problems, differsForValidation, unvalidated };
+  const { problems, differsForValidation, omissions } = decoder;
+  return { object, problems, differsForValidation, omissions };
 }

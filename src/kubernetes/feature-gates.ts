@@ -8,13 +8,14 @@ export interface FeatureGate {
   readonly onSince: Release;
   /** For a gate that drops the field only from some of the values of its type. */
   readonly reaches?: (path: FieldPath, release: Release, value: Json | undefined) => boolean;
-  /** Validation sees the field even with the gate off. */
-  readonly isValidated?: boolean;
-  /** What holds the field is dropped with it. */
-  readonly dropsHolder?: boolean;
+  /** Up to this release the field stays where it is, even with the gate off. */
+  readonly keptUntil?: Release;
+  /** What holds the field is dropped too, if it holds nothing else. */
+  readonly dropsEmptyHolder?: boolean;
 }
 
 const NOT_YET = Infinity;
+export const IMAGE_VOLUMES_SINCE: Release = 35;
 
 /** While its gate is off, the server accepts a field and drops it without a word. */
 const GATES: readonly (readonly [name: string, onSince: Release, fields: string])[] = [
@@ -32,14 +33,18 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
   ["DRADeviceBindingConditions", 36, "Device.bindsToNode Device.bindingConditions Device.bindingFailureConditions"],
   ["DRADeviceTaints", 36, "ExactDeviceRequest.tolerations DeviceSubRequest.tolerations Device.taints"],
   ["DRAExtendedResource", 36, "DeviceClassSpec.extendedResourceName"],
+  ["DRAListTypeAttributes", NOT_YET, "DeviceAttribute.bools DeviceAttribute.ints"],
+  ["DRAListTypeAttributes", NOT_YET, "DeviceAttribute.strings DeviceAttribute.versions"],
+  ["DRANodeAllocatableResources", NOT_YET, "Device.nodeAllocatableResourceMappings"],
   ["DRAPartitionableDevices", 36, "ResourceSliceSpec.sharedCounters ResourceSliceSpec.perDeviceNodeSelection"],
   ["DRAPartitionableDevices", 36, "Device.consumesCounters Device.nodeName Device.nodeSelector Device.allNodes"],
   ["DynamicResourceAllocation", 34, "PodSpec.resourceClaims ResourceRequirements.claims"],
   ["CoordinatedLeaderElection", NOT_YET, "LeaseSpec.strategy LeaseSpec.preferredHolder"],
   ["EnvFiles", 35, "EnvVarSource.fileKeyRef"],
+  ["GenericWorkload", NOT_YET, "PodSpec.workloadRef PodSpec.schedulingGroup"],
   ["HostnameOverride", 35, "PodSpec.hostnameOverride"],
   ["HPAConfigurableTolerance", 35, "HPAScalingRules.tolerance"],
-  ["ImageVolume", 35, "Volume.image"],
+  ["ImageVolume", IMAGE_VOLUMES_SINCE, "Volume.image"],
   ["InPlacePodVerticalScaling", 33, "Container.resizePolicy EphemeralContainer.resizePolicy"],
   ["JobManagedBy", 32, "JobSpec.managedBy"],
   ["JobSuccessPolicy", 31, "JobSpec.successPolicy"],
@@ -61,17 +66,22 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
     34,
     "PersistentVolumeClaimSpec.volumeAttributesClassName PersistentVolumeSpec.volumeAttributesClassName",
   ],
+  ["VolumeLimitScaling", NOT_YET, "CSIDriverSpec.preventPodSchedulingIfMissing"],
 ];
 
-const VALIDATED = ["distinctAttribute", "image", "tolerations"];
+/** By the field's name. */
+const PECULIARITIES: Readonly<Record<string, Partial<FeatureGate>>> = {
+  distinctAttribute: { keptUntil: 34 },
+  tolerations: { keptUntil: 34 },
+  // The whole volume is omitted, and is found by this field.
+  image: { keptUntil: Infinity },
+  stopSignal: { dropsEmptyHolder: true },
+};
 
 const gatedFields = new Map<string, [field: string, gate: FeatureGate][]>();
 for (const [name, onSince, fields] of GATES) {
   for (const [type = "", field = ""] of fields.split(" ").map((place) => place.split("."))) {
-    gatedFields.set(type, [
-      ...(gatedFields.get(type) ?? []),
-      [field, { name, onSince, isValidated: VALIDATED.includes(field), dropsHolder: field === "image" }],
-    ]);
+    gatedFields.set(type, [...(gatedFields.get(type) ?? []), [field, { name, onSince, ...PECULIARITIES[field] }]]);
   }
 }
 // Earlier releases refuse the restart policy of a main container, and an init container may always have one.

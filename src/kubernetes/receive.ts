@@ -43,18 +43,20 @@ export function receive(
   kind: Kind,
   reception: Reception,
 ): Received {
-  const { object: created, problems, differsForValidation, unvalidated } = decodeAs(source, kind, reception);
+  const decoded = decodeAs(source, kind, reception);
+  const { object: created, problems, differsForValidation } = decoded;
   if (!previous) {
     placeInNamespace(created, kind, reception.namespace);
     const warnings = prepareCreation(created, kind, reception.release, reception.now);
-    return { object: created, oldObject: null, problems: problems.concat(warnings), differsForValidation, unvalidated };
+    const { omissions } = decoded;
+    return { object: created, oldObject: null, problems: problems.concat(warnings), differsForValidation, omissions };
   }
   const oldObject = asStored({ ...previous, apiVersion: source.apiVersion ?? "" }, kind, reception);
   // A custom resource gets its defaults anew on each read, so nothing of the old one lingers.
   const merges = kind.origin === "built-in" && previous.apiVersion === source.apiVersion;
   const merged = merges && serverSideApply(oldObject, previouslyApplied(previous), source, kind.struct);
-  const object = merged ? decodeAs(merged, kind, reception).object : created;
+  const { object, omissions } = merged ? decodeAs(merged, kind, reception) : decoded;
   placeInNamespace(object, kind, reception.namespace);
   prepareUpdate(object, oldObject, kind);
-  return { object, oldObject, problems, differsForValidation, unvalidated };
+  return { object, oldObject, problems, differsForValidation, omissions };
 }

@@ -91,6 +91,13 @@ export function containsIp(network: Cidr, address: IpAddress): boolean {
   return network.address.family === address.family && network.address.bits >> hostBits === address.bits >> hostBits;
 }
 
+/** Whether a range is a smaller part of another. As in Go, an IPv4 range that is written as IPv6 counts as IPv4. */
+export function isSubnet(inner: Cidr, outer: Cidr): boolean {
+  const { address, prefixLength } = masked(outer);
+  const network = isMapped(address) ? { address: unmap(address), prefixLength: prefixLength - 96 } : outer;
+  return inner.prefixLength > outer.prefixLength && containsIp(network, unmap(masked(inner).address));
+}
+
 export const isUnspecified = ({ bits }: IpAddress): boolean => bits === 0n;
 
 export const isLoopback = ({ family, bits }: IpAddress): boolean => (family === 4 ? bits >> 24n === 127n : bits === 1n);

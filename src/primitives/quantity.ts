@@ -115,6 +115,11 @@ export class Quantity {
     return Number(this.digits) * Number(`1e${this.scale}`);
   }
 
+  /** Rounded up. Unlike `asNumber`, it is exact for amounts such as `300m`. */
+  inThousandths(): number {
+    return Number(this.digitsAt(-3));
+  }
+
   /** The form that the server stores: `0.5` is `500m`, `1024Mi` is `1Gi`. */
   toString(): string {
     if (this.spelling !== undefined) return this.spelling;

@@ -5,13 +5,14 @@ import { customResourceProblems } from "../../kubernetes/custom/resource.ts";
 import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { DEFINITION_KIND, type Kind } from "../../kubernetes/kinds.ts";
 import { describeType } from "../../kubernetes/mismatches.ts";
+import { pathBefore } from "../../kubernetes/omissions.ts";
 import { type Received, receive } from "../../kubernetes/receive.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { isDenial } from "../../primitives/diagnostic.ts";
-import { formatPath, startsWith, valueAt } from "../../primitives/field-path.ts";
+import { formatPath, valueAt } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import { withEmbeddedTypes } from "../modules/embedded.ts";
@@ -19,6 +20,7 @@ import type { RuleSet } from "../modules/rule-set.ts";
 import { runRules, type Violation } from "../modules/run.ts";
 import { type Observations, UNSCREENED } from "../observations.ts";
 import { manifestSubject, type Subject } from "../subject.ts";
+import { annotationProblems } from "./annotations.ts";
 import { expressionProblems } from "./expressions.ts";
 
 export interface Submission {
@@ -99,12 +101,16 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
 
   // A value that could not be decoded is reported once, and what a rule then makes of it is noise.
   const malformed = received.problems.filter(isDenial).map(({ path }) => formatPath(path));
-  const dropped = received.unvalidated ?? [];
   const isNoise = ({ error, path }: Violation): boolean =>
-    (malformed.length > 0 && (error === true || malformed.includes(formatPath(path)))) ||
-    dropped.some((part) => startsWith(path, part));
+    malformed.length > 0 && (error === true || malformed.includes(formatPath(path)));
   const violations = runRules(rules, differs ? manifestSubject(validated, kind) : subject, context, UNSCREENED);
-  for (const violation of violations.items) if (!isNoise(violation)) found.add(violation);
+  for (const violation of violations.items) {
+    const written = validated.omissions?.length
+      ? { ...violation, path: pathBefore(validated.omissions, violation.path) }
+      : violation;
+    if (!isNoise(written)) found.add(written);
+  }
+  for (const problem of annotationProblems(subject, rules, context)) report(problem);
   for (const entry of violations.skipped) found.skip(entry);
   for (const violation of embeddedViolations(subject, rules, context)) found.add(violation);
 }

@@ -2,15 +2,16 @@ import { spend, spendOnText } from "../../cel/budget.ts";
 import { fail } from "../../cel/errors.ts";
 import { buildLibrary, type Declaration, type Library, type LiteralCheck } from "../../cel/library/declare.ts";
 import { display } from "../../cel/library/printf.ts";
-import { amount } from "../../cel/library/quantities.ts";
+import { type Amount, amount } from "../../cel/library/quantities.ts";
 import { serverFunctions } from "../../cel/library/server.ts";
-import { bytes, type List, Optional, type Value } from "../../cel/values.ts";
+import { bytes, double, type List, Optional, type Value } from "../../cel/values.ts";
 import { containersOf } from "../../kubernetes/defaults/defaulter.ts";
 import { combinedAmount } from "../../kubernetes/defaults/resources.ts";
 import { conflictingKeys, selects } from "../../kubernetes/selector.ts";
 import { decodeBase64 } from "../../primitives/base64.ts";
 import { parseImageReference } from "../../primitives/image-reference.ts";
-import { canonicalJson, type JsonObject } from "../../primitives/json.ts";
+import { type Cidr, isSubnet, parseCidr } from "../../primitives/ip.ts";
+import { canonicalJson, type Json, type JsonObject } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import { Quantity } from "../../primitives/quantity.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
@@ -72,12 +73,27 @@ function conflicts(selector: JsonObject): string[] {
   return conflictingKeys(selector);
 }
 
+function jsonSize(value: Json): number {
+  const text = canonicalJson(value);
+  spendOnText(text.length);
+  return byteLength(text);
+}
+
+function isSubnetOf(inner: string, outer: string): boolean {
+  const range = (text: string): Cidr =>
+    parseCidr(text, "legacy") ?? fail(`${quote(text)} is not a range of IP addresses`);
+  return isSubnet(range(inner), range(outer));
+}
+
 const extensions: readonly Declaration[] = [
   "cel.bind",
   ["quote(dyn): string", (value: Value) => (typeof value === "string" ? quote(value) : truncate(display(value), 80))],
   ["didYouMean(string, list<string>): string", suggest],
   ["<string>.hasFormat(string): bool", hasFormat, KNOWN_FORMAT],
   ["<string>.byteSize(): int", byteSize],
+  ["jsonSize(dyn): int", jsonSize],
+  ["<string>.isSubnetOf(string): bool", isSubnetOf],
+  ["<kubernetes.Quantity>.inThousandths(): double", ({ value }: Amount) => double(value.inThousandths())],
   ["<map<string, dyn>>.selects(map<string, string>): bool", matchesSelector],
   ["<map<string, dyn>>.conflictingKeys(): list<string>", conflicts],
   ["parseImage(string): optional<map<string, string>>", parsedImage],

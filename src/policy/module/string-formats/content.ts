@@ -25,6 +25,11 @@ function holdsPem(label: RegExp): (base64: string) => boolean {
 
 export const contentFormats: Formats = {
   percent: format("a percentage", /^\d+%$/, "Write a whole percentage such as 25%, or a number without quotes."),
+  integer: format(
+    "an integer of at most 64 bits",
+    (text) => /^[-+]?\d{1,63}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text),
+    "Write digits, with no point or unit.",
+  ),
   "natural-number": format(
     "a whole number of at most 63 bits",
     (text) => /^\d{1,63}$/.test(text) && BigInt(text) <= MAX_INT64,
@@ -42,6 +47,7 @@ export const contentFormats: Formats = {
     "Write five fields: minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday (0-6). Or use @hourly, @daily and the like.",
   ),
   "time-zone": format("a time zone", isTimeZone, "Use a name from the IANA database, such as Europe/Paris or Etc/UTC."),
+  json: format("a JSON object", isJsonObject, "Write an object in JSON, with its keys in double quotes."),
   "base64-json": format(
     "a JSON object in base64",
     (base64) => isJsonObject(textIn(base64)),

@@ -25,6 +25,16 @@ function address(test: (address: IpAddress) => boolean): (text: string) => boole
 
 const SPECIAL = [isUnspecified, isLoopback, isLinkLocalUnicast, isLinkLocalMulticast];
 
+function isStrictIp(text: string): boolean {
+  const parsed = parseIp(text);
+  return parsed !== undefined && !isMapped(parsed);
+}
+
+function isStrictCidr(text: string): boolean {
+  const parsed = parseCidr(text);
+  return parsed !== undefined && !isMapped(parsed.address) && masked(parsed).address.bits === parsed.address.bits;
+}
+
 function isCanonicalIp(text: string): boolean {
   const parsed = parseIp(text);
   return parsed !== undefined && !isMapped(parsed) && formatIp(parsed) === text;
@@ -67,6 +77,11 @@ export const networkFormats: Formats = {
     address((parsed) => !SPECIAL.some((isSpecial) => isSpecial(parsed))),
     "Write an address such as 10.9.8.7, and not a loopback, link-local or all-zero one.",
   ),
+  "strict-ip": format(
+    "an IP address that all programs read alike",
+    isStrictIp,
+    "Drop leading zeros, and write IPv4 without ::ffff:.",
+  ),
   "canonical-ip": format(
     "an IP address in its standard form",
     isCanonicalIp,
@@ -76,6 +91,11 @@ export const networkFormats: Formats = {
     "a range of IP addresses",
     (text) => parseCidr(text, "legacy") !== undefined,
     "Write an address and a prefix length, as in 10.9.8.0/24, or 10.9.8.7/32 for one host.",
+  ),
+  "strict-cidr": format(
+    "a range of IP addresses that all programs read alike",
+    isStrictCidr,
+    "Write the first address of the range, as in 10.9.8.0/24, or /32 for one host. Drop leading zeros and ::ffff:.",
   ),
   "canonical-cidr": format(
     "a range of IP addresses in its standard form",

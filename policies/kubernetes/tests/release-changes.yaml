@@ -1,0 +1,117 @@
+apiVersion: kubeverdict/v1
+kind: PolicyTests
+metadata: { module: kubernetes }
+spec:
+  kubernetes: "1.36"
+  objects:
+    pod:
+      apiVersion: v1
+      kind: Pod
+      metadata: { name: web, labels: { app: web } }
+      spec: { containers: [{ name: web, image: web }] }
+    quota: { apiVersion: v1, kind: ResourceQuota, metadata: { name: team }, spec: { hard: { limits.cpu: 2 } } }
+    driver: { apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: { name: a }, spec: {} }
+  cases:
+    - name: restarting all containers
+      set:
+        spec.containers[0].restartPolicy: Never
+        spec.containers[0].restartPolicyRules:
+          [{ action: RestartAllContainers, exitCodes: { operator: In, values: [1] } }]
+    - name: restarting all containers on 1.35
+      kubernetes: "1.35"
+      set:
+        spec.containers[0].restartPolicy: Never
+        spec.containers[0].restartPolicyRules:
+          [{ action: RestartAllContainers, exitCodes: { operator: In, values: [1] } }]
+      expect: [{ rule: restart-all-containers, path: "spec.containers[0].restartPolicyRules[0].action" }]
+    - name: rules of a main container that always restarts, on 1.35
+      kubernetes: "1.35"
+      set:
+        spec.containers[0].restartPolicy: Always
+        spec.containers[0].restartPolicyRules: [{ action: Restart, exitCodes: { operator: In, values: [1] } }]
+    - name: rules of a sidecar
+      set:
+        spec.initContainers:
+          - name: init
+            image: init
+            restartPolicy: Always
+            restartPolicyRules: [{ action: RestartAllContainers, exitCodes: { operator: In, values: [1] } }]
+    - name: rules of a sidecar on 1.35
+      kubernetes: "1.35"
+      set:
+        spec.initContainers:
+          - name: init
+            image: init
+            restartPolicy: Always
+            restartPolicyRules: [{ action: Restart, exitCodes: { operator: In, values: [1] } }]
+      expect: [{ rule: restart-all-containers, path: "spec.initContainers[0].restartPolicyRules" }]
+    - name: a resize restarts a sidecar
+      set:
+        spec.initContainers:
+          - name: init
+            image: init
+            restartPolicy: Always
+            resizePolicy: [{ resourceName: memory, restartPolicy: RestartContainer }]
+    - name: a resize restarts an init container
+      set:
+        spec.initContainers:
+          - name: init
+            image: init
+            resizePolicy: [{ resourceName: memory, restartPolicy: RestartContainer }]
+      expect: [{ rule: init-container-resize, path: "spec.initContainers[0].resizePolicy[0].restartPolicy" }]
+    - name: a resize restarts an init container on 1.35
+      kubernetes: "1.35"
+      set:
+        spec.initContainers:
+          - name: init
+            image: init
+            resizePolicy: [{ resourceName: memory, restartPolicy: RestartContainer }]
+    - name: a Pod keeps the init container that a resize restarts
+      was:
+        spec.initContainers:
+          - name: init
+            image: init
+            resizePolicy: [{ resourceName: memory, restartPolicy: RestartContainer }]
+      set:
+        metadata.labels.tier: front
+    - name: a quota of requests at that of limits
+      object: quota
+      set:
+        spec.hard["requests.cpu"]: 2000m
+    - name: a quota of requests above that of limits
+      object: quota
+      kubernetes: "1.35"
+      set:
+        spec.hard["requests.cpu"]: 3
+      expect: [{ rule: quota-above-limit, path: 'spec.hard["requests.cpu"]' }]
+    - name: a bare quota above that of limits
+      object: quota
+      set:
+        spec.hard.cpu: 3
+      expect: [{ rule: quota-above-limit, path: spec.hard.cpu }]
+    - name: a bare quota beside one of requests
+      object: quota
+      set:
+        spec.hard.cpu: 3
+        spec.hard["requests.cpu"]: 1
+    - name: 1.34 says nothing of such a quota
+      object: quota
+      kubernetes: "1.34"
+      set:
+        spec.hard.cpu: 3
+    - name: tokens in secrets
+      object: driver
+      set:
+        spec: { tokenRequests: [{ audience: a }], serviceAccountTokenInSecrets: true }
+    - name: no tokens, not even in secrets
+      object: driver
+      kubernetes: "1.35"
+      set:
+        spec.serviceAccountTokenInSecrets: false
+      expect: [{ rule: csi-driver, path: spec.serviceAccountTokenInSecrets }]
+    - name: tokens among the attributes of a volume
+      object: driver
+      kubernetes: "1.35"
+      set:
+        spec.tokenRequests: [{ audience: a }]
+      expect: [{ rule: csi-token-delivery, path: spec.tokenRequests }]

@@ -191,7 +191,11 @@ spec:
       action: warn
       each: Object.metadata.finalizers[]
       when: request.kind.group.contains('.') && !request.kind.group.endsWith('.k8s.io') && oldSelf == null
-      require: self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']
+      variables:
+        isKubernetes: self in ['kubernetes', 'orphan', 'foregroundDeletion']
+        # Their controllers look for exactly these names.
+        isGitOps: self.endsWith('.argocd.argoproj.io') || self == 'finalizers.fluxcd.io'
+      require: self.contains('/') || variables.isKubernetes || variables.isGitOps
       message: The finalizer ${quote(self)} has no domain.
       fix: *domain
 

@@ -8,7 +8,7 @@ import { InputError, LimitError } from "../primitives/errors.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { enumerate, quote } from "../primitives/wording.ts";
 
-export const PART_NAMES = ["manifest", "policy", "fact", "previous"] as const;
+export const PART_NAMES = ["manifest", "policy", "fact", "previous", "base", "unknown"] as const;
 export type Parts = Record<(typeof PART_NAMES)[number], Source[]>;
 
 const PATIENCE_MILLISECONDS = 1000;
@@ -78,7 +78,7 @@ export async function readFiles(request: HonoRequest): Promise<Source[]> {
 }
 
 export async function readParts(request: HonoRequest): Promise<Parts> {
-  const parts: Parts = { manifest: [], policy: [], fact: [], previous: [] };
+  const parts: Parts = { manifest: [], policy: [], fact: [], previous: [], base: [], unknown: [] };
   for (const [name, source] of await readNamedFiles(request, "manifest")) {
     const part = PART_NAMES.find((known) => known === name);
     if (!part) throw new InputError(`There is no part ${quote(name)}. Use ${enumerate(PART_NAMES, "or")}.`);
@@ -88,11 +88,14 @@ export async function readParts(request: HonoRequest): Promise<Parts> {
 }
 
 /** One YAML or JSON document of a given shape. An empty body is an empty mapping. */
-export async function readDocument<T>(request: HonoRequest, shape: z.ZodType<T>): Promise<T> {
-  const [document, another] = (await readFiles(request)).flatMap((source) => [...readDocuments(source)]);
+export const readDocument = async <T>(request: HonoRequest, shape: z.ZodType<T>): Promise<T> =>
+  documentIn(await readFiles(request), shape, "The body");
+
+export function documentIn<T>(sources: readonly Source[], shape: z.ZodType<T>, what: string): T {
+  const [document, another] = sources.flatMap((source) => [...readDocuments(source)]);
   if (document && "problem" in document)
-    throw new InputError(`The body is not YAML or JSON. ${document.problem.message}`);
-  if (another) throw new InputError("The body must be one document.");
+    throw new InputError(`${what} is not YAML or JSON. ${document.problem.message}`);
+  if (another) throw new InputError(`${what} must be one document.`);
   try {
     return parseWith(shape, document?.value ?? {});
   } catch (error) {

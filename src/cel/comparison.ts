@@ -3,6 +3,7 @@ import { compareText } from "../primitives/text.ts";
 import { lookUp } from "./access.ts";
 import { spend, spendOnText } from "./budget.ts";
 import { fail } from "./errors.ts";
+import { noteMembers } from "./trace.ts";
 import {
   type AnyMap,
   Boxed,
@@ -39,6 +40,8 @@ export class UnorderedList extends Array<Value> {
 }
 
 function listsEqual(left: List, right: List): boolean {
+  noteMembers(left);
+  noteMembers(right);
   if (left.length !== right.length) return false;
   spend(left.length / 10);
   if (left instanceof UnorderedList) {

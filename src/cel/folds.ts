@@ -1,9 +1,11 @@
+import { lookUp } from "./access.ts";
 import { spend } from "./budget.ts";
 import { asBool, attempt, type Closure, type Frame } from "./closure.ts";
 import { compare } from "./comparison.ts";
 import { type EvaluationError, fail } from "./errors.ts";
 import type { Fold } from "./syntax.ts";
-import { entriesOf, isList, isMap, kindOf, type List, mapOf, type Value } from "./values.ts";
+import { explain, forget, isTracing, markTrace, setAside } from "./trace.ts";
+import { type AnyMap, entriesOf, isList, isMap, kindOf, type List, mapOf, type Value } from "./values.ts";
 
 export interface Loop {
   readonly range: Closure;
@@ -18,9 +20,9 @@ export interface Loop {
 class Turns {
   private readonly loop: Loop;
   private readonly frame: Frame;
+  /** For a map, these are its keys. */
   private readonly items: List;
-  /** For a map, whose values are the items. */
-  private readonly keys: List | undefined = undefined;
+  private readonly map: AnyMap | undefined = undefined;
   private index = 0;
 
   constructor(loop: Loop, frame: Frame) {
@@ -30,9 +32,10 @@ class Turns {
     if (isList(collection)) {
       this.items = collection;
     } else {
-      const entries = isMap(collection) ? entriesOf(collection) : fail(`cannot loop over ${kindOf(collection)}`);
-      this.keys = entries.map((entry) => entry[0]);
-      this.items = entries.map((entry) => entry[1]);
+      const mark = markTrace();
+      this.map = isMap(collection) ? collection : fail(`cannot loop over ${kindOf(collection)}`);
+      this.items = entriesOf(this.map).map((entry) => entry[0]);
+      forget(mark);
     }
   }
 
@@ -43,15 +46,18 @@ class Turns {
 
   /** Binds the variables for the next turn that passes the filter, and says whether there is one. */
   next(): boolean {
-    const { loop, frame, items, keys } = this;
+    const { loop, frame, items, map } = this;
     while (this.index < items.length) {
       const index = this.index++;
+      const mark = markTrace();
       const item = items[index] ?? null;
+      const value = map ? (lookUp(map, item) ?? null) : item;
       const hasTwo = loop.slots.length > 1;
       spend(loop.cost);
-      frame.locals[loop.slots[0] ?? 0] = keys ? (keys[index] ?? null) : hasTwo ? index : item;
-      if (hasTwo) frame.locals[loop.slots[1] ?? 0] = item;
+      frame.locals[loop.slots[0] ?? 0] = hasTwo && !map ? index : item;
+      if (hasTwo) frame.locals[loop.slots[1] ?? 0] = value;
       if (!loop.filter || asBool(loop.filter(frame))) return true;
+      setAside(mark);
     }
     return false;
   }
@@ -59,7 +65,12 @@ class Turns {
 
 /** `all` ends at the first false and `exists` at the first true, even after a failure. */
 function quantifier(loop: Loop, decisive: boolean): Closure {
+  const explained: Closure = (frame) => {
+    const turns = new Turns(loop, frame);
+    return explain(() => (turns.next() ? asBool(loop.body(frame)) : undefined), decisive);
+  };
   return (frame) => {
+    if (isTracing()) return explained(frame);
     let failure: EvaluationError | undefined;
     for (const turns = new Turns(loop, frame); turns.next(); ) {
       const result = attempt(loop.body, frame);

@@ -1,11 +1,17 @@
 import { asBool, attempt, type Closure } from "./closure.ts";
 import { compare, contains, equals, equalsOrFails } from "./comparison.ts";
 import type { BinaryOperator } from "./syntax.ts";
+import { explain, isTracing } from "./trace.ts";
 import type { Value } from "./values.ts";
 
 /** Either operand decides, even when the other fails: `1 / 0 == 0 || true` is true. */
 function logical(left: Closure, right: Closure, decisive: boolean): Closure {
+  const explained: Closure = (frame) => {
+    const operands = [right, left];
+    return explain(() => (operands.length > 0 ? asBool((operands.pop() as Closure)(frame)) : undefined), decisive);
+  };
   return (frame) => {
+    if (isTracing()) return explained(frame);
     const first = attempt(left, frame);
     if (first === decisive) return decisive;
     if (typeof first === "boolean") return asBool(right(frame));

@@ -123,12 +123,6 @@ export async function readInputs(
     ],
     previous: await readSources(previous),
     release: snapshot?.kubernetes,
-    sources() {
-      const judged = prepared.scopes.flatMap(({ units }) =>
-        units.flatMap(({ source, locator }) => (locator ? [] : source)),
-      );
-      const names = new Set(judged.map(({ name }) => name));
-      return [...judged, ...tree.read.filter(({ name }) => !names.has(name))];
-    },
+    sources: () => [...tree.read, ...(stdin ? [stdin] : [])],
   };
 }

@@ -12,8 +12,8 @@ import { serviceOf } from "./service.ts";
 /** Leaves room in a request for facts, earlier versions and policies. */
 const MOST_IN_REQUEST = { characters: 5_000_000, objects: 5000 };
 
-function withGiven({ manifests, facts, previous }: Request, inputs: Inputs): Request {
-  return { manifests, facts: [...facts, ...inputs.facts], previous: [...previous, ...inputs.previous] };
+function withGiven(request: Request, { facts, previous }: Inputs): Request & Pick<Inputs, "previous"> {
+  return { ...request, facts: [...request.facts, ...facts], previous };
 }
 
 export function inProcess(selection: Selection, inputs: Inputs, namespace: string | undefined): Judging {
@@ -35,13 +35,18 @@ export async function byService(options: InputOptions, inputs: Inputs): Promise<
   };
   const policy = await readSources(policyPaths(options));
   const judge = (request: Request): Promise<Verdict> => {
-    const { manifests: manifest, facts: fact, previous } = withGiven(request, inputs);
-    const parts = Object.entries({ manifest, policy, fact, previous }).flatMap(([part, sources]) =>
+    const { manifests: manifest, facts: fact, previous, base, unknowns } = withGiven(request, inputs);
+    const unknown = unknowns.size > 0 ? [new Source("unknown", JSON.stringify(Object.fromEntries(unknowns)))] : [];
+    const parts = Object.entries({ manifest, policy, fact, previous, base, unknown }).flatMap(([part, sources]) =>
       sources.map(({ name, text }): Part => ({ part, file: name, content: text })),
     );
     return evaluateRemotely(serviceOf(options), query, parts);
   };
   // The service gives no verdict on nothing.
   const probe = new Source("probe", '{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "default"}}');
-  return { judge, empty: () => judge({ manifests: [probe], facts: [], previous: [] }), most: MOST_IN_REQUEST };
+  return {
+    judge,
+    empty: () => judge({ manifests: [probe], facts: [], base: [], unknowns: new Map() }),
+    most: MOST_IN_REQUEST,
+  };
 }

@@ -6,6 +6,7 @@ import { InputError, LimitError } from "../primitives/errors.ts";
 import { type Json, nestsDeeperThan } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { type Circumstances, Context } from "./context.ts";
+import { Inspector } from "./inspector.ts";
 import { Judge } from "./judge.ts";
 import { parseReview, type Review } from "./review.ts";
 import type { Result } from "./verdict.ts";
@@ -56,7 +57,7 @@ export function admit({ review, size, isTooDeep }: Submitted, circumstances: Omi
   try {
     if (isTooDeep) throw new LimitError(`The object nests deeper than ${LIMITS.nesting} levels.`);
     const context = new Context({ size, ...circumstances });
-    const result = new Judge(context).review(review);
+    const result = new Judge(new Inspector(context)).review(review);
     return { review, selection, result, restsOnFacts: context.hasReadFacts };
   } catch (error) {
     if (error instanceof LimitError) return { review, selection, result: refusal(error, review), restsOnFacts: false };

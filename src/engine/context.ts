@@ -1,4 +1,7 @@
 import type { Budget } from "../cel/budget.ts";
+import { RELEASES } from "../kubernetes/built-in-types.ts";
+import { Definition, isDefinition } from "../kubernetes/custom/definition.ts";
+import { groupKindOf, metadataOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import { Catalog, type Kind } from "../kubernetes/kinds.ts";
 import { asStored, type Reception } from "../kubernetes/receive.ts";
 import { Unknowable } from "../policy/expression.ts";
@@ -7,6 +10,7 @@ import { markBlanks } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
 import { LimitError } from "../primitives/errors.ts";
 import type { JsonObject } from "../primitives/json.ts";
+import { stringOrEmpty } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { quote } from "../primitives/wording.ts";
@@ -58,8 +62,10 @@ export class Context {
   /** Whether any answer so far could change with the facts. */
   hasReadFacts = false;
   private readonly cluster: ClusterFacts | undefined;
+  private readonly facts: readonly JsonObject[];
+  private readonly rivals = new Map<Kind, Kind[]>();
   private readonly emptyKinds: readonly string[];
-  private readonly budget: Budget;
+  readonly budget: Budget;
   private knownReception: Reception | undefined = undefined;
   private readonly storedForms = new Map<JsonObject, JsonObject>();
 
@@ -86,6 +92,7 @@ export class Context {
     this.onRule = onRule;
     this.onBreach = onBreach;
     this.cluster = cluster;
+    this.facts = facts;
     this.emptyKinds = emptyKinds;
     this.budget = budget ?? { remaining: LIMITS.costPerRequest + LIMITS.costPerCharacter * size };
   }
@@ -94,6 +101,30 @@ export class Context {
     const { selection, namespace, now } = this;
     this.knownReception ??= { release: selection.release, namespace, now: `${now.toISOString().slice(0, 19)}Z` };
     return this.knownReception;
+  }
+
+  /** A release that is newer than the schemas may have fields that only its own schema knows. */
+  receptionOf(kind: Kind): Reception {
+    const newerSchema = this.selection.release > RELEASES.newest && this.catalog.givenSchemaOf(kind);
+    return newerSchema ? { ...this.reception, newerSchema } : this.reception;
+  }
+
+  /** The other forms that a custom kind may have, where its CRDs are only candidates. */
+  rivalsOf(kind: Kind): Kind[] {
+    if (kind.origin === "built-in") return [];
+    return getOrCreate(this.rivals, kind, () => {
+      const crds = this.facts.filter((crd) => isDefinition(crd) && groupKindOf(new Definition(crd)) === kind.groupKind);
+      return crds.every((crd) => new Definition(crd).isCandidate)
+        ? crds.map((crd) => new Catalog([crd]).find(kind))
+        : [];
+    });
+  }
+
+  /** The same for every version of an object. */
+  identityOf(object: JsonObject): string {
+    const kind = this.catalog.kindOf(object);
+    const namespace = kind.namespaced ? namespaceOf(object) || this.namespace : "";
+    return `${kind.groupKind} ${namespace} ${nameOf(object) || stringOrEmpty(metadataOf(object).generateName)}`;
   }
 
   /** An object as the cluster would hold it, with its defaults. */

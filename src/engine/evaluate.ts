@@ -11,23 +11,31 @@ import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
 import { InputError, LimitError } from "../primitives/errors.ts";
 import { getOwn, objectOrEmpty } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { isDnsLabel } from "../primitives/names.ts";
 import { formatRelease, type Release } from "../primitives/release.ts";
 import { quote } from "../primitives/wording.ts";
 import type { ClusterFacts } from "./cluster-facts.ts";
 import { type Circumstances, Context } from "./context.ts";
+import { Inspector } from "./inspector.ts";
 import { Judge } from "./judge.ts";
 import { Previous } from "./previous.ts";
-import { unreadableResult } from "./result.ts";
 import { isReview, parseReview } from "./review.ts";
+import { TextJudge } from "./text-judge.ts";
+import type { Unknown } from "./unknowns.ts";
 import { type ModuleReference, type Result, type Verdict, withResults } from "./verdict.ts";
 
 export interface Evaluation {
   readonly manifests: readonly Source[];
   readonly facts?: readonly Source[];
   readonly cluster?: ClusterFacts | undefined;
+  /** What the cluster holds. An object with a match is judged as an update. */
   readonly previous?: readonly Source[];
+  /** What a change started from. It does the same, and a fault that it has too only warns. */
+  readonly base?: readonly Source[];
+  /** The fields whose value is still to come, by the place of their object among the results. */
+  readonly unknowns?: ReadonlyMap<number, readonly Unknown[]>;
   readonly selection: Selection;
   readonly namespace?: string | undefined;
   readonly now: Date;
@@ -114,12 +122,22 @@ export function toVerdict(results: readonly Result[], selection: Selection, give
  * evaluate({ manifests: [new Source("app.yaml", text)], selection, now: new Date() }).verdict; // "deny"
  */
 export function evaluate(evaluation: Evaluation): Verdict {
-  const { manifests, facts = [], previous = [], selection, namespace, now, unlimited } = evaluation;
+  const {
+    manifests,
+    facts = [],
+    previous = [],
+    base = [],
+    unknowns,
+    selection,
+    namespace,
+    now,
+    unlimited,
+  } = evaluation;
   if (namespace !== undefined && !isDnsLabel(namespace))
     throw new InputError(`${quote(namespace)} cannot be the name of a namespace.`);
   const items = readItems(evaluation);
   const objects = items.filter((item) => item instanceof Manifest);
-  const context = new Context({
+  const circumstances = {
     selection,
     namespace,
     now,
@@ -129,18 +147,29 @@ export function evaluate(evaluation: Evaluation): Verdict {
     onBreach: evaluation.onBreach,
     facts: readAll(facts).map(({ object }) => object),
     emptyKinds: facts.flatMap(emptyKindsIn),
-    peers: objects.map(({ object }) => object),
-    size: [...manifests, ...facts, ...previous].reduce((total, { text }) => total + text.length, 0),
+    size: [...manifests, ...facts, ...previous, ...base].reduce((total, { text }) => total + text.length, 0),
+  };
+  const context = new Context({ ...circumstances, peers: objects.map(({ object }) => object) });
+  const earlier = base.flatMap((source) => [...readManifests(source)]);
+  const oldObjects = earlier.filter((item) => item instanceof Manifest);
+  const baseInspector = lazy(() => {
+    const peers = oldObjects.map(({ object }) => object);
+    return new Inspector(new Context({ ...circumstances, peers, budget: context.budget }), oldObjects);
   });
-  const judge = new Judge(context, new Previous(readAll(previous), objects, context));
+  const judge = new Judge(new Inspector(context, objects), {
+    previous: new Previous(readAll(previous), objects, context),
+    base: new Previous(oldObjects, objects, context),
+    baseInspector,
+  });
+  const textJudge = new TextJudge(earlier.filter((item) => "problem" in item));
 
-  const judgeItem = (item: Manifest | Unreadable): Result => {
-    if (!(item instanceof Manifest)) return unreadableResult(item);
-    return isReview(item.object) ? judge.review(parseReview(item.object), item) : judge.manifest(item);
+  const judgeItem = (item: Manifest | Unreadable, given: readonly Unknown[] | undefined): Result => {
+    if (!(item instanceof Manifest)) return textJudge.result(item, given);
+    return isReview(item.object) ? judge.review(parseReview(item.object), item) : judge.manifest(item, given);
   };
   let findings = 0;
-  const results = items.map((item) => {
-    const result = judgeItem(item);
+  const results = items.map((item, index) => {
+    const result = judgeItem(item, unknowns?.get(index));
     findings += result.findings.length;
     if (findings <= LIMITS.findingsPerRequest || unlimited) return result;
     throw new LimitError(

@@ -1,93 +1,109 @@
-import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
-import type { Kind } from "../kubernetes/kinds.ts";
-import { receive } from "../kubernetes/receive.ts";
+import { nameOf } from "../kubernetes/identity.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
-import { SERVER_MODULE } from "../policy/module/module.ts";
-import type { Diagnostic } from "../primitives/diagnostic.ts";
-import { startsWith } from "../primitives/field-path.ts";
-import { isObject, type JsonObject } from "../primitives/json.ts";
-import { getOrCreate } from "../primitives/lazy.ts";
-import type { Context } from "./context.ts";
+import { isDenial } from "../primitives/diagnostic.ts";
+import { isObject } from "../primitives/json.ts";
+import type { Case } from "./decide.ts";
 import { Enforcement } from "./enforcement.ts";
-import { withEmbeddedTypes } from "./modules/embedded.ts";
-import { soften } from "./modules/leniency.ts";
-import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
-import { runRules, type Violation } from "./modules/run.ts";
-import { Observations } from "./observations.ts";
+import type { Inspector } from "./inspector.ts";
+import { leniencyFor } from "./leniency.ts";
+import { OldFaults } from "./old-faults.ts";
 import type { Previous } from "./previous.ts";
 import { toResult } from "./result.ts";
 import { type Review, reviewSubject } from "./review.ts";
-import { answerAsServer } from "./server/answer.ts";
-import { manifestSubject, type Subject } from "./subject.ts";
-import { runValidatingPolicies } from "./validating-policies/run.ts";
+import type { Subject } from "./subject.ts";
+import { Tally } from "./tally.ts";
+import { type Unknown, Unknowns } from "./unknowns.ts";
 import type { Result } from "./verdict.ts";
 
-/** Judges the objects of one request, one at a time. */
-export class Judge {
-  private readonly context: Context;
-  private readonly previous: Previous | undefined;
-  private readonly rules: RuleSets;
-  private readonly firstCopies = new Map<string, Manifest>();
+/** The earlier versions of a request's objects. */
+export interface History {
+  /** What the cluster holds. */
+  readonly previous: Previous;
+  /** What the change started from. A fault that was there is not the change's, whoever finds it. */
+  readonly base: Previous;
+  baseInspector(): Inspector;
+}
 
-  constructor(context: Context, previous?: Previous) {
-    this.context = context;
-    this.previous = previous;
-    this.rules = ruleSetsOf(context.selection);
+/** Judges the objects of one request, one at a time: it gathers each one's case, and has its diagnostics decided. */
+export class Judge {
+  private readonly inspector: Inspector;
+  private readonly history: History | undefined;
+
+  constructor(inspector: Inspector, history?: History) {
+    this.inspector = inspector;
+    this.history = history;
   }
 
-  manifest(manifest: Manifest): Result {
-    const { catalog, reception } = this.context;
-    const { object } = manifest;
-    const kind = catalog.kindOf(object);
-    const previous = this.previous?.of(manifest);
-    const received = receive(object, previous, kind, reception);
-    const subject = manifestSubject(received, kind, this.earlierCopyOf(manifest, kind, received.object));
+  manifest(manifest: Manifest, given?: readonly Unknown[]): Result {
+    const { inspector, history } = this;
+    const unknowns = given && new Unknowns(given, manifest.object);
+    const base = history?.base.of(manifest);
+    const previous = nameOf(manifest.object) === "" ? undefined : (history?.previous.of(manifest) ?? base);
+    const submission = inspector.submit(manifest, previous?.object, unknowns);
+    const { subject, received } = submission;
+    const old = base && history && this.faultsIn(base, history.baseInspector(), subject, manifest);
+    const malformed = received.problems.filter((each) => each.expected && isDenial(each)).map(({ path }) => path);
+    const common = this.caseOf(subject, unknowns, old);
 
-    const found = new Observations(new Enforcement(subject, this.context));
-    if (this.rules.server.modules.length > 0) {
-      answerAsServer({ manifest, previous, received, subject }, this.rules.server, this.context, found);
-    } else if (kind.origin !== "retired" && received.problems.some(({ expected }) => expected)) {
-      const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
-      found.skip({ rule: SERVER_MODULE, reason: "malformed", message });
-    }
-    const refused = found.hasDenials ? received.problems.filter(({ expected }) => expected) : [];
-    if (this.rules.policy.modules.length > 0) this.applyModules(subject, found, refused);
-    runValidatingPolicies(subject, this.context, found);
-    return toResult(found, subject, manifest);
+    const tally = new Tally();
+    inspector.asServer(submission, tally.reporterFor(common));
+    this.applyPolicies(subject, common, tally, tally.findings.length > 0 ? malformed : undefined);
+    return toResult(tally, subject, manifest);
   }
 
   /** The server has already validated what it sends, so only policies run. `document` is the review in a file. */
   review(review: Review, document?: Manifest): Result {
-    const subject = reviewSubject(review, this.context.catalog);
-    const found = new Observations(new Enforcement(subject, this.context));
-    this.applyModules(subject, found);
-    runValidatingPolicies(subject, this.context, found);
+    const subject = reviewSubject(review, this.inspector.context.catalog);
+    const tally = new Tally();
+    this.applyPolicies(subject, this.caseOf(subject), tally);
     const object = subject.object ?? subject.oldObject;
     const inner = isObject(object)
       ? document?.inner(object as KubernetesObject, ["request", subject.object ? "object" : "oldObject"])
       : document;
-    return toResult(found, subject, inner);
+    return toResult(tally, subject, inner);
   }
 
-  private earlierCopyOf(manifest: Manifest, kind: Kind, received: JsonObject): string | undefined {
-    if (this.rules.policy.modules.length === 0) return undefined;
-    const name = nameOf(manifest.object);
-    const first = getOrCreate(this.firstCopies, `${kind.groupKind} ${namespaceOf(received)} ${name}`, () => manifest);
-    return name === "" || first === manifest ? undefined : `${first.source.name}:${first.locate([]).line}`;
+  private caseOf(subject: Subject, unknowns?: Unknowns, old?: OldFaults): Case {
+    const { context, basisOf } = this.inspector;
+    return {
+      enforcement: new Enforcement(subject, context),
+      unknowns,
+      malformed: undefined,
+      leniency: undefined,
+      old,
+      basisOf,
+    };
   }
 
-  /** `refused` are values of a wrong type, which are already denied. A rule that trips over one is not at fault. */
-  private applyModules(subject: Subject, found: Observations, refused: readonly Diagnostic[] = []): void {
-    const { context, rules } = this;
-    const { embeddings, release, strict } = context.selection;
-    const typed = withEmbeddedTypes(subject, embeddings, release);
-    const run = (each: Subject): Observations<Violation> => runRules(rules.policy, each, context, found.screen);
-    const violations = run(typed);
-    const items = soften(violations, typed, strict, (old) => run(old).items).filter(({ rule, error, path }) => {
-      if (!error || !refused.some((problem) => startsWith(problem.path, path))) return true;
-      found.skip({ rule, reason: "malformed", message: "A field that the rule reads has the wrong type." });
-      return false;
+  /** A ValidatingAdmissionPolicy gets no leniency on an update, since a server gives it none. */
+  private applyPolicies(subject: Subject, common: Case, tally: Tally, malformed?: Case["malformed"]): void {
+    const { inspector } = this;
+    const { strict } = inspector.context.selection;
+    const { reason, excusesOld } = leniencyFor(subject, strict);
+    const inBase = strict.oldViolations ? undefined : common.old;
+    const old = inBase ?? (excusesOld ? this.violationsInOldObject(subject) : undefined);
+    inspector.byModules(subject, tally.reporterFor({ ...common, malformed, leniency: reason, old }));
+    inspector.byValidatingPolicies(subject, tally.reporterFor({ ...common, old: inBase }));
+  }
+
+  private violationsInOldObject(subject: Subject): OldFaults {
+    const { inspector } = this;
+    const before = { ...subject, object: subject.oldObject };
+    const { basisOf } = inspector;
+    return new OldFaults({ subject, basisOf }, (report) => {
+      inspector.byModules(before, report);
+      return { subject: before, basisOf };
     });
-    found.absorb(violations, items);
+  }
+
+  /** The earlier version is inspected among the objects of its own time, as an update that changes nothing. */
+  private faultsIn(base: Manifest, then: Inspector, subject: Subject, { source }: Manifest): OldFaults {
+    return new OldFaults({ subject, source, basisOf: this.inspector.basisOf }, (report) => {
+      const submission = then.submit(base, subject.oldObject ? base.object : undefined);
+      then.asServer(submission, report);
+      then.byModules(submission.subject, report);
+      then.byValidatingPolicies(submission.subject, report);
+      return { subject: submission.subject, source: base.source, basisOf: then.basisOf };
+    });
   }
 }

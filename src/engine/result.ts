@@ -1,38 +1,35 @@
 import { apiVersionOf, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { writtenPath } from "../kubernetes/written-path.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import type { Unreadable } from "../manifest/unreadable.ts";
+import type { Position, Source } from "../manifest/source.ts";
+import type { Diagnostic, Span } from "../primitives/diagnostic.ts";
 import { type FieldPath, formatPath, valueAt } from "../primitives/field-path.ts";
 import { stringOrEmpty } from "../primitives/json.ts";
-import type { Exemption, Observation, Observations } from "./observations.ts";
 import type { Subject } from "./subject.ts";
+import type { Decided, Tally } from "./tally.ts";
 import { type Finding, outcomeOf, type Result } from "./verdict.ts";
 
-function pathInFile({ path }: Observation, { object, isLive }: Subject, manifest: Manifest | undefined): FieldPath {
+function pathInFile({ path }: Diagnostic, { object, isLive }: Subject, manifest: Manifest | undefined): FieldPath {
   return manifest && !isLive && path.length > 0
     ? writtenPath(manifest.object, path, valueAt(object, path) !== undefined)
     : path;
 }
 
-function toFinding(observation: Observation, subject: Subject, manifest: Manifest | undefined): Finding {
-  const { rule, action, message, fix, error, span, atKey, offset } = observation;
-  const path = pathInFile(observation, subject, manifest);
-  if (!manifest) return { rule, action, path: formatPath(path), message, fix, error };
-  const { line, column, endColumn } = span
+function toFinding({ diagnostic, action, note }: Decided, steps: FieldPath, file?: string, at?: Position): Finding {
+  const { rule, fix, error } = diagnostic;
+  const [path, message] = [formatPath(steps), note ? `${diagnostic.message} (${note})` : diagnostic.message];
+  if (!at) return { rule, action, path, message, fix, error };
+  return { rule, action, path, message, fix, error, file, line: at.line, column: at.column, endColumn: at.endColumn };
+}
+
+function placed(decided: Decided, subject: Subject, manifest: Manifest | undefined): Finding {
+  const { span, atKey, offset } = decided.diagnostic;
+  const path = pathInFile(decided.diagnostic, subject, manifest);
+  if (!manifest) return toFinding(decided, path);
+  const position = span
     ? manifest.source.position(span)
     : (offset !== undefined && manifest.locateInString(path, offset)) || manifest.locate(path, atKey ? "key" : "value");
-  return {
-    rule,
-    action,
-    path: formatPath(path),
-    message,
-    fix,
-    error,
-    file: manifest.source.name,
-    line,
-    column,
-    endColumn,
-  };
+  return toFinding(decided, path, manifest.source.name, position);
 }
 
 const FEW = 16;
@@ -52,24 +49,14 @@ function distinct<Item extends Finding>(findings: Item[]): Item[] {
 const byPosition = (left: Finding, right: Finding): number =>
   (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0);
 
-function expiryNotice({ observation, exception }: Exemption): Observation {
-  return {
-    ...observation,
-    action: observation.action === "audit" ? "audit" : "warn",
-    message: `${observation.message} (Its exception expires on ${exception.expires}.)`,
-  };
-}
-
 /** Gives what was found its place in the file, when there is one. */
-export function toResult(found: Observations, subject: Subject, manifest?: Manifest): Result {
-  const notices = found.exempted.filter(({ endsSoon }) => endsSoon).map(expiryNotice);
-  const items = notices.length > 0 ? [...found.items, ...notices] : found.items;
-  const findings = distinct(items.map((item) => toFinding(item, subject, manifest)));
-  if (items.some(({ path, span }) => span || path.length > 0)) findings.sort(byPosition);
-  const exempted = found.exempted.map(({ observation, exception: { reason, expires } }) => ({
-    ...toFinding(observation, subject, manifest),
-    reason,
-    expires,
+export function toResult(tally: Tally, subject: Subject, manifest?: Manifest): Result {
+  const findings = distinct(tally.findings.map((each) => placed(each, subject, manifest)));
+  if (tally.findings.some(({ diagnostic: { path, span } }) => span || path.length > 0)) findings.sort(byPosition);
+  const exempted = tally.exempted.map((each) => ({
+    ...placed(each, subject, manifest),
+    reason: each.exception.reason,
+    expires: each.exception.expires,
   }));
   const written = subject.isLive ? undefined : manifest?.object;
   return {
@@ -83,21 +70,19 @@ export function toResult(found: Observations, subject: Subject, manifest?: Manif
     verdict: outcomeOf(findings),
     findings,
     exempted: distinct(exempted),
-    skipped: found.skipped,
+    skipped: tally.skipped,
   };
 }
 
-export function unreadableResult({ source, problem }: Unreadable): Result {
-  const { message, fix, span } = problem;
+export function textResult(tally: Tally, source: Source, span: Span): Result {
   const position = source.position(span);
-  const finding: Finding = {
-    rule: "manifest/syntax",
-    action: "deny",
-    path: "",
-    message,
-    fix,
+  const findings = tally.findings.map((each) => toFinding(each, [], source.name, position));
+  return {
     file: source.name,
-    ...position,
+    line: position.line,
+    verdict: outcomeOf(findings),
+    findings,
+    exempted: [],
+    skipped: tally.skipped,
   };
-  return { file: source.name, line: position.line, verdict: "deny", findings: [finding], exempted: [], skipped: [] };
 }

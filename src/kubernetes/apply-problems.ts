@@ -1,5 +1,6 @@
 import { toJsonText } from "../manifest/json-text.ts";
 import type { Diagnostic } from "../primitives/diagnostic.ts";
+import { childAt } from "../primitives/field-path.ts";
 import { type Json, type JsonObject, objectOrEmpty, omit, textOf } from "../primitives/json.ts";
 import { byteLength } from "../primitives/text.ts";
 import { enumerate } from "../primitives/wording.ts";
@@ -52,11 +53,15 @@ function collectUnmergeable(site: Site, problems: Diagnostic[]): void {
   }
 }
 
+/** Argo CD and Helm create their hooks anew each time, and never apply them. */
+const HOOK_ANNOTATIONS = ["argocd.argoproj.io/hook", "helm.sh/hook"];
+
 /** What `kubectl apply` refuses in a manifest that `kubectl create` takes. An update is an apply. */
 export function applyProblems(source: JsonObject, kind: Kind, isUpdate: boolean): Diagnostic[] {
   const problems: Diagnostic[] = [];
-  const { name, generateName } = metadataOf(source);
-  if (!name && generateName) {
+  const { name, generateName, annotations } = metadataOf(source);
+  const isHook = HOOK_ANNOTATIONS.some((key) => childAt(annotations, key));
+  if (!name && generateName && !isHook) {
     problems.push({
       rule: derived("apply-needs-name"),
       path: ["metadata", "generateName"],

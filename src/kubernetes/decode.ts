@@ -6,6 +6,7 @@ import { formatRelease, inRange, type Release } from "../primitives/release.ts";
 import { quote } from "../primitives/wording.ts";
 import { knownType, RELEASES } from "./built-in-types.ts";
 import { derived } from "./codes.ts";
+import { hasField, type OpenApi } from "./custom/open-api.ts";
 import { type Defaulter, defaulterOf } from "./defaults/index.ts";
 import { type FeatureGate, gatedFieldsOf } from "./feature-gates.ts";
 import { unknownField, wrongType } from "./mismatches.ts";
@@ -25,6 +26,8 @@ export interface DecodeOptions {
   readonly release: Release;
   /** Gives what the server validates: without the fields whose gate is off, and with the empty values that count. */
   readonly forValidation?: boolean;
+  /** The schema of the kind in a release that is newer than those that are built in. */
+  readonly newerSchema?: OpenApi;
 }
 
 export interface Decoded {
@@ -95,6 +98,7 @@ class Decoder {
   differsForValidation = false;
   private readonly release: Release;
   private readonly forValidation: boolean;
+  private readonly newerSchema: OpenApi | undefined;
   /** The nearest release that has schemas. */
   private readonly schemaRelease: Release;
   private readonly path: PathStep[] = [];
@@ -104,6 +108,7 @@ class Decoder {
   constructor(options: DecodeOptions) {
     this.release = options.release;
     this.forValidation = options.forValidation ?? false;
+    this.newerSchema = options.newerSchema;
     this.schemaRelease = Math.min(Math.max(options.release, RELEASES.oldest), RELEASES.newest);
   }
 
@@ -206,7 +211,7 @@ class Decoder {
   }
 
   private unknown(struct: Struct): void {
-    if (this.problems.length > LIMITS.findingsPerObject) return;
+    if (this.problems.length > LIMITS.findingsPerObject || hasField(this.newerSchema, this.path)) return;
     const served = [...struct.fields()].filter(([, field]) => inRange(this.schemaRelease, field));
     const problem = unknownField(
       [...this.path],
@@ -214,7 +219,7 @@ class Decoder {
       served.map(([name]) => name),
     );
     // A release that is newer than the schemas may have added the field.
-    this.report({ ...problem, action: this.release > RELEASES.newest ? "warn" : "deny" });
+    this.report({ ...problem, action: this.release > RELEASES.newest && !this.newerSchema ? "warn" : "deny" });
   }
 
   private notServed(name: string, { since, until = 0 }: Field): void {

@@ -2,7 +2,8 @@ import { getOwn, type JsonObject } from "../primitives/json.ts";
 import { getOrCreate, interned } from "../primitives/lazy.ts";
 import { retirements } from "./api-history.ts";
 import { knownType, SCHEMAS } from "./built-in-types.ts";
-import { type CustomVersion, Definition, openStruct } from "./custom/definition.ts";
+import { type CustomVersion, Definition, isDefinition, openStruct } from "./custom/definition.ts";
+import type { OpenApi } from "./custom/open-api.ts";
 import { type GroupVersionKind, groupKindOf, groupVersionKind, typeIdOf } from "./identity.ts";
 import type { Struct } from "./schema.ts";
 
@@ -76,7 +77,7 @@ export class Catalog {
   constructor(objects: Iterable<JsonObject> = [], base?: Catalog) {
     this.base = base;
     for (const object of objects) {
-      if (object.kind !== "CustomResourceDefinition" || object.apiVersion !== "apiextensions.k8s.io/v1") continue;
+      if (!isDefinition(object)) continue;
       const definition = new Definition(object);
       this.definitions.set(groupKindOf(definition), definition);
     }
@@ -88,6 +89,11 @@ export class Catalog {
 
   find(gvk: GroupVersionKind): Kind {
     return builtInKind(gvk) ?? getOrCreate(this.kinds, typeIdOf(gvk), () => this.customKind(gvk));
+  }
+
+  /** That of a CRD, which for a built-in kind only stands in for the server's own OpenAPI. */
+  givenSchemaOf({ groupKind, version }: Kind): OpenApi | undefined {
+    return this.definitions.get(groupKind)?.versions.get(version)?.schema;
   }
 
   private customKind(gvk: GroupVersionKind): Kind {

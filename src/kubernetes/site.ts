@@ -72,6 +72,11 @@ export class Site {
     return new Site(childAt(this.value, step), INHERITED, this, step);
   }
 
+  /** The same place, with its value and those around it replaced. */
+  mapped(change: (value: Json | undefined, path: FieldPath) => Json | undefined): Site {
+    return new Site(change(this.value, this.path), this.schema, this.parent?.mapped(change), this.step);
+  }
+
   descend(path: FieldPath): Site {
     return path.reduce<Site>((site, step) => site.child(step), this);
   }

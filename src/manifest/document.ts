@@ -157,3 +157,6 @@ export function* readDocuments(source: Source): Generator<Document | Unreadable>
     }
   }
 }
+
+export const syntaxErrorIn = (source: Source): Unreadable | undefined =>
+  [...readDocuments(source)].find((read) => "problem" in read);

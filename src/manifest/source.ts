@@ -40,6 +40,11 @@ export class Source {
     return { line: low + 1, column: start - lineStart + 1, endColumn: lastOffset - lineStart + 1 };
   }
 
+  span({ line, column, endColumn }: Position): Span {
+    const before = (this.starts()[line - 1] ?? this.text.length) - 1;
+    return { start: before + column, end: before + endColumn };
+  }
+
   /** The text of a line, without its ending. */
   line(number: number): string {
     const starts = this.starts();

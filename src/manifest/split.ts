@@ -66,3 +66,9 @@ export function* splitDocuments(text: string, allowance?: Allowance): Generator<
     start = skipBlanks(text, end);
   }
 }
+
+export function documentAround(text: string, offset: number): string {
+  for (const piece of splitDocuments(text))
+    if ("end" in piece && offset < piece.end) return text.slice(piece.start, piece.end);
+  return text;
+}

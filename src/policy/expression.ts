@@ -1,4 +1,5 @@
 import { CompileError } from "../cel/errors.ts";
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import type { FieldPath } from "../primitives/field-path.ts";
 import { Flaw } from "./errors.ts";
 
@@ -19,5 +20,9 @@ export class Unknowable extends Error {
   constructor(reason: string, message: string) {
     super(message);
     this.reason = reason;
+  }
+
+  about(rule: string): Diagnostic {
+    return { rule, unchecked: this.reason, path: [], message: this.message };
   }
 }

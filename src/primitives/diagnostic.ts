@@ -1,3 +1,4 @@
+import type { Basis } from "./basis.ts";
 import type { FieldPath } from "./field-path.ts";
 import type { Json } from "./json.ts";
 
@@ -8,9 +9,6 @@ export interface Span {
   readonly start: number;
   readonly end: number;
 }
-
-/** Gives back a part of the object, in a form that notes what is read from it. */
-export type Watch = <Part>(part: Part, path: FieldPath) => Part;
 
 /** What any check has to say, from the YAML reader to the last policy. Only the engine's `decide` gives it an effect. */
 export interface Diagnostic {
@@ -38,10 +36,8 @@ export interface Diagnostic {
   /** For a fault of the text itself. */
   readonly span?: Span;
 
-  /** Makes the check again, to show the values that it rests on. Without this, it rests on the value at its path. */
-  readonly basis?: ((watch: Watch) => void) | undefined;
-  /** The same for the conditions under which the check applied. */
-  readonly premise?: ((watch: Watch) => void) | undefined;
+  /** Makes the check again, to learn which values it rests on. Without any, it rests on the value at its path. */
+  readonly basis?: ((budget: { remaining: number }) => Basis) | undefined;
 }
 
 export type Report = (diagnostic: Diagnostic) => void;

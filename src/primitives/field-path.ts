@@ -61,3 +61,21 @@ export function valueAt(root: Json | undefined, path: FieldPath): Json | undefin
 export function startsWith(path: FieldPath, prefix: FieldPath): boolean {
   return prefix.every((step, index) => path[index] === step);
 }
+
+export interface PlacedText {
+  readonly text: string;
+  readonly path: FieldPath;
+  readonly atKey?: true;
+}
+
+/** Every key and every string of a value. */
+export function* textsIn(value: Json, path: FieldPath = []): Generator<PlacedText> {
+  if (typeof value === "string") yield { text: value, path };
+  else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* textsIn(item, [...path, index]);
+  else if (typeof value === "object") {
+    for (const [key, member] of Object.entries(value ?? {})) {
+      yield { text: key, path: [...path, key], atKey: true };
+      yield* textsIn(member, [...path, key]);
+    }
+  }
+}

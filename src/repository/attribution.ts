@@ -1,17 +1,13 @@
 import { nameOf } from "../kubernetes/identity.ts";
 import { Site } from "../kubernetes/site.ts";
 import { keepManifests, Manifest } from "../manifest/manifest.ts";
-import type { Position } from "../manifest/source.ts";
 import { childAt, type FieldPath, parsePathPattern, valueAt } from "../primitives/field-path.ts";
 import { type JsonObject, objectsIn, stringOrEmpty, textOf } from "../primitives/json.ts";
 import { isDnsSubdomain } from "../primitives/names.ts";
 import type { Kustomization } from "./kustomization.ts";
 import { appliesTo, correspondingPath, couldGive, type Patch, placeIn } from "./patches.ts";
 import type { Tree } from "./tree.ts";
-
-export interface Place extends Position {
-  readonly file: string;
-}
+import { type Place, startOf } from "./unit.ts";
 
 /** Finds where a field of a rendered object was set. With no path, it gives the object's own source. */
 export type Locator = (path: FieldPath, atKey: boolean) => Place;
@@ -68,9 +64,7 @@ function generatorIn({ manifest, file }: Kustomization, rendered: JsonObject): P
   const index = objectsIn(childAt(manifest?.object, field)).findIndex(({ name }) =>
     nameOf(rendered).includes(stringOrEmpty(name)),
   );
-  return manifest
-    ? placeOf(manifest, index < 0 ? [] : [field, index, "name"])
-    : { file, line: 1, column: 1, endColumn: 2 };
+  return manifest ? placeOf(manifest, index < 0 ? [] : [field, index, "name"]) : startOf(file);
 }
 
 export interface Layers {

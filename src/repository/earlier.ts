@@ -19,13 +19,14 @@ export function prepareEarlier(
 
     const existing = paths.filter((path) => tree.typeOf(path) || tree.isGlob(path));
     const earlier = await prepare([...existing, ...moved.map(({ former }) => former)], tree, options);
+    const renamed = <Item extends { readonly source: Source }>(item: Item): Item => {
+      const name = nameToday(item.source.name);
+      return name === item.source.name ? item : { ...item, source: new Source(name, item.source.text) };
+    };
     const scopes = earlier.scopes.map(({ root, units }) => ({
       root: root && nameToday(root),
-      units: units.map((unit) => {
-        const name = nameToday(unit.source.name);
-        return name === unit.source.name ? unit : { ...unit, source: new Source(name, unit.source.text) };
-      }),
+      units: units.map(renamed),
     }));
-    return { ...earlier, scopes };
+    return { ...earlier, scopes, unbuilt: earlier.unbuilt.map(renamed) };
   });
 }

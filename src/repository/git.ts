@@ -1,5 +1,5 @@
 import { InputError } from "../primitives/errors.ts";
-import { runProgram } from "./programs.ts";
+import { briefly, runProgram } from "./programs.ts";
 
 /** The git repository around a folder. */
 export class Git {
@@ -15,7 +15,7 @@ export class Git {
   async run(...args: string[]): Promise<string> {
     const outcome = await runProgram("git", ["-C", this.folder, ...args], this.env);
     if ("output" in outcome) return outcome.output.trimEnd();
-    throw new InputError(outcome.isMissing ? "git is not on the PATH." : outcome.failure);
+    throw new InputError(outcome.isMissing ? "git is not on the PATH." : briefly(outcome.failure));
   }
 
   /** The same, for a command whose failure is an answer. */

@@ -1,22 +1,29 @@
-import { amended, excusingOld } from "../engine/amend.ts";
-import { type Finding, type Result, type Verdict, withResults } from "../engine/verdict.ts";
+import { dirname, join } from "node:path";
+import { TextJudge } from "../engine/text-judge.ts";
+import type { Unknown } from "../engine/unknowns.ts";
+import { type Result, type Verdict, withResults } from "../engine/verdict.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
-import { keepManifests, Manifest } from "../manifest/manifest.ts";
+import { groupVersionKind } from "../kubernetes/identity.ts";
+import { keepManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
+import { objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { parseRelease } from "../primitives/release.ts";
 import { count } from "../primitives/wording.ts";
-import { Definitions, objectsOf, sourceOf } from "./definitions.ts";
-import { attributed, withNewerFields, withoutGuesses } from "./findings.ts";
-import { mayHoldPlaceholders } from "./placeholders.ts";
-import type { Prepared, Scope, Unit } from "./prepare.ts";
+import { Definitions, objectsOf } from "./definitions.ts";
+import type { Prepared, Scope } from "./prepare.ts";
 import type { SchemaShelf } from "./schemas.ts";
+import { foldersUpToRepository, isInside } from "./tree.ts";
+import { placed, type Unit } from "./unit.ts";
+import { unknownsIn } from "./unknowns.ts";
 
 export interface Request {
   readonly manifests: readonly Source[];
   /** CRDs. They come before any facts that the user gave. */
   readonly facts: readonly Source[];
-  readonly previous: readonly Source[];
+  readonly base: readonly Source[];
+  readonly unknowns: ReadonlyMap<number, readonly Unknown[]>;
 }
 
 /** The engine in this process, or a service. */
@@ -43,21 +50,18 @@ function batchesOf(units: readonly Unit[], { most }: Judging): Unit[][] {
   return batches;
 }
 
-/** Nothing says which of several CRDs the cluster has, so an object that one of them takes is not denied. */
-async function byMildestVariant(
-  result: Result,
-  { source, object }: Manifest,
-  variants: readonly Source[],
-  previous: readonly Source[],
-  judging: Judging,
-): Promise<Result> {
-  const isRefusal = ({ rule, action }: Finding): boolean => action === "deny" && rule.startsWith("kubernetes/");
-  for (const variant of result.findings.some(isRefusal) ? variants : []) {
-    const { results } = await judging.judge({ manifests: [sourceOf(source.name, object)], facts: [variant], previous });
-    if (!results[0]?.findings.some(isRefusal))
-      return amended(result, (finding) => (isRefusal(finding) ? undefined : finding));
-  }
-  return result;
+/** The folders whose variables Flux replaces, as far as the repository says. */
+function substitutedFolders({ scopes }: Prepared): string[] {
+  return scopes.flatMap(({ root, units }) =>
+    units.flatMap((unit) =>
+      (unit.source.text.includes("postBuild") ? objectsOf([unit]) : []).flatMap((object) => {
+        const { path, postBuild } = objectOrEmpty(object.spec);
+        if (groupVersionKind(object).group !== "kustomize.toolkit.fluxcd.io" || !postBuild) return [];
+        const top = foldersUpToRepository(root ?? dirname(unit.source.name)).at(-1) ?? ".";
+        return [top, "."].map((folder) => join(folder, stringOrEmpty(path)));
+      }),
+    ),
+  );
 }
 
 function notesOn(results: readonly Result[], passedOver: number): string[] {
@@ -85,39 +89,39 @@ export async function judgePrepared(
   shelf: SchemaShelf,
   judging: Judging,
 ): Promise<Verdict> {
-  const definitions = new Definitions(prepared.scopes, shelf);
+  const release = shelf.isEmpty ? undefined : parseRelease((await judging.empty()).kubernetes);
+  const definitions = new Definitions(prepared.scopes, shelf, (release ?? 0) > RELEASES.newest);
+  const substituted = lazy(() => substitutedFolders(prepared));
   const verdicts: Verdict[] = [];
 
   const judgeBatch = async (units: readonly Unit[], { root }: Scope): Promise<Result[]> => {
-    const before = earlier?.scopes.find((scope) => scope.root === root)?.units.filter(({ isStray }) => !isStray) ?? [];
-    const previous = before.flatMap((unit) => objectsOf([unit]).map((object) => sourceOf(unit.source.name, object)));
+    const before = earlier?.scopes.find((scope) => scope.root === root)?.units ?? [];
+    const names = new Set(units.map(({ source }) => source.name));
     const facts = definitions.for(units);
-    const verdict = await judging.judge({ manifests: units.map(({ source }) => source), facts, previous });
+    const isSubstituted = ({ source }: Unit): boolean =>
+      substituted().some((folder) => isInside(folder, root ?? source.name));
+    const verdict = await judging.judge({
+      manifests: units.map(({ source }) => source),
+      facts,
+      // A patch is the earlier version of nothing but itself.
+      base: before
+        .filter(({ source, isFragment }) => !isFragment || names.has(source.name))
+        .map(({ source }) => source),
+      unknowns: unknownsIn(units, facts, isSubstituted),
+    });
     verdicts.push(verdict);
-    const needsComparing = previous.length > 0 && !verdict.allowed;
-    const results = needsComparing
-      ? excusingOld(verdict.results, (await judging.judge({ manifests: previous, facts, previous })).results)
-      : verdict.results;
-    const isNewer = (parseRelease(verdict.kubernetes) ?? 0) > RELEASES.newest;
-    const settled: Result[] = [];
-    for (const unit of units) {
-      const hasPlaceholders = mayHoldPlaceholders(unit.source);
-      for (const item of keepManifests(unit.source)) {
-        let result = results[settled.length] as Result;
-        const variants =
-          result.verdict === "deny" && item instanceof Manifest ? definitions.variantsOf(item.object) : [];
-        if (variants.length > 0) result = await byMildestVariant(result, item as Manifest, variants, previous, judging);
-        if (isNewer) result = withNewerFields(result, item, shelf);
-        settled.push(attributed(withoutGuesses(result, item, unit, hasPlaceholders), unit, root));
-      }
-    }
-    return settled;
+    let index = 0;
+    return units.flatMap((unit) =>
+      keepManifests(unit.source).map(() => placed(verdict.results[index++] as Result, unit, root)),
+    );
   };
 
   const judged: Result[][] = [];
   for (const scope of prepared.scopes)
     for (const units of batchesOf(scope.units, judging)) judged.push(await judgeBatch(units, scope));
-  const results = [...judged.flat(), ...prepared.unjudged];
+  const textJudge = new TextJudge(earlier?.unbuilt ?? []);
+  const unbuilt = prepared.unbuilt.map((each) => ({ ...each.identity, ...textJudge.result(each) }));
+  const results = [...judged.flat(), ...unbuilt];
   if (results.length === 0) {
     const why =
       prepared.passedOver > 0

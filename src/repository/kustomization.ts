@@ -28,7 +28,9 @@ const FIELDS = {
 const PLUGIN_FIELDS = patterns("path paths[] files[] envs[] targetFilePath replacements[].path");
 
 export interface Reference {
-  readonly role: keyof typeof FIELDS;
+  /** An indirect one is written in the settings of a plugin. */
+  readonly role: keyof typeof FIELDS | "indirect";
+  readonly isRemote: boolean;
   readonly written: string;
   readonly name: string;
   /** Where in the kustomization. */
@@ -44,6 +46,9 @@ export interface Kustomization {
 }
 
 export const isKustomizationFile = (name: string): boolean => FILE_NAMES.includes(basename(name));
+
+/** Whether an entry is a document, and not the name of a file. */
+export const isInline = (entry: string): boolean => /\n|: |^\s*(\[|\{(?!\{))/.test(entry);
 
 /** Any documents of a file, whether or not they are whole objects. */
 export function fragmentsIn(source: Source): Manifest[] {
@@ -62,9 +67,15 @@ function referencesIn(
   for (const pattern of fields) {
     for (const { value, path } of new Site(object, undefined).places(pattern)) {
       // A patch or a plugin can also be written in place, and a generator's file can be given a key.
-      if (typeof value !== "string" || value.includes("\n")) continue;
+      if (typeof value !== "string" || isInline(value)) continue;
       const written = path.at(-2) === "files" ? value.replace(/^[^=/]+=/, "") : value;
-      found.push({ role, written, name: written.startsWith("/") ? written : join(folder, written), at: path });
+      found.push({
+        role,
+        isRemote: REMOTE.test(written),
+        written,
+        name: written.startsWith("/") ? written : join(folder, written),
+        at: path,
+      });
     }
   }
   return found;
@@ -91,12 +102,6 @@ export class Kustomizations {
     return [...included.flatMap((each) => this.closureOf(each, seen)), root];
   }
 
-  remoteIn(closure: readonly Kustomization[]): string | undefined {
-    return closure
-      .flatMap(({ references }) => references)
-      .find(({ written, name }) => REMOTE.test(written) && !this.tree.typeOf(name))?.written;
-  }
-
   private load(folder: string): Kustomization | undefined {
     const file = FILE_NAMES.map((name) => join(folder, name)).find((name) => this.tree.typeOf(name) === "file");
     if (file === undefined) return undefined;
@@ -108,7 +113,7 @@ export class Kustomizations {
     const ofPlugins = own
       .filter(({ role, name }) => role === "plugin" && this.tree.typeOf(name) === "file")
       .flatMap(({ name }) => fragmentsIn(this.tree.source(name)))
-      .flatMap(({ object }) => referencesIn(objectOrEmpty(object), "other", PLUGIN_FIELDS, folder));
+      .flatMap(({ object }) => referencesIn(objectOrEmpty(object), "indirect", PLUGIN_FIELDS, folder));
     return { folder: dirname(file), file, manifest, references: [...own, ...ofPlugins] };
   }
 }

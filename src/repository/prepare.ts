@@ -1,32 +1,16 @@
 import { availableParallelism } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Result, Skip } from "../engine/verdict.ts";
-import { metadataOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
-import { readEmbedded } from "../manifest/embedded.ts";
-import { toJsonText } from "../manifest/json-text.ts";
-import { keepManifests, Manifest } from "../manifest/manifest.ts";
-import { Source } from "../manifest/source.ts";
-import { isObject, type JsonObject, objectOrEmpty, omit, stringOrEmpty } from "../primitives/json.ts";
-import { lazy } from "../primitives/lazy.ts";
-import { type Locator, locatorFor } from "./attribution.ts";
-import { holdsManifests } from "./classify.ts";
-import { byTemplate, type HelmOptions, renderChart } from "./helm.ts";
+import type { Source } from "../manifest/source.ts";
+import { fragmentTest, holdsManifests } from "./classify.ts";
+import { HelmChart, type HelmOptions } from "./helm.ts";
+import { helmOrigin } from "./helm-output.ts";
 import { isKustomizationFile, type Kustomization, Kustomizations } from "./kustomization.ts";
-import { ORIGIN_ANNOTATION, render } from "./kustomize.ts";
-import { patchesOf } from "./patches.ts";
-import { resolved, type Variables } from "./placeholders.ts";
+import { KustomizeRoot } from "./kustomize.ts";
 import { inParallel } from "./programs.ts";
 import { SNAPSHOT } from "./snapshot.ts";
+import { resolved, type Variables } from "./substitution.ts";
 import { isDocumentName, isInside, type Rules, type Tree } from "./tree.ts";
-
-/** A text to judge. */
-export interface Unit {
-  readonly source: Source;
-  /** For an object that kustomize made, which is the whole text. */
-  readonly locator?: () => Locator;
-  /** It lies among kustomize's files and none uses it, so it may be a patch. */
-  readonly isStray?: boolean;
-}
+import type { Rendering, Unbuilt, Unit } from "./unit.ts";
 
 /** Objects that are applied together: a root, a chart, or all the plain files. */
 export interface Scope {
@@ -38,7 +22,7 @@ export interface Scope {
 export interface Prepared {
   readonly scopes: readonly Scope[];
   /** What could not be rendered. */
-  readonly unjudged: readonly Result[];
+  readonly unbuilt: readonly Unbuilt[];
   /** How many files were no manifests. */
   readonly passedOver: number;
 }
@@ -52,28 +36,6 @@ export interface PrepareOptions {
   readonly helm: HelmOptions | undefined;
   readonly stdin?: Source | undefined;
   readonly onProgress?: (text: string) => void;
-}
-
-const unjudged = (place: Partial<Result>, skip: Skip): Result => ({
-  ...place,
-  verdict: "allow",
-  findings: [],
-  exempted: [],
-  skipped: [skip],
-});
-
-function withoutOrigin(object: JsonObject): [object: JsonObject, origin: string | undefined] {
-  const { annotations, ...metadata } = metadataOf(object);
-  const { path, configuredIn } = objectOrEmpty(
-    readEmbedded(stringOrEmpty(objectOrEmpty(annotations)[ORIGIN_ANNOTATION])).document?.value,
-  );
-  if (!isObject(annotations)) return [object, undefined];
-  const rest = omit(annotations, [ORIGIN_ANNOTATION]);
-  const origin = stringOrEmpty(path ?? configuredIn) || undefined;
-  return [
-    { ...object, metadata: Object.keys(rest).length > 0 ? { ...metadata, annotations: rest } : metadata },
-    origin,
-  ];
 }
 
 class Preparation {
@@ -119,16 +81,15 @@ class Preparation {
     const candidates = files.filter(
       (name) => isDocumentName(name) && !isKustomizationFile(name) && !used.has(resolve(name)),
     );
-    const manifests = candidates.map((name) => resolved(tree.source(name), options.variables)).filter(holdsManifests);
-    const plain = manifests.flatMap((whole) => {
-      const isStray =
-        layers.length > 0 && (this.kustomizations.at(dirname(whole.name)) !== undefined || /patch/i.test(whole.name));
-      return byTemplate(whole).map((source) => ({ source, isStray }));
-    });
-    const given = [...new Set(named)].map((name) => tree.source(name)).concat(options.stdin ?? []);
+    const unitOf = (source: Source): Unit => resolved({ source }, options.variables);
+    const manifests = candidates
+      .map((name) => unitOf(tree.source(name)))
+      .filter(({ source }) => holdsManifests(source));
+    const mayBePatch = fragmentTest(closure, tree);
     const units = [
-      ...given.flatMap((source) => byTemplate(resolved(source, options.variables))).map((source) => ({ source })),
-      ...plain,
+      ...[...new Set(named)].map((name) => unitOf(tree.source(name))),
+      ...(options.stdin ? [this.piped(options.stdin)] : []),
+      ...manifests.map((unit) => ({ ...unit, isFragment: mayBePatch(unit.source) })),
     ];
 
     const roots = [...new Set(layers)].filter(({ folder }) => !used.has(resolve(folder)));
@@ -140,74 +101,34 @@ class Preparation {
     const rendered = await inParallel(jobs, availableParallelism(), (job) =>
       job().finally(() => options.onProgress?.(`Rendered ${++done} of ${jobs.length}`)),
     );
-    const results = rendered.flatMap((each) => ("units" in each ? [] : each));
+    // Several roots can share a base.
+    const keyOf = ({ source, problem }: Unbuilt): string => `${source.name} ${problem.span.start} ${problem.rule}`;
     return {
-      scopes: [{ units }, ...rendered.filter((each) => "units" in each)],
-      unjudged: [...new Map(results.map((result) => [`${result.file} ${result.line}`, result])).values()],
+      scopes: [{ units }, ...rendered],
+      unbuilt: [...new Map(rendered.flatMap(({ unbuilt }) => unbuilt).map((each) => [keyOf(each), each])).values()],
       passedOver: candidates.length - manifests.length,
     };
   }
 
-  private async renderRoot(root: Kustomization): Promise<Scope | Result[]> {
-    const { tree, kustomizations } = this;
-    const closure = kustomizations.closureOf(root);
-    const rendering =
-      root.manifest?.object.kind === "Component"
-        ? ({ reason: "needs-rendering", message: "No kustomization here includes this Component." } as const)
-        : await render(root, kustomizations, tree);
-    if ("reason" in rendering)
-      return this.inputsOf(closure).map((place) => unjudged(place, { rule: "kustomize", ...rendering }));
-
-    const layers = { closure, tree, patches: lazy(() => closure.flatMap((layer) => patchesOf(layer, tree))) };
-    const units = keepManifests(resolved(new Source(root.file, rendering.text), this.options.variables)).map(
-      (item): Unit => {
-        // A variable's value has broken the YAML.
-        if (!(item instanceof Manifest))
-          return { source: new Source(root.file, item.source.line(item.source.position(item.problem.span).line)) };
-        const [object, origin] = withoutOrigin(item.object);
-        return {
-          source: new Source(root.file, toJsonText(object)),
-          locator: lazy(() => locatorFor(object, origin && rendering.nameOf(origin), layers)),
-        };
-      },
-    );
-    return { root: root.folder, units };
+  /** Only there can a `# Source:` comment be Helm's: a file's own lines are the ones to edit. */
+  private piped(source: Source): Unit {
+    const { tree } = this;
+    const template = (name: string): Source | undefined =>
+      name.includes("/templates/") && isInside(".", name) && tree.typeOf(name) === "file"
+        ? tree.source(name)
+        : undefined;
+    const origin = source.text.includes("# Source: ") ? helmOrigin(source, { template }) : undefined;
+    return resolved({ source, origin }, this.options.variables);
   }
 
-  /** The objects that a root would have been made of, or else its own file. */
-  private inputsOf(closure: readonly Kustomization[]): Partial<Result>[] {
-    const files = closure
-      .flatMap(({ references }) => references)
-      .filter(({ role, name }) => role === "resource" && this.tree.typeOf(name) === "file");
-    const inputs = files
-      .flatMap(({ name }) => keepManifests(this.tree.source(name)))
-      .filter((item) => item instanceof Manifest)
-      .map((manifest) => {
-        const { object, source } = manifest;
-        const identity = {
-          apiVersion: object.apiVersion,
-          kind: object.kind,
-          namespace: namespaceOf(object) || undefined,
-          name: nameOf(object),
-        };
-        return { ...identity, file: source.name, line: manifest.locate([]).line };
-      });
-    return inputs.length > 0 ? inputs : [{ file: closure.at(-1)?.file, line: 1 }];
+  private async renderRoot(root: Kustomization): Promise<Scope & Rendering> {
+    const rendering = await new KustomizeRoot(root, this.kustomizations, this.tree).render(this.options.variables);
+    return { root: root.folder, ...rendering };
   }
 
-  private async renderChart(folder: string): Promise<Scope | Result[]> {
-    const { helm, variables } = this.options;
-    const outcome = helm
-      ? await renderChart(folder, this.tree, helm)
-      : `This is a Helm chart. Give --helm, or run: helm template ${folder} | kubeverdict check -`;
-    if (typeof outcome !== "string")
-      return { root: folder, units: outcome.map((source) => ({ source: resolved(source, variables) })) };
-    return [
-      unjudged(
-        { file: join(folder, "Chart.yaml"), line: 1 },
-        { rule: "helm", reason: helm ? "does-not-build" : "needs-rendering", message: outcome },
-      ),
-    ];
+  private async renderChart(folder: string): Promise<Scope & Rendering> {
+    const { units, unbuilt } = await new HelmChart(folder, this.tree).render(this.options.helm);
+    return { root: folder, units: units.map((unit) => resolved(unit, this.options.variables)), unbuilt };
   }
 }
 

@@ -1,10 +1,21 @@
-import { execFile } from "node:child_process";
+import { type ExecFileException, execFile } from "node:child_process";
 import { promisify } from "node:util";
 
 const TIMEOUT = 120_000;
 const MOST_OUTPUT = 512 * 2 ** 20;
 
-export type Outcome = { readonly output: string } | { readonly failure: string; readonly isMissing: boolean };
+export interface Failure {
+  readonly failure: string;
+  readonly isMissing: boolean;
+  /** It ran to its end, and refused its input. */
+  readonly isRefusal: boolean;
+  readonly printed: string;
+}
+
+export type Outcome = { readonly output: string } | Failure;
+
+/** The cause of a failure comes last. */
+export const briefly = (failure: string): string => (failure.length > 400 ? `…${failure.slice(-400)}` : failure);
 
 /** Runs one of the user's programs. No shell is involved, so a file's name stays a name. */
 export async function runProgram(
@@ -16,13 +27,15 @@ export async function runProgram(
     const options = { env: { ...process.env, ...env }, timeout: TIMEOUT, maxBuffer: MOST_OUTPUT };
     return { output: (await promisify(execFile)(program, args, options)).stdout };
   } catch (error) {
-    const { code, stderr = "", killed } = error as { code?: string; stderr?: string; killed?: boolean };
+    const { code, stdout = "", stderr = "", killed } = error as ExecFileException;
     const lines = stderr.split("\n").filter((line) => line.trim() !== "" && !/^# Warning|^Use --debug/.test(line));
     const failure = killed
       ? `${program} took too long.`
-      : lines.join(" ").replace(/^(Error|error|fatal): /, "") || `${program} failed.`;
-    // The cause comes last.
-    return { failure: failure.length > 400 ? `…${failure.slice(-400)}` : failure, isMissing: code === "ENOENT" };
+      : lines
+          .map((line) => line.trim())
+          .join(" ")
+          .replace(/^(Error|error|fatal): /, "") || `${program} failed.`;
+    return { failure, isMissing: code === "ENOENT", isRefusal: code === 1, printed: stdout };
   }
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { Definition, PARTIAL_ANNOTATION } from "../kubernetes/custom/definition.ts";
+import { Definition, isDefinition, PARTIAL_ANNOTATION } from "../kubernetes/custom/definition.ts";
 import type { OpenApi } from "../kubernetes/custom/open-api.ts";
 import { type GroupVersionKind, groupKindOf, typeIdOf } from "../kubernetes/identity.ts";
 import { Manifest, readManifests } from "../manifest/manifest.ts";
@@ -9,9 +9,6 @@ import { type JsonObject, objectOrEmpty, objectsIn } from "../primitives/json.ts
 import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import { structuralSchema } from "./json-schema.ts";
 import { isDocumentName, type Tree } from "./tree.ts";
-
-export const isDefinition = ({ apiVersion, kind }: JsonObject): boolean =>
-  kind === "CustomResourceDefinition" && apiVersion === "apiextensions.k8s.io/v1";
 
 /** The names that kubeconform's layouts give a kind's schema, each with the folder that it must be in, if any. */
 function fileNamesOf({ group, version, kind }: GroupVersionKind): [name: string, folder?: string][] {
@@ -50,7 +47,11 @@ export class SchemaShelf {
     this.contents = lazy(() => this.read(files.filter((file) => isDocumentName(file) && !isNamedForKind(file))));
   }
 
-  schemaOf(kind: GroupVersionKind): OpenApi | undefined {
+  get isEmpty(): boolean {
+    return this.byName.size === 0;
+  }
+
+  private schemaOf(kind: GroupVersionKind): OpenApi | undefined {
     for (const [name, folder] of fileNamesOf(kind)) {
       // A folder that is named like another group holds that group's kind of the same name.
       const isPlaced = (file: string): boolean =>

@@ -133,6 +133,13 @@ export class Tree {
     return [...new Set(matches)];
   }
 
+  /** Whether git would ignore a file or a folder of this name. */
+  isIgnored(name: string): boolean {
+    const folders = [".", ...foldersUpToRepository(dirname(name)).reverse()];
+    const rules = folders.flatMap((folder) => this.rulesIn(folder));
+    return isIgnored(rules, name, false) || isIgnored(rules, name, true);
+  }
+
   private rulesIn(folder: string): Rules {
     const file = join(folder, ".gitignore");
     if (this.typeOf(file) !== "file") return [];

@@ -7,7 +7,7 @@ import type { Bundle } from "../../policy/bundle.ts";
 import type { Choice } from "../../policy/selection.ts";
 import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { type Caller, mayReadFacts } from "../authentication.ts";
-import { readParts } from "../body.ts";
+import { documentIn, readParts } from "../body.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { RequestContext } from "../environment.ts";
 import { factCacheOf } from "../fact-cache.ts";
@@ -45,7 +45,22 @@ const form = z.object({
   policy: files("Modules, a Profile, or ValidatingAdmissionPolicies with their bindings and parameters."),
   fact: files("Objects that exist in the cluster."),
   previous: files("Earlier versions. An object with a match is judged as an update."),
+  base: files("The files before a change. They count as previous, and a fault that they have too only warns."),
+  unknown: files("A mapping from the index of a result to the fields of that object whose value is still to come."),
 });
+
+const unknownsShape = z.record(
+  z.string().regex(/^\d+$/),
+  z.array(
+    z.strictObject({
+      path: z.array(z.union([z.string(), z.int()])),
+      atKey: z.boolean().optional(),
+      isPartial: z.boolean().optional(),
+      reason: z.string().min(1),
+      message: z.string(),
+    }),
+  ),
+);
 
 interface Setting {
   readonly choice: Choice;
@@ -97,12 +112,25 @@ export const evaluateEndpoint: Endpoint = {
   async handle(context, caller) {
     const { format: formatName, fail, namespace, cluster: name, ...asked } = readQuery(context.req, query);
     const [reporter, fails] = [reporterNamed(formatName), parseThreshold(fail)];
-    const { manifest: manifests, policy, fact: facts, previous } = await readParts(context.req);
+    const { manifest: manifests, policy, fact: facts, previous, base, unknown } = await readParts(context.req);
+    const listed = Object.entries(documentIn(unknown, unknownsShape, "The part unknown"));
+    const unknowns = new Map(listed.map(([index, fields]) => [Number(index), fields]));
     const inline = inlineBundle(policy);
     const { choice, cluster, notes }: Setting =
       name === undefined ? { choice: asked } : await forCluster(name, asked, inline, caller, context);
     const selection = await selectFor(context, caller, choice, inline);
-    const verdict = evaluate({ manifests, facts, cluster, previous, selection, namespace, notes, now: new Date() });
+    const verdict = evaluate({
+      manifests,
+      facts,
+      cluster,
+      previous,
+      base,
+      unknowns,
+      selection,
+      namespace,
+      notes,
+      now: new Date(),
+    });
     const headers = { "content-type": reporter.contentType, "x-content-type-options": "nosniff" };
     return new Response(reporter.render(verdict, { sources: manifests }), {
       status: fails(verdict) ? 422 : 200,

@@ -2,6 +2,7 @@ import { codePointLength } from "../../primitives/text.ts";
 import { spend } from "../budget.ts";
 import { compare, contains, equals, tryCompare } from "../comparison.ts";
 import { fail } from "../errors.ts";
+import { forget, markTrace, noteMembers } from "../trace.ts";
 import {
   type AnyMap,
   type Bytes,
@@ -79,10 +80,17 @@ function range(length: Int): List {
   return Array.from({ length: Number(length) }, (_, index) => index);
 }
 
+function counted(collection: object, count: () => number): number {
+  const [mark, size] = [markTrace(), count()];
+  forget(mark);
+  noteMembers(collection);
+  return size;
+}
+
 const SIZES: readonly (readonly [string, (value: never) => number])[] = [
-  ["list<dyn>", (list: List) => list.length],
+  ["list<dyn>", (list: List) => counted(list, () => list.length)],
   ["string", textSize],
-  ["map<dyn, dyn>", (map: AnyMap) => entriesOf(map).length],
+  ["map<dyn, dyn>", (map: AnyMap) => counted(map, () => entriesOf(map).length)],
   ["bytes", ({ value }: Bytes) => value.length],
 ];
 

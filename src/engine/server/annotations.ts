@@ -5,7 +5,6 @@ import { type Diagnostic, isDenial } from "../../primitives/diagnostic.ts";
 import type { Context } from "../context.ts";
 import type { RuleSet } from "../modules/rule-set.ts";
 import { runRules } from "../modules/run.ts";
-import { UNSCREENED } from "../observations.ts";
 import type { Subject } from "../subject.ts";
 
 type Fault = Omit<Diagnostic, "path">;
@@ -24,7 +23,9 @@ function faultsIn(annotation: LegacyAnnotation, subject: Subject, rules: RuleSet
   if (problems.some(isDenial)) return isLenient ? [] : problems.filter(isDenial);
   const { kind } = subject;
   const standIn = { ...subject, kind: { ...kind, struct }, object: { kind: kind.kind, ...object }, oldObject: null };
-  return runRules(rules, { ...standIn, operation: "CREATE" }, context, UNSCREENED).items;
+  const found: Diagnostic[] = [];
+  runRules(rules, { ...standIn, operation: "CREATE" }, context, (diagnostic) => found.push(diagnostic));
+  return found.filter(({ unchecked }) => !unchecked);
 }
 
 /** What the rules find in annotations that hold the JSON of a field, such as the metrics of autoscaling/v1. */

@@ -11,14 +11,13 @@ import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
-import { isDenial } from "../../primitives/diagnostic.ts";
+import { isDenial, type Report } from "../../primitives/diagnostic.ts";
 import { formatPath, valueAt } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import { withEmbeddedTypes } from "../modules/embedded.ts";
 import type { RuleSet } from "../modules/rule-set.ts";
-import { runRules, type Violation } from "../modules/run.ts";
-import { type Observations, UNSCREENED } from "../observations.ts";
+import { runRules } from "../modules/run.ts";
 import { manifestSubject, type Subject } from "../subject.ts";
 import { annotationProblems } from "./annotations.ts";
 import { expressionProblems } from "./expressions.ts";
@@ -54,30 +53,27 @@ function derivedProblems(received: Received, kind: Kind, context: Context): Diag
 }
 
 /** The server stores any pod template in a custom resource, and refuses the Pods later. */
-function embeddedViolations(subject: Subject, rules: RuleSet, context: Context): Violation[] {
-  if (subject.kind.origin === "built-in") return [];
+function checkEmbedded(subject: Subject, rules: RuleSet, context: Context, report: Report): void {
+  if (subject.kind.origin === "built-in") return;
   const { embeddings, release } = context.selection;
   const typed = withEmbeddedTypes(
     subject,
     embeddings.filter(({ verbatim }) => verbatim),
     release,
   );
-  if (typed === subject) return [];
-  // A template with no containers is a stand-in for one that another object holds.
-  const isAboutPod = ({ path, error }: Violation): boolean =>
-    !error && path[0] !== "metadata" && path.at(-1) !== "containers";
-  return runRules(rules, { ...typed, operation: "CREATE", oldObject: null }, context, UNSCREENED)
-    .items.filter(isAboutPod)
-    .map((violation) => ({ ...violation, action: milder(violation.action, "warn") }));
+  if (typed === subject) return;
+  runRules(rules, { ...typed, operation: "CREATE", oldObject: null }, context, (diagnostic) => {
+    const { path, error, unchecked, action = "deny" } = diagnostic;
+    // A template with no containers is a stand-in for one that another object holds.
+    const isAboutPod = !error && !unchecked && path[0] !== "metadata" && path.at(-1) !== "containers";
+    if (isAboutPod) report({ ...diagnostic, action: milder(action, "warn") });
+  });
 }
 
 /** Everything that the `kubernetes` module finds: what kubectl loses, what decoding refuses, and its own rules. */
-export function answerAsServer(submission: Submission, rules: RuleSet, context: Context, found: Observations): void {
+export function answerAsServer(submission: Submission, rules: RuleSet, context: Context, report: Report): void {
   const { manifest, previous, received, subject } = submission;
   const { kind } = subject;
-  const report = (problem: Diagnostic): void => {
-    found.add({ ...inUsersTerms(problem, manifest), action: problem.action ?? "deny" });
-  };
   for (const loss of manifest.losses) report(loss);
 
   const availability = availabilityProblem(kind, context.selection.release);
@@ -85,32 +81,30 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   if (kind.origin === "unknown" || kind.origin === "retired") {
     const remedy = kind.origin === "unknown" ? " Give its CRD as a fact." : "";
     const message = `There is no schema for ${kind.kind} of ${apiVersionOf(kind)}.${remedy}`;
-    if (!availability || !isDenial(availability)) found.skip({ rule: SERVER_MODULE, reason: "no-schema", message });
+    if (!availability || !isDenial(availability))
+      report({ rule: SERVER_MODULE, unchecked: "no-schema", path: [], message });
     // The metadata of an unknown kind is like any other's.
     if (kind.origin === "retired") return;
   }
-  for (const problem of received.problems) report(problem);
+  for (const problem of received.problems) report(inUsersTerms(problem, manifest));
   for (const problem of applyProblems(manifest.object, kind, previous !== undefined)) report(problem);
 
   // The old object may hold a gated field that the new one does not.
   const differs = previous !== undefined || received.differsForValidation;
   const validated = differs
-    ? receive(manifest.object, previous, kind, { ...context.reception, forValidation: true })
+    ? receive(manifest.object, previous, kind, { ...context.receptionOf(kind), forValidation: true })
     : received;
-  for (const problem of derivedProblems(validated, kind, context)) report(problem);
+  for (const problem of derivedProblems(validated, kind, context)) report(inUsersTerms(problem, manifest));
 
   // A value that could not be decoded is reported once, and what a rule then makes of it is noise.
   const malformed = received.problems.filter(isDenial).map(({ path }) => formatPath(path));
-  const isNoise = ({ error, path }: Violation): boolean =>
+  const isNoise = ({ error, path }: Diagnostic): boolean =>
     malformed.length > 0 && (error === true || malformed.includes(formatPath(path)));
-  const violations = runRules(rules, differs ? manifestSubject(validated, kind) : subject, context, UNSCREENED);
-  for (const violation of violations.items) {
-    const written = validated.omissions?.length
-      ? { ...violation, path: pathBefore(validated.omissions, violation.path) }
-      : violation;
-    if (!isNoise(written)) found.add(written);
-  }
+  const { omissions } = validated;
+  runRules(rules, differs ? manifestSubject(validated, kind) : subject, context, (diagnostic) => {
+    const written = omissions?.length ? { ...diagnostic, path: pathBefore(omissions, diagnostic.path) } : diagnostic;
+    if (!isNoise(written)) report(written);
+  });
   for (const problem of annotationProblems(subject, rules, context)) report(problem);
-  for (const entry of violations.skipped) found.skip(entry);
-  for (const violation of embeddedViolations(subject, rules, context)) found.add(violation);
+  checkEmbedded(subject, rules, context, report);
 }

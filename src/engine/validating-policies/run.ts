@@ -2,28 +2,16 @@ import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import type { RequestView } from "../../policy/request.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
+import type { Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
-import type { Observations } from "../observations.ts";
 import type { Subject } from "../subject.ts";
 import { isExempt, match } from "./match.ts";
 import { paramsFor } from "./params.ts";
-import { type PolicyListener, validate } from "./validate.ts";
+import { validate } from "./validate.ts";
 
 /** A policy with no binding was sent to be tried. */
 const TRIAL: readonly Binding[] = [{ action: "deny" }];
-
-function listenerFor({ spec }: ValidatingPolicy, { action }: Binding, found: Observations): PolicyListener {
-  return {
-    violation: (rule, message) => found.add({ rule, action, path: [], message }),
-    annotation: (rule, message) => found.add({ rule, action: "audit", path: [], message }),
-    unknown: (rule, { reason, message }) => found.skip({ rule, reason, message }),
-    failure: (rule, message) => {
-      if (spec.failurePolicy === "Fail") found.add({ rule, action, path: [], message, error: true });
-      else found.skip({ rule, reason: "failure-ignored", message });
-    },
-  };
-}
 
 /** The server converts an object to the version that the policy names. */
 function viewIn(version: string, subject: Subject, namespaceObject: () => JsonObject): RequestView {
@@ -45,7 +33,7 @@ function runBinding(
   binding: Binding,
   subject: Subject,
   context: Context,
-  found: Observations,
+  report: Report,
 ): void {
   const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
   const { matchConstraints, paramKind, failurePolicy } = policy.spec;
@@ -64,7 +52,7 @@ function runBinding(
     const isDenied = binding.paramRef?.parameterNotFoundAction === "Deny" && failurePolicy === "Fail";
     if (!isDenied) throw new Unknowable("no-params", message);
     // A binding that cannot be set up denies, whatever its actions.
-    found.add({
+    report({
       rule: `${policy.name}/params`,
       action: "deny",
       path: [],
@@ -72,22 +60,23 @@ function runBinding(
       fix: "Send the parameter object with the policy.",
     });
   }
-  const listener = listenerFor(policy, binding, found);
   for (const params of allParams) {
-    context.metered((budget) => validate(policy, { view, params, budget, variables: new Map() }, listener));
+    context.metered((budget) =>
+      validate(policy, binding.action, { view, params, budget, variables: new Map() }, report),
+    );
   }
 }
 
 /** Runs the ValidatingAdmissionPolicies as the server does, but reports every failure and not only the first. */
-export function runValidatingPolicies(subject: Subject, context: Context, found: Observations): void {
+export function runValidatingPolicies(subject: Subject, context: Context, report: Report): void {
   if (isExempt(subject)) return;
   for (const policy of context.selection.validatingPolicies) {
     for (const binding of policy.bindings.length > 0 ? policy.bindings : TRIAL) {
       try {
-        runBinding(policy, binding, subject, context, found);
+        runBinding(policy, binding, subject, context, report);
       } catch (error) {
         if (!(error instanceof Unknowable)) throw error;
-        found.skip({ rule: policy.name, reason: error.reason, message: error.message });
+        report(error.about(policy.name));
       }
     }
   }

@@ -1,21 +1,15 @@
 import { asBool } from "../../cel/closure.ts";
 import { failureOf } from "../../cel/program.ts";
+import { setAside, trace } from "../../cel/trace.ts";
 import type { Value } from "../../cel/values.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import type { PolicyProgram, PolicyScope, ValidatingPolicy, Validation } from "../../policy/validating/policy.ts";
+import type { Action, Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import { trimSpace } from "../../primitives/text.ts";
 import { truncate } from "../../primitives/wording.ts";
 
 const LONGEST_MESSAGE = 5 * 1024;
 const LONGEST_ANNOTATION = 10 * 1024;
-
-/** Receives what a policy finds. */
-export interface PolicyListener {
-  violation(rule: string, message: string): void;
-  annotation(rule: string, value: string): void;
-  failure(rule: string, message: string): void;
-  unknown(rule: string, unknowable: Unknowable): void;
-}
 
 const run = (program: PolicyProgram, scope: PolicyScope): Value => program.evaluate(scope, scope.budget);
 
@@ -32,49 +26,55 @@ function messageOf({ message, messageProgram }: Validation, scope: PolicyScope):
   }
 }
 
-function report(error: unknown, rule: string, source: string | undefined, listener: PolicyListener): void {
-  if (error instanceof Unknowable) listener.unknown(rule, error);
-  else listener.failure(rule, `expression '${source}' resulted in error: ${failureOf(error)}`);
-}
+/** Runs a policy's expressions for one binding and one parameter object. */
+export function validate(policy: ValidatingPolicy, action: Action, scope: PolicyScope, report: Report): void {
+  const { name, conditions, spec } = policy;
+  const found = (rule: string, message: string, program: PolicyProgram): Diagnostic => {
+    const basis: Diagnostic["basis"] = (budget) =>
+      trace((watch) => {
+        const { view, params } = scope;
+        const object = view.object && watch(view.object, []);
+        const watched = { view: { ...view, object }, params, budget, variables: new Map() };
+        if (!conditions.includes(program)) for (const condition of conditions) run(condition, watched);
+        setAside(0);
+        run(program, watched);
+      });
+    return { rule, action, path: [], message, basis };
+  };
+  const thrown = (error: unknown, rule: string, source: string | undefined, program: PolicyProgram): Diagnostic => {
+    if (error instanceof Unknowable) return error.about(rule);
+    const failure = found(rule, `expression '${source}' resulted in error: ${failureOf(error)}`, program);
+    return { ...failure, error: true, unchecked: spec.failurePolicy === "Fail" ? undefined : "failure-ignored" };
+  };
 
-/** One condition that is false outweighs any that fail. */
-function conditionsHold(
-  { name, conditions, spec }: ValidatingPolicy,
-  scope: PolicyScope,
-  listener: PolicyListener,
-): boolean {
-  if (conditions.length === 0) return true;
-  const errors = new Map<number, unknown>();
+  // One condition that is false outweighs any that fail.
+  const failures: Diagnostic[] = [];
   for (const [index, program] of conditions.entries()) {
     try {
-      if (!asBool(run(program, scope))) return false;
+      if (!asBool(run(program, scope))) return;
     } catch (error) {
-      errors.set(index, error);
+      failures.push(thrown(error, `${name}/match`, spec.matchConditions[index]?.expression, program));
     }
   }
-  for (const [index, error] of errors)
-    report(error, `${name}/match`, spec.matchConditions[index]?.expression, listener);
-  return errors.size === 0;
-}
+  for (const failure of failures) report(failure);
+  if (failures.length > 0) return;
 
-/** Runs a policy's expressions for one binding and one parameter object. */
-export function validate(policy: ValidatingPolicy, scope: PolicyScope, listener: PolicyListener): void {
-  if (!conditionsHold(policy, scope, listener)) return;
   for (let index = 0; index < policy.validations.length; index++) {
     const validation = policy.validations[index] as Validation;
+    const { rule, expression, program } = validation;
     try {
-      if (!asBool(run(validation.program, scope))) listener.violation(validation.rule, messageOf(validation, scope));
+      if (!asBool(run(program, scope))) report(found(rule, messageOf(validation, scope), program));
     } catch (error) {
-      report(error, validation.rule, validation.expression, listener);
+      report(thrown(error, rule, expression, program));
     }
   }
   for (const { rule, expression, program } of policy.annotations) {
     try {
       const value = run(program, scope);
-      if (typeof value === "string" && trimSpace(value) !== "")
-        listener.annotation(rule, truncate(trimSpace(value), LONGEST_ANNOTATION));
+      const text = typeof value === "string" ? truncate(trimSpace(value), LONGEST_ANNOTATION) : "";
+      if (text !== "") report({ ...found(rule, text, program), action: "audit" });
     } catch (error) {
-      report(error, rule, expression, listener);
+      report(thrown(error, rule, expression, program));
     }
   }
 }

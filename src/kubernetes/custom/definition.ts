@@ -16,6 +16,12 @@ export interface CustomVersion {
 /** Marks a CRD that was made from a schema alone, and so says nothing of other versions, of names or of plurals. */
 export const PARTIAL_ANNOTATION = "kubeverdict/partial";
 
+/** Marks one of several CRDs for a kind, where nothing says which of them the cluster has. */
+export const CANDIDATE_ANNOTATION = "kubeverdict/candidate";
+
+export const isDefinition = ({ apiVersion, kind }: JsonObject): boolean =>
+  kind === "CustomResourceDefinition" && apiVersion === "apiextensions.k8s.io/v1";
+
 const ACCEPTS_ANYTHING: OpenApi = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
 
 function readVersion(version: JsonObject): CustomVersion {
@@ -36,6 +42,7 @@ export class Definition {
   readonly plural: string;
   readonly namespaced: boolean;
   readonly isPartial: boolean;
+  readonly isCandidate: boolean;
   /** Whether its versions differ in nothing but `apiVersion`. */
   readonly convertsByRenaming: boolean;
   /** The versions that are served. */
@@ -48,6 +55,7 @@ export class Definition {
     this.kind = stringOrEmpty(names.kind);
     this.plural = stringOrEmpty(names.plural);
     this.isPartial = objectOrEmpty(metadataOf(crd).annotations)[PARTIAL_ANNOTATION] === "true";
+    this.isCandidate = objectOrEmpty(metadataOf(crd).annotations)[CANDIDATE_ANNOTATION] === "true";
     this.namespaced = spec.scope !== "Cluster";
     this.convertsByRenaming = objectOrEmpty(spec.conversion).strategy !== "Webhook";
     const served = objectsIn(spec.versions).filter((version) => version.served === true);

@@ -1,3 +1,4 @@
+import type { FieldPath } from "../../primitives/field-path.ts";
 import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } from "../../primitives/json.ts";
 
 /** An OpenAPI v3 schema as a CRD holds it. It is user input, so each keyword is tested before it is used. */
@@ -37,4 +38,9 @@ export function subschemasOf(schema: OpenApi): [steps: string[], schema: OpenApi
     [["additionalProperties"], schema.additionalProperties],
   ];
   return entries.filter((entry): entry is [string[], OpenApi] => isObject(entry[1]));
+}
+
+export function hasField(schema: OpenApi | undefined, [step, ...rest]: FieldPath): boolean {
+  if (!schema || step === undefined || preservesUnknown(schema)) return schema !== undefined;
+  return hasField(typeof step === "number" ? itemSchema(schema) : memberSchema(schema, step), rest);
 }

@@ -4,6 +4,7 @@ import type { Environment } from "../../cel/environment.ts";
 import { CompileError } from "../../cel/errors.ts";
 import { serverLibrary } from "../../cel/library/server.ts";
 import { failureOf, Program } from "../../cel/program.ts";
+import { trace } from "../../cel/trace.ts";
 import { DYN, optionalOf, type Type } from "../../cel/types.ts";
 import { Optional, type Value } from "../../cel/values.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
@@ -81,8 +82,11 @@ class RuleRunner {
       self: () => this.view.of(node.value, node.schema),
       oldSelf: () => (rule.optionalOldSelf === true ? Optional.of(old()) : (old() ?? null)),
     };
+    const basis: Diagnostic["basis"] = (budget) =>
+      trace((watch) => programOf(source).evaluate({ ...scope, self: () => watch(scope.self(), node.path) }, budget));
     const common = {
       rule: derived("validation-rule"),
+      basis,
       fix: `Make this hold: ${truncate(source.replace(/\s+/g, " "), 300)}`,
     };
     try {

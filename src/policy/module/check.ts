@@ -1,28 +1,27 @@
 import { asBool } from "../../cel/closure.ts";
 import type { Environment } from "../../cel/environment.ts";
 import { failureOf, Program } from "../../cel/program.ts";
+import { markTrace, setAside, trace } from "../../cel/trace.ts";
 import { identityOf } from "../../cel/values.ts";
 import type { Site } from "../../kubernetes/site.ts";
+import type { Action, Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import { type FieldPath, type PathPattern, parsePath } from "../../primitives/field-path.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import { LAST_RELEASE, parseReleaseRange, type ReleaseRange } from "../../primitives/release.ts";
 import { truncate } from "../../primitives/wording.ts";
 import { Unknowable } from "../expression.ts";
-import type { Breach } from "./breach.ts";
 import { Constraint } from "./constraints.ts";
+import type { OnFault } from "./label.ts";
 import type { Scope } from "./scope.ts";
-import type { CheckId, CheckSpec } from "./shapes.ts";
+import type { CheckSpec } from "./shapes.ts";
 import { parsePattern } from "./target.ts";
 import { compileTemplate } from "./template.ts";
 
-export type Reported = Omit<Breach, "fix"> & { readonly fix: string | undefined };
-
-/** Receives what a rule finds. */
-export interface RuleListener {
-  breach(breach: Omit<Reported, "keyword">): void;
-  /** An expression failed to run. */
-  failure(scope: Scope, cause: string): void;
-  unknown(unknowable: Unknowable): void;
+/** What a check takes from its rule. */
+export interface Owner {
+  readonly id: string;
+  readonly action: Action;
+  readonly when: LazyProgram | undefined;
 }
 
 export type Lazy<T> = () => T;
@@ -43,11 +42,6 @@ export const fieldNames = (key: string): string[] => key.split(/, +/);
 export function releasesOf(text: string | undefined): ReleaseRange {
   const { since = 0, until = LAST_RELEASE } = (text === undefined ? undefined : parseReleaseRange(text)) ?? {};
   return { since, until };
-}
-
-export function reportThrown(error: unknown, scope: Scope, listener: RuleListener): void {
-  if (error instanceof Unknowable) listener.unknown(error);
-  else listener.failure(scope, failureOf(error));
 }
 
 /** Everything is compiled on first use, so that rules for other kinds cost nothing. */
@@ -79,10 +73,47 @@ export class LazyProgram {
   }
 }
 
+/** How to learn what a check rested on: the conditions of its rule and its own, and then the expression at fault. */
+function basisIn(scope: Scope, rule: Owner, when?: LazyProgram, atFault?: LazyProgram): Diagnostic["basis"] {
+  return (budget) =>
+    trace((watch) => {
+      const scopes = scope.watched(watch, budget);
+      const [own, mark] = [scopes.at(-1) as Scope, markTrace()];
+      rule.when?.holdsIn(scopes[1] as Scope);
+      when?.holdsIn(own);
+      setAside(mark);
+      if (atFault) own.evaluate(atFault.program);
+    });
+}
+
+/** What an expression threw, as a diagnostic. */
+export function thrown(
+  error: unknown,
+  scope: Scope,
+  rule: Owner,
+  when?: LazyProgram,
+  atFault?: LazyProgram,
+): Diagnostic {
+  const { id, action } = rule;
+  if (error instanceof Unknowable) return error.about(id);
+  const message = `The rule failed to run: ${failureOf(error)}.`;
+  const fix = "If the object is right, mend the rule. has() and ?. guard a field that may be absent.";
+  return {
+    rule: id,
+    action,
+    path: scope.site.path,
+    message,
+    fix,
+    error: true,
+    basis: basisIn(scope, rule, when, atFault),
+  };
+}
+
 /** One thing that a rule asks of its target. */
 export class Check {
   readonly releases: ReleaseRange;
-  private readonly id: Pick<CheckId, "rule" | "index">;
+  private readonly rule: Owner;
+  private readonly index: number;
   private readonly each: readonly PathPattern[];
   private readonly at: FieldPath;
   private readonly fields: readonly FieldConstraint[];
@@ -92,10 +123,11 @@ export class Check {
   private readonly message: Lazy<Text> | undefined;
   private readonly fix: Lazy<Text> | undefined;
 
-  constructor(id: Check["id"], spec: CheckSpec, environment: Lazy<Environment<Scope>>) {
+  constructor(spec: CheckSpec, rule: Owner, index: number, environment: Lazy<Environment<Scope>>) {
     const text = (template: string | undefined): Lazy<Text> | undefined =>
       template === undefined ? undefined : lazy(() => compileTemplate(template, environment()));
-    this.id = id;
+    this.rule = rule;
+    this.index = index;
     this.releases = releasesOf(spec.kubernetes);
     this.each = listed(spec.each).map((path) => parsePattern(path, []));
     this.at = parsePath(spec.at ?? ".") ?? [];
@@ -110,54 +142,63 @@ export class Check {
     this.fix = text(spec.fix);
   }
 
-  run(ruleScope: Scope, listener: RuleListener): void {
-    if (this.each.length === 0) this.runAt(ruleScope, listener, undefined);
+  run(ruleScope: Scope, report: Report): void {
+    if (this.each.length === 0) this.runAt(ruleScope, report, undefined);
     let seen: Set<string> | undefined;
     for (let index = 0; index < this.each.length; index++) {
       const sites = ruleScope.site.filled(this.each[index] as PathPattern);
       if (!sites) continue;
       seen ??= this.uniqueBy && new Set();
-      for (let at = 0; at < sites.length; at++) this.runAt(ruleScope.at(sites[at] as Site), listener, seen);
+      for (let at = 0; at < sites.length; at++) this.runAt(ruleScope.at(sites[at] as Site), report, seen);
     }
   }
 
-  private runAt(scope: Scope, listener: RuleListener, seen: Set<string> | undefined): void {
+  private runAt(scope: Scope, report: Report, seen: Set<string> | undefined): void {
     const { when, require, uniqueBy } = this;
     try {
       if (when && !when.holdsIn(scope)) return;
-      if (this.fields.length > 0) this.checkFields(scope, listener);
+      if (this.fields.length > 0) this.checkFields(scope, report);
       if (require && !require.holdsIn(scope)) {
         const message = `This does not hold: ${require.excerpt}`;
-        this.report(
-          { keyword: "require", site: scope.site.descend(this.at), message, fix: undefined },
-          scope,
-          listener,
-        );
+        report(this.describe({ keyword: "require", path: [...scope.site.path, ...this.at], message }, scope, require));
       }
       if (uniqueBy && seen && seen.size === seen.add(identityOf(scope.evaluate(uniqueBy.program))).size) {
         const message = `An earlier item has the same ${uniqueBy.excerpt}`;
         const fix = "Change or remove one of the two.";
-        this.report({ keyword: "uniqueBy", site: scope.site.descend(this.at), message, fix }, scope, listener);
+        report(
+          this.describe({ keyword: "uniqueBy", path: [...scope.site.path, ...this.at], message, fix }, scope, uniqueBy),
+        );
       }
     } catch (error) {
-      reportThrown(error, scope, listener);
+      report(thrown(error, scope, this.rule, when, require ?? uniqueBy));
     }
   }
 
-  private checkFields(scope: Scope, listener: RuleListener): void {
+  private checkFields(scope: Scope, report: Report): void {
     const { oldObject } = scope.view;
     let index = 0;
-    const report = (breach: Breach): void => this.report(breach, scope, listener, this.fields[index]?.name);
+    const onFault: OnFault = (fault) => report(this.describe(fault, scope, undefined, this.fields[index]?.name));
     for (; index < this.fields.length; index++) {
       const { pattern, constraint } = this.fields[index] as FieldConstraint;
       const sites = constraint.mindsAbsence(oldObject) ? scope.site.places(pattern) : scope.site.filled(pattern);
-      for (let at = 0; sites && at < sites.length; at++) constraint.check(sites[at] as Site, oldObject, report);
+      for (let at = 0; sites && at < sites.length; at++) constraint.check(sites[at] as Site, oldObject, onFault);
     }
   }
 
-  private report(breach: Reported, scope: Scope, listener: RuleListener, field?: string): void {
-    const [message, fix] = [this.message?.()(scope) ?? breach.message, this.fix?.()(scope) ?? breach.fix];
-    scope.run.onBreach?.({ ...this.id, field, keyword: breach.keyword }, message);
-    listener.breach({ site: breach.site, message, fix, atKey: breach.atKey, offset: breach.offset });
+  private describe(fault: Parameters<OnFault>[0], scope: Scope, atFault?: LazyProgram, field?: string): Diagnostic {
+    const { rule, when } = this;
+    const { path, atKey, offset } = fault;
+    const [message, fix] = [this.message?.()(scope) ?? fault.message, this.fix?.()(scope) ?? fault.fix];
+    scope.run.onBreach?.({ rule: rule.id, index: this.index, field, keyword: fault.keyword }, message);
+    return {
+      rule: rule.id,
+      action: rule.action,
+      path,
+      message,
+      fix,
+      atKey,
+      offset,
+      basis: basisIn(scope, rule, when, atFault),
+    };
   }
 }

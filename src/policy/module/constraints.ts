@@ -9,15 +9,15 @@ import { didYouMean } from "../../primitives/suggestion.ts";
 import { byteLength } from "../../primitives/text.ts";
 import { count, enumerate, quote } from "../../primitives/wording.ts";
 import { Redacted, requireReadable } from "../redaction.ts";
-import { labelOf, type Report } from "./breach.ts";
 import { checkUnchanged } from "./immutability.ts";
+import { labelOf, type OnFault } from "./label.ts";
 import { conform } from "./params.ts";
 import type { ConstraintSpec, Keyword } from "./shapes.ts";
 import { STRING_FORMATS } from "./string-formats/index.ts";
 import type { StringFormat } from "./string-formats/string-format.ts";
 import { parsePattern } from "./target.ts";
 
-type ValueTest = (value: Json, site: Site, report: Report) => void;
+type ValueTest = (value: Json, site: Site, report: OnFault) => void;
 
 /** A field that is never absent holds its empty value when it was not given. */
 function isGiven(site: Site): boolean {
@@ -40,7 +40,7 @@ function allowedValues(options: readonly Json[]): ValueTest {
     const suggestion = typeof value === "string" ? didYouMean(value, names) : "";
     report({
       keyword: "enum",
-      site,
+      path: site.path,
       message: `${labelOf(site)} cannot be ${quote(value)}.${suggestion}`,
       fix: `Use ${enumerate(names, "or")}.`,
     });
@@ -70,7 +70,7 @@ function range(least: number | undefined, most: number | undefined): ValueTest {
     const message = `${labelOf(site)} is ${value}, but must be ${between(least, most)}.`;
     report({
       keyword: number < (least ?? -Infinity) ? "min" : "max",
-      site,
+      path: site.path,
       message,
       fix: `Use a value ${least !== undefined && most !== undefined ? "" : "of "}${between(least, most)}.`,
     });
@@ -84,15 +84,15 @@ function sizeRange(least: number | undefined, most: number | undefined): ValueTe
     if (size >= (least ?? 0) && size <= (most ?? Infinity)) return;
     const noun = typeof value === "string" ? "byte" : "item";
     const message = `${labelOf(site)} has ${count(size, noun)}, but must have ${between(least, most)}.`;
-    if (size < (least ?? 0)) report({ keyword: "minSize", site, message, fix: `Add ${noun}s.` });
-    else report({ keyword: "maxSize", site, message, fix: "Shorten it." });
+    if (size < (least ?? 0)) report({ keyword: "minSize", path: site.path, message, fix: `Add ${noun}s.` });
+    else report({ keyword: "maxSize", path: site.path, message, fix: "Shorten it." });
   };
 }
 
 function formatted(keyword: Keyword, { noun, fix, test }: StringFormat): ValueTest {
   return (value, site, report) => {
     if (typeof value === "string" && !test(value))
-      report({ keyword, site, message: `${quote(value)} is not ${noun}.`, fix });
+      report({ keyword, path: site.path, message: `${quote(value)} is not ${noun}.`, fix });
   };
 }
 
@@ -102,7 +102,7 @@ function formattedKeys({ noun, fix, test }: StringFormat): ValueTest {
       if (!test(key))
         report({
           keyword: "keyFormat",
-          site: site.child(key),
+          path: [...site.path, key],
           atKey: true,
           message: `The key ${quote(key)} is not ${noun}.`,
           fix,
@@ -126,7 +126,7 @@ function unique(keys: readonly string[]): ValueTest {
         const message = `${labelOf(site.child(first))} already has ${what}.`;
         report({
           keyword: "unique",
-          site: site.descend([index, ...(paths[0] ?? [])]),
+          path: [...site.path, index, ...(paths[0] ?? [])],
           message,
           fix: "Change or remove one of the two.",
         });
@@ -144,12 +144,17 @@ function choice(keyword: Keyword, names: readonly string[], least: number, most:
     );
     if (given.length < least) {
       const options = enumerate(names.length > 8 ? [...names.slice(0, 7), "another"] : names, "or");
-      report({ keyword, site, message: `${labelOf(site)} needs one of ${options}.`, fix: "Add one of them." });
+      report({
+        keyword,
+        path: site.path,
+        message: `${labelOf(site)} needs one of ${options}.`,
+        fix: "Add one of them.",
+      });
     }
     if (given.length > most) {
       const inOrder = names.filter((name) => given.includes(name));
       const message = `${enumerate(inOrder, "and")} cannot be set together.`;
-      report({ keyword, site, message, fix: "Keep only one of them." });
+      report({ keyword, path: site.path, message, fix: "Keep only one of them." });
     }
   };
 }
@@ -157,13 +162,19 @@ function choice(keyword: Keyword, names: readonly string[], least: number, most:
 const parses: ValueTest = (value, site, report) => {
   const problem = typeof value === "string" && readEmbedded(value).problem;
   if (problem)
-    report({ keyword: "parses", site, offset: problem.span.start, message: problem.message, fix: problem.fix });
+    report({
+      keyword: "parses",
+      path: site.path,
+      offset: problem.span.start,
+      message: problem.message,
+      fix: problem.fix,
+    });
 };
 
 function conforming(schema: OpenApi): ValueTest {
   return (value, site, report) => {
     for (const { path, message, fix, atKey } of conform(value, schema).problems) {
-      report({ keyword: "schema", site: site.descend(path), message, fix, atKey });
+      report({ keyword: "schema", path: [...site.path, ...path], message, fix, atKey });
     }
   };
 }
@@ -215,17 +226,22 @@ export class Constraint {
     return this.isRequired || (this.changeable !== undefined && oldObject !== null);
   }
 
-  check(site: Site, oldObject: JsonObject | null, report: Report): void {
+  check(site: Site, oldObject: JsonObject | null, report: OnFault): void {
     const { value } = site;
     const { changeable } = this;
     if ((changeable && oldObject) || this.hasSchema || value instanceof Redacted) requireReadable(value);
     if (changeable && oldObject) checkUnchanged(site, oldObject, changeable, report);
     if (this.isRequired && isMissing(site)) {
-      report({ keyword: "required", site, message: `${labelOf(site)} is required.`, fix: `Set ${labelOf(site)}.` });
+      report({
+        keyword: "required",
+        path: site.path,
+        message: `${labelOf(site)} is required.`,
+        fix: `Set ${labelOf(site)}.`,
+      });
     } else if (this.isForbidden && isGiven(site)) {
       report({
         keyword: "forbidden",
-        site,
+        path: site.path,
         atKey: true,
         message: `${labelOf(site)} is not allowed here.`,
         fix: "Remove it.",

@@ -2,7 +2,7 @@ import { sameContent } from "../../kubernetes/equality.ts";
 import type { Site } from "../../kubernetes/site.ts";
 import { childAt, EVERY, formatPath, type PathPattern } from "../../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject } from "../../primitives/json.ts";
-import { labelOf, type Report } from "./breach.ts";
+import { labelOf, type OnFault } from "./label.ts";
 
 /** The deepest place at which two values first differ, which is the line that the user changed. */
 function firstChange(site: Site, old: Json | undefined, changeable: readonly PathPattern[]): Site | undefined {
@@ -29,7 +29,7 @@ export function checkUnchanged(
   site: Site,
   oldObject: JsonObject,
   changeable: readonly PathPattern[],
-  report: Report,
+  report: OnFault,
 ): void {
   // A new item of a list has no earlier value to keep.
   if (site.parent && site.parent.valueIn(oldObject) === undefined) return;
@@ -38,7 +38,7 @@ export function checkUnchanged(
   const what = changeable.length > 0 ? formatPath(change.path.slice(site.path.length)) : "";
   report({
     keyword: changeable.length > 0 ? "immutableExcept" : "immutable",
-    site: change,
+    path: change.path,
     message: `${what || labelOf(site)} cannot change once the object exists.`,
     fix: "Keep the old value, or delete the object and create it again.",
   });

@@ -1,13 +1,13 @@
 import type { Environment } from "../../cel/environment.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
-import type { Action } from "../../primitives/diagnostic.ts";
+import type { Action, Report } from "../../primitives/diagnostic.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import { compilePattern } from "../../primitives/regex.ts";
 import { inRange, type Release } from "../../primitives/release.ts";
 import { requireReadable } from "../redaction.ts";
 import type { Operation } from "../request.ts";
-import { Check, type Lazy, LazyProgram, listed, type RuleListener, releasesOf, reportThrown } from "./check.ts";
+import { Check, type Lazy, LazyProgram, listed, releasesOf, thrown } from "./check.ts";
 import { type Declared, declareVariables, type Scope, scopeEnvironment } from "./scope.ts";
 import type { CheckSpec, RuleSpec } from "./shapes.ts";
 import { parseTarget, type Target } from "./target.ts";
@@ -33,7 +33,7 @@ export class Rule {
   readonly action: Action;
   readonly targets: readonly Target[];
   private readonly parse: RuleSpec["parse"];
-  private readonly when: LazyProgram | undefined;
+  readonly when: LazyProgram | undefined;
   private readonly declared: Lazy<Declared>;
   private readonly environment: Lazy<Environment<Scope>>;
   private checks: readonly Check[] | undefined = undefined;
@@ -54,7 +54,7 @@ export class Rule {
     return operations.includes(operation) && inRange(release, releasesOf(this.spec.kubernetes));
   }
 
-  run(moduleScope: Scope, found: Site, listener: RuleListener): void {
+  run(moduleScope: Scope, found: Site, report: Report): void {
     const site = this.parse ? parsed(found, this.parse) : found;
     if (!site) return;
     const scope = moduleScope.at(site);
@@ -64,10 +64,10 @@ export class Rule {
       this.checks ??= this.compileChecks();
       for (let index = 0; index < this.checks.length; index++) {
         const check = this.checks[index] as Check;
-        if (inRange(scope.run.release, check.releases)) check.run(scope, listener);
+        if (inRange(scope.run.release, check.releases)) check.run(scope, report);
       }
     } catch (error) {
-      reportThrown(error, scope, listener);
+      report(thrown(error, scope, this));
     }
   }
 
@@ -77,7 +77,7 @@ export class Rule {
       const environment = check.variables
         ? lazy(() => scopeEnvironment(declareVariables(check.variables, 2, this.declared())))
         : this.environment;
-      return new Check({ rule: this.id, index }, { message, fix, ...check }, environment);
+      return new Check({ message, fix, ...check }, this, index, environment);
     });
   }
 }

@@ -1,13 +1,14 @@
 import type { Budget } from "../../cel/budget.ts";
 import type { Environment, Variable } from "../../cel/environment.ts";
 import { Program } from "../../cel/program.ts";
+import { remembered, type Watch } from "../../cel/trace.ts";
 import { DYN, INT, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
 import { knownType, typeIdsByName } from "../../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../../kubernetes/cel-types.ts";
 import type { Site } from "../../kubernetes/site.ts";
 import type { JsonObject } from "../../primitives/json.ts";
-import { getOrCreate, lazy } from "../../primitives/lazy.ts";
+import { lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import { type RequestView, requestVariables } from "../request.ts";
 import { type Facts, factVariables } from "./facts.ts";
@@ -57,7 +58,15 @@ export class Scope {
   variable(program: Program<Scope>, depth: number): Value {
     if (this.outer && this.depth > depth) return this.outer.variable(program, depth);
     this.values ??= new Map();
-    return getOrCreate(this.values, program, () => this.evaluate(program));
+    return remembered(this.values, program, () => this.evaluate(program));
+  }
+
+  /** This scope and those around it, outermost first, for a trace. */
+  watched(watch: Watch, budget: Budget): Scope[] {
+    const around = this.outer?.watched(watch, budget) ?? [];
+    const { object } = this.view;
+    const run = around[0]?.run ?? { ...this.run, budget, view: { ...this.view, object: object && watch(object, []) } };
+    return [...around, new Scope(run, this.site.mapped(watch), around.at(-1))];
   }
 }
 

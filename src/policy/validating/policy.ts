@@ -2,12 +2,12 @@ import type { Budget } from "../../cel/budget.ts";
 import type { Variable } from "../../cel/environment.ts";
 import { serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
+import { remembered } from "../../cel/trace.ts";
 import { BOOL, DYN, named, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
 import type { Action } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
-import { getOrCreate } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import { compiling } from "../expression.ts";
 import { type RequestView, requestVariables } from "../request.ts";
@@ -86,7 +86,7 @@ export function compilePrograms(policyName: string, spec: PolicySpec, release: R
   for (const [index, { name, expression }] of spec.variables.entries()) {
     const [program, type] = compile(expression, ["variables", index, "expression"]);
     const read = (scope: PolicyScope): Value =>
-      getOrCreate(scope.variables, program, () => program.evaluate(scope, scope.budget));
+      remembered(scope.variables, program, () => program.evaluate(scope, scope.budget));
     variables.set(`variables.${name}`, { type, read });
   }
   const validations = spec.validations.map(({ expression, message, messageExpression }, index) => ({

@@ -1,19 +1,10 @@
 import type { Site } from "../../kubernetes/site.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { formatPath } from "../../primitives/field-path.ts";
 import type { Keyword } from "./shapes.ts";
 
-/** A constraint that does not hold. */
-export interface Breach {
-  readonly keyword: Keyword;
-  readonly site: Site;
-  readonly message: string;
-  readonly fix: string | undefined;
-  readonly atKey?: boolean | undefined;
-  /** Where in the string at the site. */
-  readonly offset?: number;
-}
-
-export type Report = (breach: Breach) => void;
+/** Hears that a keyword of a check does not hold. The check makes the diagnostic whole. */
+export type OnFault = (fault: Omit<Diagnostic, "rule"> & { readonly keyword: Keyword }) => void;
 
 /** A place as a message names it: its field, with any index or map key after it. */
 export function labelOf(site: Site): string {

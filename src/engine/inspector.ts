@@ -1,0 +1,80 @@
+import { nameOf } from "../kubernetes/identity.ts";
+import type { Kind } from "../kubernetes/kinds.ts";
+import { receive } from "../kubernetes/receive.ts";
+import type { Manifest } from "../manifest/manifest.ts";
+import { SERVER_MODULE } from "../policy/module/module.ts";
+import type { Basis } from "../primitives/basis.ts";
+import { type Diagnostic, isDenial, type Report } from "../primitives/diagnostic.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
+import type { Context } from "./context.ts";
+import { withEmbeddedTypes } from "./modules/embedded.ts";
+import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
+import { runRules } from "./modules/run.ts";
+import { answerAsServer, type Submission } from "./server/answer.ts";
+import { manifestSubject, type Subject } from "./subject.ts";
+import type { Unknowns } from "./unknowns.ts";
+import { runValidatingPolicies } from "./validating-policies/run.ts";
+
+/** Finds the diagnostics of objects that are applied together, and decides nothing. */
+export class Inspector {
+  readonly context: Context;
+  private readonly rules: RuleSets;
+  private readonly firstCopies: () => Map<string, Manifest>;
+
+  constructor(context: Context, manifests: readonly Manifest[] = []) {
+    this.context = context;
+    this.rules = ruleSetsOf(context.selection);
+    this.firstCopies = lazy(
+      () => new Map(manifests.toReversed().map((each) => [context.identityOf(each.object), each])),
+    );
+  }
+
+  readonly basisOf = ({ basis }: Diagnostic): Basis | undefined => basis && this.context.metered(basis);
+
+  /** Where nothing says which of several CRDs the cluster has, it is one that takes the object. */
+  submit(manifest: Manifest, previous: JsonObject | undefined, unknowns?: Unknowns): Submission {
+    const kind = this.context.catalog.kindOf(manifest.object);
+    const first = this.submitAs(kind, manifest, previous);
+    const rivals = this.context.rivalsOf(kind);
+    if (rivals.length === 0) return first;
+    const isTaken = (submission: Submission): boolean => {
+      let isRefused = false;
+      this.asServer(submission, (each) => {
+        isRefused ||= isDenial(each) && !unknowns?.behind(each, () => this.basisOf(each));
+      });
+      return !isRefused;
+    };
+    return [first, ...rivals.map((rival) => this.submitAs(rival, manifest, previous))].find(isTaken) ?? first;
+  }
+
+  asServer(submission: Submission, report: Report): void {
+    const { subject, received } = submission;
+    if (this.rules.server.modules.length > 0) answerAsServer(submission, this.rules.server, this.context, report);
+    else if (subject.kind.origin !== "retired" && received.problems.some(({ expected }) => expected)) {
+      const message = "A field has the wrong type, so rules may miss what is in it. The kubernetes module names it.";
+      report({ rule: SERVER_MODULE, unchecked: "malformed", path: [], message });
+    }
+  }
+
+  byModules(subject: Subject, report: Report): void {
+    if (this.rules.policy.modules.length === 0) return;
+    const { embeddings, release } = this.context.selection;
+    runRules(this.rules.policy, withEmbeddedTypes(subject, embeddings, release), this.context, report);
+  }
+
+  byValidatingPolicies(subject: Subject, report: Report): void {
+    runValidatingPolicies(subject, this.context, report);
+  }
+
+  private submitAs(kind: Kind, manifest: Manifest, previous: JsonObject | undefined): Submission {
+    const received = receive(manifest.object, previous, kind, this.context.receptionOf(kind));
+    return { manifest, previous, received, subject: manifestSubject(received, kind, this.earlierCopyOf(manifest)) };
+  }
+
+  private earlierCopyOf(manifest: Manifest): string | undefined {
+    if (this.rules.policy.modules.length === 0 || nameOf(manifest.object) === "") return undefined;
+    const first = this.firstCopies().get(this.context.identityOf(manifest.object)) ?? manifest;
+    return first === manifest ? undefined : `${first.source.name}:${first.locate([]).line}`;
+  }
+}

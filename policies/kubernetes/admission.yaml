@@ -98,6 +98,12 @@ spec:
             failurePolicy: { enum: [Fail, Ignore] }
             matchConstraints, matchConstraints.resourceRules: { required: true }
             variables[].name: { required: true, format: identifier }
+        - each: variables[].name
+          require: >-
+            !(self in ['true', 'false', 'null', 'in', 'as', 'break', 'const', 'continue', 'else', 'for', 'function', 'if',
+              'import', 'let', 'loop', 'package', 'namespace', 'return', 'var', 'void', 'while'])
+          message: ${quote(self)} is a reserved word of CEL.
+          fix: Give the variable another name.
         - each: paramKind
           variables:
             parts: self.?apiVersion.orValue('').split('/')
@@ -147,6 +153,15 @@ spec:
           at: patchType
           message: patchType does not name the field that is set.
           fix: Use JSONPatch with jsonPatch, and ApplyConfiguration with applyConfiguration.
+
+    - name: mutated-operation
+      reason: A deletion has no object to mutate.
+      each:
+        - MutatingAdmissionPolicySpec.matchConstraints.resourceRules[].operations[]
+        - MutatingAdmissionPolicyBindingSpec.matchResources.resourceRules[].operations[]
+      require: self != 'DELETE'
+      message: A mutating policy cannot match DELETE.
+      fix: Remove it.
 
     - name: match-resources
       reason: Names become parts of a URL.

@@ -113,6 +113,7 @@ spec:
           fields:
             allOf, anyOf, oneOf, not, enum, minProperties, maxProperties, default: { forbidden: true }
             x-kubernetes-embedded-resource, x-kubernetes-int-or-string, x-kubernetes-map-type: { forbidden: true }
+            definitions, patternProperties, x-kubernetes-list-map-keys: { forbidden: true }
       message: With the status subresource, the root of the schema cannot have this keyword.
       fix: Move it down to spec, or write it as one of x-kubernetes-validations.
 
@@ -126,7 +127,8 @@ spec:
             x-kubernetes-map-type: { enum: [atomic, granular] }
             x-kubernetes-preserve-unknown-fields: { enum: [true] }
         - fields:
-            $ref, $schema, id, definitions, dependencies, patternProperties, additionalItems: { forbidden: true }
+            $ref, $schema, id, dependencies, additionalItems: { forbidden: true }
+            definitions, patternProperties: { maxSize: 0 }
           message: A CRD cannot use this keyword.
           fix: Write the schema out in place, with properties or additionalProperties.
         - fields:
@@ -137,7 +139,7 @@ spec:
     - name: schema-list-type
       reason: Server-side apply merges a list by its type and its keys.
       each: JSONSchemaProps
-      when: "'x-kubernetes-list-type' in dyn(self) || 'x-kubernetes-list-map-keys' in dyn(self)"
+      when: "'x-kubernetes-list-type' in dyn(self) || dyn(self)[?'x-kubernetes-list-map-keys'].orValue([]) != []"
       variables:
         listType: dyn(self)[?'x-kubernetes-list-type'].orValue('')
         item: "has(self.items) && type(self.items) == map ? self.items : {}"
@@ -147,7 +149,7 @@ spec:
           at: type
           message: Only an array has a list type.
           fix: Set type to array.
-        - require: (variables.listType == 'map') == ('x-kubernetes-list-map-keys' in dyn(self))
+        - require: (variables.listType == 'map') == (dyn(self)[?'x-kubernetes-list-map-keys'].orValue([]) != [])
           at: x-kubernetes-list-map-keys
           message: x-kubernetes-list-map-keys goes with the list type map, and with no other.
           fix: Set both, or neither.

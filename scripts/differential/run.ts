@@ -17,6 +17,7 @@ import { formatRelease } from "../../src/primitives/release.ts";
 import { truncate } from "../../src/primitives/wording.ts";
 import { disagreement } from "../cluster/compare.ts";
 import { type Answer, Oracle } from "../cluster/oracle.ts";
+import { Definitions } from "./definitions.ts";
 import { type Mutant, mutate, sitesIn } from "./mutate.ts";
 import { Random } from "./random.ts";
 import { Values } from "./values.ts";
@@ -27,6 +28,8 @@ const { values: options } = parseArgs({
   options: {
     seed: { type: "string", default: "1" },
     rounds: { type: "string", default: "1000" },
+    /** How many policies and CRD rules to generate. */
+    expressions: { type: "string", default: "500" },
     /** Such as 1.33.4. */
     server: { type: "string" },
     /** A pattern for the kinds to change. */
@@ -83,7 +86,7 @@ async function ask({ object, changes }: Mutant, previous?: JsonObject): Promise<
   console.log(
     `${previous ? "update" : "create"} ${kind.kind}: ${truncate(difference.replace(/\{.*\}|\s+/gs, " "), 400)}`,
   );
-  for (const change of changes) console.log(`  ${truncate(change, 300)}`);
+  for (const change of changes) console.log(`  ${truncate(change, 1000)}`);
 }
 
 for (const { object } of cases) {
@@ -111,6 +114,12 @@ for (let round = 0; round < Number(options.rounds); round++) {
   } else {
     for (const mutant of mutants) await ask(mutant);
   }
+}
+
+const generated = new Definitions(random, oracle.release);
+for (let round = 0; round < Number(options.expressions); round++) {
+  const isAccepted = (object: JsonObject): boolean => judge(object, undefined).verdict !== "deny";
+  for (const mutant of [generated.policy(), ...generated.definitions(isAccepted)]) await ask(mutant);
 }
 
 oracle.stop();

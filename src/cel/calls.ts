@@ -2,7 +2,7 @@ import { interned } from "../primitives/lazy.ts";
 import type { Closure } from "./closure.ts";
 import { fail } from "./errors.ts";
 import type { Overload } from "./library/declare.ts";
-import type { Type } from "./types.ts";
+import { isParameter, type Type } from "./types.ts";
 import { kindOf, type Value } from "./values.ts";
 
 type Implementation = (...args: Value[]) => Value;
@@ -15,8 +15,8 @@ interface Candidate {
 
 const fits = (kind: string | undefined, value: Value): boolean => kind === undefined || kind === kindOf(value);
 
-const kindFor = ({ name }: Type): string | undefined =>
-  name === "dyn" || name.length === 1 ? undefined : interned(name);
+const kindFor = (type: Type): string | undefined =>
+  type.name === "dyn" || isParameter(type) ? undefined : interned(type.name);
 
 /** Picks the overload by the kinds of the values, because most expressions have no static types. */
 export function compileCall(name: string, overloads: readonly Overload[], args: readonly Closure[]): Closure {

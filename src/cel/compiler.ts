@@ -6,8 +6,9 @@ import { asBool, type Closure, type Frame } from "./closure.ts";
 import type { Environment, Variable } from "./environment.ts";
 import { fail } from "./errors.ts";
 import { compileFold } from "./folds.ts";
+import { overloadsFor } from "./library/declare.ts";
 import { compileOperator } from "./operators.ts";
-import type { Expression, Item, Node } from "./syntax.ts";
+import type { Expression, FieldItem, Item, Node } from "./syntax.ts";
 import { kindOf, mapOf, Optional, type Value } from "./values.ts";
 
 /** Gives an optional's content, or nothing. */
@@ -86,6 +87,10 @@ class Compiler<Scope> {
         return this.list(node);
       case "map":
         return this.map(node);
+      case "object": {
+        const keyOf = ({ field: value, offset }: FieldItem): Expression => ({ type: "constant", value, offset });
+        return this.map({ entries: node.fields.map((entry) => ({ ...entry, key: keyOf(entry) })) });
+      }
       case "call":
         return this.optionalMethod(node) ?? this.dispatch(node.name, node.isMethod, node.args.map(this.compile, this));
       case "fold":
@@ -162,10 +167,7 @@ class Compiler<Scope> {
   }
 
   private dispatch(name: string, isMethod: boolean, args: readonly Closure[]): Closure {
-    const overloads = (this.environment.library.get(name) ?? []).filter(
-      (overload) => overload.isMethod === isMethod && overload.parameters.length === args.length,
-    );
-    return compileCall(name, overloads, args);
+    return compileCall(name, overloadsFor(this.environment.library, name, isMethod, args.length), args);
   }
 
   private item({ value, optional }: Item): MaybeClosure {
@@ -181,7 +183,7 @@ class Compiler<Scope> {
     return (frame) => closures.map((item) => item(frame)).filter((value) => value !== undefined);
   }
 
-  private map({ entries }: Node<"map">): Closure {
+  private map({ entries }: Pick<Node<"map">, "entries">): Closure {
     const closures = entries.map((entry) => ({ key: this.compile(entry.key), value: this.item(entry) }));
     const build: Closure = (frame) => {
       spend(closures.length);

@@ -15,6 +15,8 @@ export interface Environment<Scope> {
     keys(): Iterable<string>;
   };
   readonly library: Library;
+  /** The types whose values can be written out, as `Object{spec: Object.spec{}}` is in a mutation. */
+  objectType?(name: string): Type | undefined;
   /** Makes `has()` and `?.` take a null field for an absent one. */
   readonly nullIsAbsent?: boolean;
 }

@@ -8,6 +8,9 @@ export class CompileError extends Error {
   }
 }
 
+/** The expression reads a field that its value cannot have. */
+export class Misspelling extends CompileError {}
+
 /**
  * The expression failed on these values. `||`, `&&`, `all` and `exists` absorb it when the other operands decide.
  * It is no `Error`, because a loop may absorb thousands and a stack trace costs more than the evaluation.

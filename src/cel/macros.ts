@@ -25,7 +25,7 @@ function fold(name: string, kind: Fold, variables: 1 | 2, mayFilter = false): Ma
     ...(variables === 2 && { needs: "transformList" }),
     expand: ({ range, slots, bodies, offset }) => {
       const filter = bodies.length === 2 ? bodies[0] : undefined;
-      return { type: "fold", fold: kind, range, slots, filter, body: bodies.at(-1) as Expression, offset };
+      return { type: "fold", name, fold: kind, range, slots, filter, body: bodies.at(-1) as Expression, offset };
     },
   };
 }
@@ -47,7 +47,7 @@ const FILTER: Macro = {
   arities: [3],
   expand: ({ range, slots, bodies: [filter], offset }) => {
     const body: Expression = { type: "local", slot: slots[0] ?? 0, offset };
-    return { type: "fold", fold: "list", range, slots, filter, body, offset };
+    return { type: "fold", name: "filter", fold: "list", range, slots, filter, body, offset };
   },
 };
 

@@ -2,7 +2,7 @@ import { MAX_INT64, MIN_INT64 } from "../primitives/json.ts";
 import { quote } from "../primitives/wording.ts";
 import { CompileError } from "./errors.ts";
 import { nextToken, type Token } from "./lexer.ts";
-import type { BinaryOperator, Expression, Item } from "./syntax.ts";
+import { type BinaryOperator, dottedName, type Expression, type FieldItem, type Item } from "./syntax.ts";
 import { int, uint } from "./values.ts";
 
 /** The API server's limits. */
@@ -142,9 +142,19 @@ class Parser {
   private members(first: Expression): Expression {
     const { depth } = this;
     let node = first;
-    while (this.sees(".") || this.sees("[")) {
+    while (this.sees(".") || this.sees("[") || this.sees("{")) {
+      const typeName = this.sees("{") ? (dottedName(node) ?? this.unexpected("an operator")) : undefined;
       this.descend();
       const opening = this.advance();
+      if (typeName !== undefined) {
+        node = {
+          type: "object",
+          name: typeName,
+          fields: this.separated("}", () => this.field()),
+          offset: first.offset,
+        };
+        continue;
+      }
       const optional = this.accept("?");
       if (opening.text === "[") {
         node = { type: "index", parent: node, key: this.expression(), optional, offset: opening.offset };
@@ -193,6 +203,13 @@ class Parser {
     const { optional, value: key } = this.item();
     this.expect(":");
     return { optional, key, value: this.expression() };
+  }
+
+  private field(): FieldItem {
+    const optional = this.accept("?");
+    const { text: field, offset } = this.token.type === "name" ? this.advance() : this.unexpected("a field name");
+    this.expect(":");
+    return { optional, field, offset, value: this.expression() };
   }
 
   private callArguments(): Expression[] {

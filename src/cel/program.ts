@@ -1,17 +1,27 @@
+import { enumerate } from "../primitives/wording.ts";
 import { type Budget, metered } from "./budget.ts";
-import { check } from "./checker.ts";
+import { inferTypes, refuse, type TypedTree } from "./checker/checker.ts";
+import { LOOSE, SEARCHING } from "./checker/loose-typing.ts";
+import { ServerTyping } from "./checker/server-typing.ts";
+import { checkAsPlanned, checkMembers } from "./checker/validators.ts";
 import type { Closure } from "./closure.ts";
 import { compileClosure } from "./compiler.ts";
 import type { Environment } from "./environment.ts";
-import { CostError, EvaluationError } from "./errors.ts";
+import { type CompileError, CostError, EvaluationError, Misspelling } from "./errors.ts";
 import { parse } from "./parser.ts";
 import { resolve } from "./resolver.ts";
 import type { Expression } from "./syntax.ts";
-import type { Type } from "./types.ts";
+import { DYN, formatType, isDynamic, sameType, type Type } from "./types.ts";
 import type { Value } from "./values.ts";
 
+/** How to give a type to a result that has none. */
+const CONVERSION_HINTS = new Map([
+  ["bool", " Compare it with true, or wrap it in bool()."],
+  ["string", " Wrap it in string()."],
+]);
+
 /**
- * A compiled expression.
+ * An expression, which is parsed at once, checked when that is asked for, and compiled when it first runs.
  *
  * @example
  * const variables = new Map([["replicas", { type: INT, read: (spec: { replicas: number }) => spec.replicas }]]);
@@ -24,7 +34,7 @@ export class Program<Scope> {
   readonly references: ReadonlySet<string>;
   private readonly root: Expression;
   private readonly environment: Environment<Scope>;
-  private readonly closure: Closure;
+  private closure: Closure | undefined = undefined;
 
   /** Throws a `CompileError` for bad syntax or an unknown name. */
   constructor(source: string, environment: Environment<Scope>) {
@@ -32,16 +42,39 @@ export class Program<Scope> {
     this.root = root;
     this.references = references;
     this.environment = environment;
-    this.closure = compileClosure(root, environment);
   }
 
-  /** Infers the result's type. Throws a `CompileError` for a misspelt field or a mismatch. */
-  check(expected?: Type): Type {
-    return check(this.root, this.environment, expected);
+  /** Infers the result's type. Throws a `CompileError` only for what cannot work, such as a misspelt field. */
+  check(expected: Type = DYN): Type {
+    const tree = inferTypes(this.root, this.environment, LOOSE);
+    checkMembers(tree, LOOSE);
+    const type = tree.typeOf(this.root);
+    if (LOOSE.fits(type, expected)) return isDynamic(type) ? expected : type;
+    return refuse(`Expected ${formatType(expected)}, but this is ${formatType(type)}.`, this.root);
+  }
+
+  /** Throws a `CompileError` for all that an API server refuses. With `results`, the type must be exactly one of them. */
+  checkAsServer(results: readonly Type[] = []): TypedTree {
+    const typing = new ServerTyping();
+    const tree = inferTypes(this.root, this.environment, typing);
+    checkMembers(tree, typing);
+    checkAsPlanned(tree, this.environment);
+    const type = tree.typeOf(this.root);
+    if (results.length === 0 || results.some((result) => sameType(result, type))) return tree;
+    const hint = (isDynamic(type) && CONVERSION_HINTS.get(results[0]?.name ?? "")) || "";
+    const expected = enumerate(results.map(formatType), "or");
+    return refuse(`Expected ${expected}, but this is ${formatType(type)}.${hint}`, this.root);
+  }
+
+  /** Hands over each field that its type lacks, and gives the result's type. Refuses nothing. */
+  findMisspellings(report: (misspelling: CompileError) => void): Type {
+    const recover = (error: CompileError): void => (error instanceof Misspelling ? report(error) : undefined);
+    return inferTypes(this.root, this.environment, SEARCHING, recover).typeOf(this.root);
   }
 
   /** Throws what `failureOf` recognises. */
   evaluate(scope: Scope, budget: Budget): Value {
+    this.closure ??= compileClosure(this.root, this.environment);
     return metered(budget, this.closure, { scope, locals: [] });
   }
 }

@@ -1,9 +1,10 @@
 import { didYouMean } from "../primitives/suggestion.ts";
 import { quote } from "../primitives/wording.ts";
+import { spend } from "./budget.ts";
 import type { Environment } from "./environment.ts";
 import { CompileError } from "./errors.ts";
 import { MACROS, type Macro } from "./macros.ts";
-import { type Expression, mapChildren, type Node } from "./syntax.ts";
+import { dottedName, type Expression, mapChildren, type Node } from "./syntax.ts";
 import { typeValue } from "./values.ts";
 
 const TYPE_NAMES = new Set([
@@ -15,13 +16,6 @@ export interface Resolved {
   readonly root: Expression;
   /** The variables and functions that the expression names. */
   readonly references: ReadonlySet<string>;
-}
-
-/** `a.b.c` as one name, if the node is nothing else. */
-function dottedName(node: Expression | undefined): string | undefined {
-  if (node?.type === "name") return node.name;
-  const parent = node?.type === "select" && !node.optional ? dottedName(node.parent) : undefined;
-  return parent && node?.type === "select" ? `${parent}.${node.field}` : undefined;
 }
 
 class Resolver<Scope> {
@@ -37,6 +31,9 @@ class Resolver<Scope> {
   readonly resolve = (node: Expression): Expression => {
     if (node.type === "name") return this.name(node);
     if (node.type === "select") return this.select(node);
+    if (node.type === "object" && !this.environment.objectType?.(node.name)) {
+      throw new CompileError(`There is no type ${quote(node.name)} here.`, node.offset);
+    }
     return node.type === "call" ? this.call(node) : mapChildren(node, this.resolve);
   };
 
@@ -55,7 +52,9 @@ class Resolver<Scope> {
   }
 
   private unknownVariable(name: string, offset: number): never {
-    const suggestion = didYouMean(name, [...this.locals, ...this.environment.variables.keys()]);
+    const names = [...this.locals, ...this.environment.variables.keys()];
+    spend(names.length);
+    const suggestion = didYouMean(name, names);
     throw new CompileError(`There is no variable ${quote(name)}.${suggestion}`, offset);
   }
 
@@ -86,7 +85,13 @@ class Resolver<Scope> {
     if (argument?.type !== "select") throw new CompileError("has() needs a field, as in has(self.image).", offset);
     const selection = this.select({ ...argument, optional: false });
     if (selection.type === "select") {
-      return { type: "has", parent: selection.parent, field: selection.field, offset: selection.offset };
+      return {
+        type: "has",
+        parent: selection.parent,
+        field: selection.field,
+        optional: argument.optional,
+        offset: selection.offset,
+      };
     }
     // A variable such as `variables.pod` is always there, but it is computed, and that may fail.
     const call = (name: string, isMethod: boolean, operand: Expression): Expression => {

@@ -8,6 +8,11 @@ export interface Item {
   readonly optional: boolean;
 }
 
+export interface FieldItem extends Item {
+  readonly field: string;
+  readonly offset: number;
+}
+
 /** The macros that bind variables, by what they produce. */
 export type Fold = "all" | "exists" | "existsOne" | "list" | "map" | "mapEntries" | "sortBy";
 export type Binding = "bind" | "optMap" | "optFlatMap";
@@ -21,7 +26,7 @@ export type Expression = { readonly offset: number } & (
   | { readonly type: "name"; readonly name: string }
   | { readonly type: "local"; readonly slot: number }
   | { readonly type: "select"; readonly parent: Expression; readonly field: string; readonly optional: boolean }
-  | { readonly type: "has"; readonly parent: Expression; readonly field: string }
+  | { readonly type: "has"; readonly parent: Expression; readonly field: string; readonly optional: boolean }
   | { readonly type: "index"; readonly parent: Expression; readonly key: Expression; readonly optional: boolean }
   | { readonly type: "unary"; readonly operator: "!" | "-"; readonly operand: Expression }
   | {
@@ -33,10 +38,13 @@ export type Expression = { readonly offset: number } & (
   | { readonly type: "conditional"; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
   | { readonly type: "list"; readonly items: readonly Item[] }
   | { readonly type: "map"; readonly entries: readonly (Item & { readonly key: Expression })[] }
+  | { readonly type: "object"; readonly name: string; readonly fields: readonly FieldItem[] }
   /** A method's receiver is its first argument. */
   | { readonly type: "call"; readonly name: string; readonly isMethod: boolean; readonly args: readonly Expression[] }
   | {
       readonly type: "fold";
+      /** The macro as it was written. */
+      readonly name: string;
       readonly fold: Fold;
       readonly range: Expression;
       /** One slot holds a list's item or a map's key; two hold the index or key, and the value. */
@@ -54,6 +62,22 @@ export type Expression = { readonly offset: number } & (
 );
 
 export type Node<Type extends Expression["type"]> = Extract<Expression, { type: Type }>;
+
+/** `a.b.c` as one name, if the node is nothing else. */
+export function dottedName(node: Expression | undefined): string | undefined {
+  if (node?.type === "name") return node.name;
+  const parent = node?.type === "select" && !node.optional ? dottedName(node.parent) : undefined;
+  return parent && node?.type === "select" ? `${parent}.${node.field}` : undefined;
+}
+
+export function childrenOf(node: Expression): Expression[] {
+  const children: Expression[] = [];
+  mapChildren(node, (child) => {
+    children.push(child);
+    return child;
+  });
+  return children;
+}
 
 /** Rebuilds a node around transformed children. */
 export function mapChildren(node: Expression, transform: (child: Expression) => Expression): Expression {
@@ -80,6 +104,8 @@ export function mapChildren(node: Expression, transform: (child: Expression) => 
         ...node,
         entries: node.entries.map((entry) => ({ ...entry, key: transform(entry.key), value: transform(entry.value) })),
       };
+    case "object":
+      return { ...node, fields: node.fields.map((entry) => ({ ...entry, value: transform(entry.value) })) };
     case "call":
       return { ...node, args: node.args.map(transform) };
     case "fold":

@@ -12,6 +12,10 @@ export const DERIVED_FINDINGS = {
   "embedded-object": ["The CRD says that this field holds a whole object.", "Give it a valid kind and metadata."],
   enum: ["The CRD lists the values of this field.", "Use one of them."],
   expression: ["The server compiles an expression before it stores it.", "Correct the expression."],
+  "expression-cost": [
+    "The server estimates what an expression can cost, from the greatest sizes of what it reads.",
+    "Bound those with maxItems, maxProperties and maxLength.",
+  ],
   "feature-gate": ["The server drops this field while its gate is off.", "Turn the gate on, or remove the field."],
   "field-not-served": ["The target release lacks this field.", "Remove it, or target the cluster's release."],
   format: ["The CRD gives this string a format.", "Write it in that format."],
@@ -38,6 +42,7 @@ export const DERIVED_FINDINGS = {
     "kubectl asks the server to refuse fields that it does not know.",
     "Correct the name or the indentation.",
   ],
+  "unknown-format": ["The server ignores a format in a CRD that it does not know.", "Use one that it knows."],
   "unknown-kind": ["No release has this kind in a built-in group.", "Correct the kind."],
   "validation-rule": ["The CRD has a rule in x-kubernetes-validations.", "Make the rule hold."],
   "wrong-type": [

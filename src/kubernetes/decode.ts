@@ -53,7 +53,16 @@ interface Plan {
 /** Validation tells these from absent ones, though the server would not write them out. */
 const REFUSED_WHEN_EMPTY = new Set(
   Object.entries({
-    "apiextensions.k8s.io/v1/JSONSchemaProps": ["dependencies", "allOf", "anyOf", "oneOf", "enum"],
+    "apiextensions.k8s.io/v1/JSONSchemaProps": [
+      "dependencies",
+      "allOf",
+      "anyOf",
+      "oneOf",
+      "enum",
+      "definitions",
+      "patternProperties",
+      "x-kubernetes-list-map-keys",
+    ],
     "autoscaling/v2/HPAScalingRules": ["policies"],
     "core/v1/PodSecurityContext": ["supplementalGroups"],
     "core/v1/PodSpec": ["overhead"],

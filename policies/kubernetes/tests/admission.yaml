@@ -39,7 +39,7 @@ spec:
         reinvocationPolicy: Never
         matchConstraints:
           resourceRules: [{ operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods] }]
-        mutations: [{ patchType: JSONPatch, jsonPatch: { expression: "[]" } }]
+        mutations: [{ patchType: JSONPatch, jsonPatch: { expression: "[JSONPatch{op: 'remove', path: '/a'}]" } }]
   cases:
     - name: a webhook
     - name: a validating webhook
@@ -132,3 +132,49 @@ spec:
       set:
         spec.validationActions: [Deny, Warn]
       expect: [validation-actions]
+    - name: a variable named by a reserved word
+      object: policy
+      set:
+        spec.variables: [{ name: namespace, expression: "1" }]
+        spec.validations: [{ expression: "true" }]
+      expect: [{ rule: admission-policy, path: "spec.variables[0].name" }]
+    - name: a validation whose type is not known
+      object: policy
+      set:
+        spec.validations: [{ expression: object.spec.paused }]
+      expect: [{ rule: expression, path: "spec.validations[0].expression", message: Compare it with true }]
+    - name: a field of a Namespace that the server does not declare
+      object: policy
+      set:
+        spec.validations: [{ expression: namespaceObject.metadata.uid != '' }]
+      expect: [{ rule: expression, path: "spec.validations[0].expression" }]
+    - name: a mutation of deletions
+      object: mutation
+      kubernetes: "1.36"
+      set:
+        spec.matchConstraints.resourceRules[0].operations: [CREATE, DELETE]
+      expect: [{ rule: mutated-operation, path: "spec.matchConstraints.resourceRules[0].operations[1]" }]
+    - name: a mutation that is bound to deletions
+      kubernetes: "1.36"
+      object:
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: MutatingAdmissionPolicyBinding
+        metadata: { name: label }
+        spec:
+          policyName: label
+          matchResources:
+            resourceRules: [{ operations: [DELETE], apiGroups: [""], apiVersions: [v1], resources: [pods] }]
+      expect: [{ rule: mutated-operation, path: "spec.matchResources.resourceRules[0].operations[0]" }]
+    - name: an apply configuration
+      object: mutation
+      kubernetes: "1.36"
+      set:
+        spec.mutations:
+          - patchType: ApplyConfiguration
+            applyConfiguration: { expression: "Object{spec: Object.spec{?priority: object.?spec.?priority}}" }
+    - name: a patch that is not in a list
+      object: mutation
+      kubernetes: "1.36"
+      set:
+        spec.mutations[0].jsonPatch.expression: "JSONPatch{op: 'remove', path: jsonpatch.escapeKey('a/b')}"
+      expect: [{ rule: expression, path: "spec.mutations[0].jsonPatch.expression", message: list(JSONPatch) }]

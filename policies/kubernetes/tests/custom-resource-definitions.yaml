@@ -148,3 +148,90 @@ spec:
       expect: [crd-ca-bundle]
     - name: a placeholder that was there already
       was: { <<: *converted, spec.conversion.webhook.clientConfig.caBundle: Cg== }
+    - name: a rule that loops twice over an unbounded list
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations:
+          - rule: self.parts.all(a, self.parts.exists_one(b, a == b))
+      expect:
+        - rule: expression-cost
+          path: spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule
+          message: spec.parts has no maxItems
+    - name: the same rule on a bounded list
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.parts.maxItems: 100
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations:
+          - rule: self.parts.all(a, self.parts.exists_one(b, a == b))
+    - name: a message that joins a text of unknown size
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations:
+          - { rule: self.size < 9, messageExpression: "'too large: ' + string(self.size)" }
+      expect:
+        - rule: expression-cost
+          path: spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].messageExpression
+          message: the result of string()
+    - name: a format that the server does not know
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.site: { type: string, format: url }
+      expect:
+        - {
+            rule: unknown-format,
+            action: warn,
+            path: "spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.site.format",
+            message: '"uri"',
+          }
+    - name: an unknown format of an integer
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size.format: uint32
+    - name: an unknown format of an integer on 1.36
+      kubernetes: "1.36"
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size.format: uint32
+      expect:
+        [
+          {
+            rule: unknown-format,
+            path: "spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size.format",
+          },
+        ]
+    - name: empty keywords at the root
+      set:
+        spec.versions[0].schema.openAPIV3Schema.definitions: {}
+        spec.versions[0].schema.openAPIV3Schema.patternProperties: {}
+        spec.versions[0].schema.openAPIV3Schema.x-kubernetes-list-map-keys: []
+      expect:
+        - { rule: crd-root-schema, path: "spec.versions[0].schema.openAPIV3Schema.definitions" }
+        - { rule: crd-root-schema, path: "spec.versions[0].schema.openAPIV3Schema.patternProperties" }
+        - { rule: crd-root-schema, path: "spec.versions[0].schema.openAPIV3Schema.x-kubernetes-list-map-keys" }
+    - name: empty keywords below the root
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.definitions: {}
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-list-map-keys: []
+        spec.versions[0].schema.openAPIV3Schema.properties.metadata: { type: object, allOf: [] }
+    - name: definitions
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.definitions: { a: { type: string } }
+      expect: [{ rule: schema-keyword, path: "spec.versions[0].schema.openAPIV3Schema.properties.spec.definitions" }]
+    - name: a default that repeats a key
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.parts.default: [{ name: a }, { name: a }]
+    - name: a default that cannot stay as it is
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size.x-kubernetes-validations:
+          [{ rule: self > oldSelf }]
+      expect:
+        [
+          {
+            rule: schema-default,
+            path: "spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size.default",
+          },
+        ]
+    - name: a field path in double quotes
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].fieldPath: '["size"]'
+      expect:
+        [
+          {
+            rule: expression,
+            path: "spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].fieldPath",
+          },
+        ]

@@ -80,6 +80,8 @@ function range(length: Int): List {
   return Array.from({ length: Number(length) }, (_, index) => index);
 }
 
+export const ORDERED: readonly string[] = "int uint double bool duration timestamp string bytes".split(" ");
+
 function counted(collection: object, count: () => number): number {
   const [mark, size] = [markTrace(), count()];
   forget(mark);
@@ -88,9 +90,9 @@ function counted(collection: object, count: () => number): number {
 }
 
 const SIZES: readonly (readonly [string, (value: never) => number])[] = [
-  ["list<dyn>", (list: List) => counted(list, () => list.length)],
+  ["list<T>", (list: List) => counted(list, () => list.length)],
   ["string", textSize],
-  ["map<dyn, dyn>", (map: AnyMap) => counted(map, () => entriesOf(map).length)],
+  ["map<K, V>", (map: AnyMap) => counted(map, () => entriesOf(map).length)],
   ["bytes", ({ value }: Bytes) => value.length],
 ];
 
@@ -100,10 +102,10 @@ export const collections: readonly Declaration[] = [
     [`size(${type}): int`, size],
     [`<${type}>.size(): int`, size],
   ]),
-  ["<list<T>>.isSorted(): bool", scanning(isSorted)],
-  ["<list<T>>.sum(): T", scanning(sum)],
-  ["<list<T>>.min(): T", scanning((list) => extreme(list, "min", -1))],
-  ["<list<T>>.max(): T", scanning((list) => extreme(list, "max", 1))],
+  [`<list<T>>.isSorted(): bool for ${ORDERED}`, scanning(isSorted)],
+  ["<list<T>>.sum(): T for int, uint, double, duration", scanning(sum)],
+  [`<list<T>>.min(): T for ${ORDERED}`, scanning((list) => extreme(list, "min", -1))],
+  [`<list<T>>.max(): T for ${ORDERED}`, scanning((list) => extreme(list, "max", 1))],
   ["<list<T>>.indexOf(T): int", scanning((list, item: Value) => list.findIndex((member) => equals(member, item)))],
   [
     "<list<T>>.lastIndexOf(T): int",
@@ -129,7 +131,7 @@ export const listExtensions: readonly Declaration[] = [
   ["<list<T>>.slice(int, int): list<T>", scanning(slice)],
   ["<list<list<T>>>.flatten(): list<T>", flatten],
   ["<list<dyn>>.flatten(int): list<dyn>", flatten],
-  ["<list<T>>.sort(): list<T>", scanning(sort)],
+  [`<list<T>>.sort(): list<T> for ${ORDERED}`, scanning(sort)],
   ["<list<T>>.distinct(): list<T>", scanning(distinct)],
   ["<list<T>>.reverse(): list<T>", scanning((list) => list.toReversed())],
   ["lists.range(int): list<int>", range],

@@ -62,7 +62,7 @@ export const conversions: readonly Declaration[] = [
     (type): Declaration => [`${type}(${type}): ${type}`, same],
   ),
   ["dyn(T): dyn", same],
-  ["type(T): type", (value: Value) => typeValue(kindOf(value))],
+  ["type(T): type<T>", (value: Value) => typeValue(kindOf(value))],
 
   ["int(uint): int", ({ value }: Uint) => int(value)],
   ["int(double): int", (value: Double) => int(truncated(value, (number) => Math.abs(number) < 2 ** 63))],

@@ -5,7 +5,8 @@ import type { Value } from "../values.ts";
 /** Lets a bad literal, such as a malformed pattern, be refused before the expression runs. */
 export interface LiteralCheck {
   readonly argument: number;
-  problem(text: string): string | undefined;
+  /** May throw a `Misspelling` at the offset, for what only the type of the first argument shows. */
+  problem(text: string, first: Type, offset: number): string | undefined;
 }
 
 export interface Overload {
@@ -14,6 +15,8 @@ export interface Overload {
   /** A method's receiver comes first. */
   readonly parameters: readonly Type[];
   readonly result: Type;
+  /** The only types that the server lets `T` stand for. */
+  readonly limits: readonly Type[] | undefined;
   readonly run: ((...args: never[]) => Value) | undefined;
   readonly literal: LiteralCheck | undefined;
 }
@@ -23,9 +26,12 @@ export type Library = ReadonlyMap<string, readonly Overload[]>;
 
 /**
  * A function, or the name of a macro. A signature reads `name(int): bool`, or `<string>.name(int): bool` for a method.
+ * It may end in `for int, uint`, which are its limits.
  * Arguments are matched by their outermost type only, so a function that takes `list<string>` must check the items.
  */
 export type Declaration = string | readonly [signature: string, run?: Overload["run"], literal?: LiteralCheck];
+
+const SIGNATURE = /^(?:<(.+)>\.)?(.+)\((.*)\): (.+?)(?: for (.+))?$/;
 
 const FULL_NAMES: Readonly<Record<string, string>> = {
   optional: "optional_type",
@@ -55,15 +61,27 @@ export function buildLibrary(declarations: Iterable<Declaration>): Library {
       continue;
     }
     const [text, run, literal] = declaration;
-    const [, receiver, name = "", parameters = "", result = ""] = /^(?:<(.+)>\.)?(.+)\((.*)\): (.+)$/.exec(text) ?? [];
+    const [, receiver, name = "", parameters = "", result = "", limits] = SIGNATURE.exec(text) ?? [];
     getOrCreate(library, name, () => []).push({
       signature: `${receiver ? `${receiver}.` : ""}${name}(${parameters})`,
       isMethod: receiver !== undefined,
       parameters: parseTypes(`${receiver ?? ""} ${parameters}`),
       result: parseTypes(result)[0] as Type,
+      limits: limits === undefined ? undefined : parseTypes(limits),
       run,
       literal,
     });
   }
   return library;
+}
+
+const byForm = new WeakMap<readonly Overload[], Map<number, readonly Overload[]>>();
+
+/** The overloads that a call with so many arguments may mean. The same question gives the same list. */
+export function overloadsFor(library: Library, name: string, isMethod: boolean, arity: number): readonly Overload[] {
+  const all = library.get(name) ?? [];
+  const forms = getOrCreate(byForm, all, () => new Map());
+  return getOrCreate(forms, isMethod ? -arity : arity, () =>
+    all.filter((overload) => overload.isMethod === isMethod && overload.parameters.length === arity),
+  );
 }

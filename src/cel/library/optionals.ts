@@ -28,7 +28,7 @@ export const optionals: readonly Declaration[] = [
   "optMap",
   "optFlatMap",
   ["optional.of(T): optional<T>", Optional.of],
-  ["optional.none(): optional<dyn>", () => Optional.NONE],
+  ["optional.none(): optional<T>", () => Optional.NONE],
   ["optional.ofNonZeroValue(T): optional<T>", (value: Value) => Optional.of(isZero(value) ? undefined : value)],
   ["optional.unwrap(list<optional<T>>): list<T>", unwrap],
   ["<list<optional<T>>>.unwrapOpt(): list<T>", unwrap],

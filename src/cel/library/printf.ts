@@ -137,7 +137,7 @@ function formatClause(verb: string, precision: number, value: Value): string {
       return display(value);
     case "f":
     case "e":
-      spend(precision + 10);
+      spend(precision ** 2 / 1000 + precision + 10);
       return formatDouble(value, verb, precision);
     case "d":
       return formatInteger(value, verb, 10);
@@ -154,10 +154,17 @@ function formatClause(verb: string, precision: number, value: Value): string {
   }
 }
 
+const CLAUSE = /%%|%(?:\.(\d+))?(.?)/gs;
+
+/** The letter of each clause that takes a value. */
+export function verbsIn(template: string): string[] {
+  return [...template.matchAll(CLAUSE)].flatMap(([, , verb]) => verb ?? []);
+}
+
 /** `'%s has %d'.format([name, count])`, as the API server has it, which is older than the CEL specification's. */
 export function formatValues(template: string, values: List): string {
   let next = 0;
-  return template.replace(/%%|%(?:\.(\d{1,3}))?(.?)/gs, (clause, precision: string | undefined, verb: string) => {
+  return template.replace(CLAUSE, (clause, precision: string | undefined, verb: string) => {
     if (clause === "%%") return "%";
     const value = values[next++];
     if (value === undefined) fail(`index ${next - 1} out of range`);

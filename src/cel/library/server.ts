@@ -10,7 +10,7 @@ import { network } from "./network.ts";
 import { optionals } from "./optionals.ts";
 import { patterns } from "./patterns.ts";
 import { quantities } from "./quantities.ts";
-import { strings } from "./strings.ts";
+import { replace, strings } from "./strings.ts";
 import { time } from "./time.ts";
 import { urls } from "./urls.ts";
 import { versions } from "./versions.ts";
@@ -31,10 +31,22 @@ export function serverFunctions(release: Release = Infinity): Declaration[] {
   return PARTS.flatMap(([since, declarations]) => (release >= since ? declarations : []));
 }
 
+/** What the mutations of a MutatingAdmissionPolicy can call beyond that. */
+const PATCHING: readonly Declaration[] = [
+  ["jsonpatch.escapeKey(string): string", (key: string) => replace(replace(key, "~", "~0"), "/", "~1")],
+];
+
 const libraries = new Map<number, Library>();
 
 /** The functions of an API server of that release. */
 export function serverLibrary(release: Release): Library {
   const partCount = PARTS.filter(([since]) => release >= since).length;
   return getOrCreate(libraries, partCount, () => buildLibrary([...serverFunctions(release), ...authorizer]));
+}
+
+const mutationLibraries = new WeakMap<Library, Library>();
+
+export function mutationLibrary(release: Release): Library {
+  const base = serverLibrary(release);
+  return getOrCreate(mutationLibraries, base, () => new Map([...base, ...buildLibrary(PATCHING)]));
 }

@@ -61,7 +61,7 @@ function split(text: string, separator: string, limit: Int = -1): string[] {
   return limitParts(separator === "" ? [...text] : text.split(separator), separator, Number(limit));
 }
 
-function replace(text: string, old: string, replacement: string, limit: Int = -1): string {
+export function replace(text: string, old: string, replacement: string, limit: Int = -1): string {
   const gaps = old === "" ? ["", ...text, ""] : text.split(old);
   const parts = limitParts(gaps, old, limit < 0 ? -1 : Number(limit) + 1);
   spendOnText(parts.length * (1 + replacement.length));

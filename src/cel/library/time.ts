@@ -114,6 +114,8 @@ export const time: readonly Declaration[] = [
     (text: string) => duration(parseOrFail(text, "a duration", parseDuration)),
     literal("a duration", parseDuration),
   ],
+  // The server declares this one, and cannot compute it.
+  ["duration(int): duration", () => fail("no such overload: an int is not a duration")],
   ["duration(duration): duration", (value: Time) => value],
   ["int(timestamp): int", ({ value }: Time) => secondsOf(value)],
   ["int(duration): int", ({ value }: Time) => int(value)],

@@ -47,9 +47,11 @@ function derivedProblems(received: Received, kind: Kind, context: Context): Diag
     return context.metered((budget) => customResourceProblems(received, kind, release, budget));
   }
   if (kind.origin !== "built-in") return [];
-  return kind.groupKind === DEFINITION_KIND
-    ? context.metered((budget) => definitionProblems(received.object, release, budget))
-    : expressionProblems(received.object, kind.group, release);
+  return context.metered((budget) =>
+    kind.groupKind === DEFINITION_KIND
+      ? definitionProblems(received, release, budget)
+      : expressionProblems(received.object, kind.group, release, budget),
+  );
 }
 
 /** The server stores any pod template in a custom resource, and refuses the Pods later. */

@@ -1,29 +1,45 @@
-import type { Variable } from "../../cel/environment.ts";
-import { CompileError } from "../../cel/errors.ts";
+import type { Budget } from "../../cel/budget.ts";
+import { estimateCost } from "../../cel/cost/estimate.ts";
+import { ITEMS, KEYS, VALUES } from "../../cel/cost/sizes.ts";
 import { buildLibrary } from "../../cel/library/declare.ts";
-import { serverFunctions, serverLibrary } from "../../cel/library/server.ts";
+import { serverFunctions } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
-import { BOOL, DYN, mapTo, named, recordType, STRING, type Type } from "../../cel/types.ts";
+import { ANY, BOOL, mapTo, named, recordType, STRING } from "../../cel/types.ts";
 import { derived } from "../../kubernetes/codes.ts";
+import { checkExpression } from "../../kubernetes/compiling.ts";
 import { Site } from "../../kubernetes/site.ts";
-import { type PolicyScope, policyVariables } from "../../policy/validating/policy.ts";
+import { admissionExpressionProblems } from "../../policy/validating/server-check.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { EVERY, type PathPattern } from "../../primitives/field-path.ts";
-import { type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../primitives/json.ts";
+import { type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
-
-const declared = (type: Type): Variable<PolicyScope> => ({ type, read: () => null });
 
 const DEVICE = recordType("Device", {
   driver: STRING,
   allowMultipleAllocations: BOOL,
-  attributes: mapTo(mapTo(DYN)),
+  attributes: mapTo(mapTo(ANY)),
   capacity: mapTo(mapTo(named("kubernetes.Quantity"))),
 });
 
 /** Device selectors had versions and cel.bind before other expressions did. */
-const deviceLibrary = lazy(() => buildLibrary([...serverFunctions(), "cel.bind"]));
+const deviceEnvironment = lazy(() => ({
+  variables: new Map([["device", { type: DEVICE, read: () => null }]]),
+  library: buildLibrary([...serverFunctions(), "cel.bind"]),
+}));
+
+const SELECTOR_COST_LIMIT = 1_000_000;
+
+/** The limits of a ResourceSlice: 32 domains of 63 characters, each with 32 names of 32, and values of 64. */
+function sizeInDevice([variable, field, domain, name, ...rest]: readonly string[]): number | undefined {
+  const isMember = (step: string): boolean => step === VALUES || step === ITEMS;
+  if (variable !== "device" || rest.length > 0) return undefined;
+  if (field !== "attributes" && field !== "capacity") return field === "driver" ? 63 : 1;
+  if (domain === undefined) return 32;
+  if (!isMember(domain)) return domain === KEYS && name === undefined ? 63 : undefined;
+  if (name === undefined || name === KEYS) return 32;
+  return field === "attributes" ? 64 : isMember(name) ? 0 : undefined;
+}
 
 const SELECTORS: PathPattern = ["selectors", EVERY, "cel", "expression"];
 const REQUESTS: PathPattern = ["devices", "requests", EVERY];
@@ -36,40 +52,31 @@ const DEVICE_SELECTORS = new Map<string, PathPattern[]>([
   ["ResourceClaimTemplate", IN_CLAIM.map((steps) => ["spec", "spec", ...steps])],
 ]);
 
-/** Compiles the expressions in an admission or a device object, as the server does before it stores one. */
-export function expressionProblems(object: JsonObject, group: string, release: Release): Diagnostic[] {
-  const isDevice = group === "resource.k8s.io";
-  if (!isDevice && group !== "admissionregistration.k8s.io") return [];
+function selectorProblems(object: JsonObject, budget: Budget): Diagnostic[] {
   const problems: Diagnostic[] = [];
   const root = new Site(object, undefined);
-  const variables = isDevice
-    ? new Map([["device", declared(DEVICE)]])
-    : policyVariables(objectOrEmpty(object.spec).paramKind !== undefined);
-  const library = isDevice ? deviceLibrary() : serverLibrary(release);
-
-  const compile = ({ value, path }: Site, expected?: Type): Type => {
-    try {
-      return typeof value === "string" ? new Program(value, { variables, library }).check(expected) : DYN;
-    } catch (error) {
-      if (!(error instanceof CompileError)) throw error;
-      problems.push({ rule: derived("expression"), path, message: error.message, fix: "Correct the expression." });
-      return DYN;
-    }
-  };
-  const compileEach = (pattern: PathPattern, expected: Type): void => {
-    for (const site of root.places(pattern)) compile(site, expected);
-  };
-
-  for (const pattern of DEVICE_SELECTORS.get(stringOrEmpty(object.kind)) ?? []) compileEach(pattern, BOOL);
-  compileEach(["webhooks", EVERY, "matchConditions", EVERY, "expression"], BOOL);
-  // Match conditions run before the variables exist.
-  compileEach(["spec", "matchConditions", EVERY, "expression"], BOOL);
-  for (const site of root.places(["spec", "variables", EVERY])) {
-    variables.set(`variables.${textOf(site.child("name").value)}`, declared(compile(site.child("expression"))));
+  for (const { value, path } of (DEVICE_SELECTORS.get(stringOrEmpty(object.kind)) ?? []).flatMap((at) =>
+    root.places(at),
+  )) {
+    if (typeof value !== "string") continue;
+    checkExpression(path, budget, problems.push.bind(problems), () => {
+      const tree = new Program(value, deviceEnvironment()).checkAsServer([BOOL, ANY]);
+      const { cost, unsized } = estimateCost(tree, sizeInDevice);
+      if (cost <= SELECTOR_COST_LIMIT) return;
+      problems.push({
+        rule: derived("expression-cost"),
+        path,
+        offset: unsized?.offset,
+        message: `The server estimates the cost of this selector above its limit.${unsized ? " It cannot tell how large this value is." : ""}`,
+        fix: "Nest fewer loops, and read attributes directly, as in device.attributes['example.com'].model.",
+      });
+    });
   }
-  compileEach(["spec", "validations", EVERY, "expression"], BOOL);
-  compileEach(["spec", "auditAnnotations", EVERY, "valueExpression"], STRING);
-  for (const name of variables.keys()) if (name.startsWith("authorizer")) variables.delete(name);
-  compileEach(["spec", "validations", EVERY, "messageExpression"], STRING);
   return problems;
+}
+
+/** Compiles the expressions in an admission or a device object, as the server does before it stores one. */
+export function expressionProblems(object: JsonObject, group: string, release: Release, budget: Budget): Diagnostic[] {
+  if (group === "resource.k8s.io") return selectorProblems(object, budget);
+  return group === "admissionregistration.k8s.io" ? admissionExpressionProblems(object, release, budget) : [];
 }

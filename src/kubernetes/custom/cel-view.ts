@@ -1,23 +1,13 @@
 import { UnorderedList } from "../../cel/comparison.ts";
 import { duration, readTimestamp, timestamp } from "../../cel/library/time.ts";
 import { isIdentifier } from "../../cel/parser.ts";
-import { BOOL, DOUBLE, DYN, INT, listOf, mapTo, named, objectType, STRING, type Type } from "../../cel/types.ts";
 import { bytes, double, identityOf, isStringMap, type Value } from "../../cel/values.ts";
 import { decodeBase64 } from "../../primitives/base64.ts";
 import { parseLooseDuration } from "../../primitives/duration.ts";
-import { getOwn, isObject, type Json, objectOrEmpty, setOwn } from "../../primitives/json.ts";
-import { getOrCreate, lazy } from "../../primitives/lazy.ts";
+import { getOwn, isObject, type Json, setOwn } from "../../primitives/json.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
 import { parseDate } from "../../primitives/timestamp.ts";
-import {
-  additionalSchema,
-  isEmbedded,
-  isIntOrString,
-  itemSchema,
-  listKeys,
-  memberSchema,
-  type OpenApi,
-  propertiesOf,
-} from "./open-api.ts";
+import { itemSchema, listKeys, memberSchema, type OpenApi, propertiesOf } from "./open-api.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   __: "__underscores__",
@@ -27,12 +17,10 @@ const ESCAPES: Readonly<Record<string, string>> = {
 };
 
 /** The names by which a rule can read a property. A reserved word has two. */
-function celNames(property: string): string[] {
+export function celNames(property: string): string[] {
   if (/^[a-z]+$/.test(property) && !isIdentifier(property)) return [`__${property}__`, property];
   return [property.replace(/__|[-./]/g, (text) => ESCAPES[text] ?? text)];
 }
-
-const TIMESTAMP = named("google.protobuf.Timestamp");
 
 /** A string that does not have its format is reported as such, and must not fail the rules that do not read it. */
 function parsed<T>(parse: (text: string) => T | undefined, box: (value: T) => Value): (text: string) => Value {
@@ -43,50 +31,12 @@ function parsed<T>(parse: (text: string) => T | undefined, box: (value: T) => Va
 }
 
 /** The string formats that a rule sees as another type. */
-const FORMATTED = new Map<Json | undefined, readonly [Type, (text: string) => Value]>([
-  ["byte", [named("bytes"), parsed(decodeBase64, bytes)]],
-  ["duration", [named("google.protobuf.Duration"), parsed(parseLooseDuration, duration)]],
-  ["date", [TIMESTAMP, parsed(parseDate, timestamp)]],
-  ["date-time", [TIMESTAMP, (text) => readTimestamp(text.toUpperCase()) ?? text]],
+const FORMATTED = new Map<Json | undefined, (text: string) => Value>([
+  ["byte", parsed(decodeBase64, bytes)],
+  ["duration", parsed(parseLooseDuration, duration)],
+  ["date", parsed(parseDate, timestamp)],
+  ["date-time", (text) => readTimestamp(text.toUpperCase()) ?? text],
 ]);
-
-const SCALARS = new Map<Json | undefined, Type>([
-  ["boolean", BOOL],
-  ["integer", INT],
-  ["number", DOUBLE],
-]);
-
-const TEXT = { type: "string" };
-
-/** What a rule can read of every object, whatever its schema says. */
-function withResourceFields(properties: OpenApi): OpenApi {
-  const own = propertiesOf(objectOrEmpty(properties.metadata));
-  const metadata = { type: "object", properties: { ...own, name: TEXT, generateName: TEXT } };
-  return { ...properties, apiVersion: TEXT, kind: TEXT, metadata };
-}
-
-/** The type of `self` for a schema. There is none for a value that may be anything. */
-export function ruleTypeOf(schema: OpenApi, isResource: boolean = isEmbedded(schema)): Type | undefined {
-  if (isIntOrString(schema)) return DYN;
-  if (schema.type === "string") return FORMATTED.get(schema.format)?.[0] ?? STRING;
-  const member = schema.type === "array" ? itemSchema(schema) : additionalSchema(schema);
-  if (member) {
-    const type = ruleTypeOf(member);
-    return type && (schema.type === "array" ? listOf(type) : mapTo(type));
-  }
-  if (schema.type !== "object") return SCALARS.get(schema.type);
-  const fields = lazy(() => {
-    const properties = isResource ? withResourceFields(propertiesOf(schema)) : propertiesOf(schema);
-    return new Map(
-      Object.entries(properties).flatMap(([property, own]) => celNames(property).map((name) => [name, own] as const)),
-    );
-  });
-  return objectType({
-    name: "object",
-    field: (name) => ruleTypeOf(objectOrEmpty(fields().get(name))),
-    fieldNames: () => fields().keys(),
-  });
-}
 
 /** Turns values into what rules see. Each list and object is converted once, however many rules read it. */
 export class CelView {
@@ -94,8 +44,7 @@ export class CelView {
 
   of(value: Json, schema: OpenApi | undefined): Value {
     if (!schema || value === null) return value;
-    if (typeof value === "string")
-      return (schema.type === "string" && FORMATTED.get(schema.format)?.[1](value)) || value;
+    if (typeof value === "string") return (schema.type === "string" && FORMATTED.get(schema.format)?.(value)) || value;
     if (typeof value !== "object") return schema.type === "number" ? double(Number(value)) : value;
     return getOrCreate(this.converted, value, () =>
       isObject(value) ? this.object(value, schema) : this.list(value, schema),

@@ -1,13 +1,11 @@
 import type { Budget } from "../../cel/budget.ts";
-import { CompileError } from "../../cel/errors.ts";
-import { Program } from "../../cel/program.ts";
-import { BOOL, STRING, type Type } from "../../cel/types.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
-import { type FieldPath, parsePath } from "../../primitives/field-path.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
 import {
   isObject,
   type Json,
   type JsonObject,
+  jsonEquals,
   objectOrEmpty,
   objectsIn,
   stringOrEmpty,
@@ -15,108 +13,41 @@ import {
 import type { Release } from "../../primitives/release.ts";
 import { quote } from "../../primitives/wording.ts";
 import { derived } from "../codes.ts";
-import { ruleTypeOf } from "./cel-view.ts";
 import { decodeValue } from "./decode.ts";
-import { SchemaNode } from "./node.ts";
-import { isEmbedded, memberSchema, type OpenApi, RESOURCE_FIELDS, subschemasOf } from "./open-api.ts";
-import { valueProblems } from "./resource.ts";
-import { ruleEnvironment, rulesOf } from "./rules.ts";
+import { unknownFormatProblems } from "./formats.ts";
+import { type OpenApi, RESOURCE_FIELDS, schemaAt, subschemasOf } from "./open-api.ts";
+import { defaultValueProblems } from "./resource.ts";
+import { expressionsIn, schemaRuleProblems } from "./rule-problems.ts";
 import { structureProblems } from "./structure.ts";
 
-/** Where in a resource a schema applies. */
-interface Place {
-  readonly path: FieldPath;
-  readonly isRoot: boolean;
-  /** A value here can be paired with the one that it replaces. */
-  readonly hasHistory: boolean;
-  /** It is in the resource's own apiVersion, kind or metadata. */
-  readonly isIdentity: boolean;
+/** Each default in a schema, with the keywords that lead to it. */
+function* defaultsIn(schema: OpenApi, steps: FieldPath = []): Generator<[FieldPath, Json, OpenApi]> {
+  if (schema.default !== undefined) yield [steps, schema.default, schema];
+  for (const [more, below] of subschemasOf(schema)) yield* defaultsIn(below, [...steps, ...more]);
 }
 
-/** The schema that a path such as `.spec.size` or `.labels['a.b']` leads to. It cannot enter a list. */
-function schemaAt(schema: OpenApi, text: string): OpenApi | undefined {
-  const path = /^[.[]./.test(text) ? parsePath(text.replace(/\.([^.[\]']+)(?![^[]*'\])/g, "['$1']")) : undefined;
-  return path?.reduce<OpenApi | undefined>(
-    (owner, step) => (owner && typeof step === "string" ? memberSchema(owner, step) : undefined),
-    schema,
-  );
-}
-
-/** Checks the defaults and the rules of a schema that is known to be structural. */
-class SchemaChecker {
-  readonly problems: Diagnostic[] = [];
-  private readonly release: Release;
-  private readonly budget: Budget;
-
-  constructor(release: Release, budget: Budget) {
-    this.release = release;
-    this.budget = budget;
-  }
-
-  visit(schema: OpenApi, place: Place): void {
-    if (schema.default !== undefined) this.checkDefault(schema.default, schema, place);
-    for (const [index, rule] of rulesOf(schema).entries()) {
-      this.checkRule(rule, schema, { ...place, path: [...place.path, "x-kubernetes-validations", index] });
-    }
-    for (const [steps, below] of subschemasOf(schema)) {
-      this.visit(below, {
-        path: [...place.path, ...steps],
-        isRoot: false,
-        hasHistory: place.hasHistory && (steps[0] !== "items" || schema["x-kubernetes-list-type"] === "map"),
-        isIdentity: place.isIdentity || (place.isRoot && RESOURCE_FIELDS.includes(steps[1] ?? "")),
-      });
-    }
-  }
-
-  private checkDefault(value: Json, schema: OpenApi, { path, isIdentity }: Place): void {
-    const [rule, at] = [derived("schema-default"), [...path, "default"]] as const;
-    if (isIdentity) {
-      this.problems.push({
-        rule,
-        path: at,
-        message: "apiVersion, kind and metadata have no defaults.",
-        fix: "Remove it.",
-      });
-      return;
+function* defaultProblems(root: OpenApi, at: FieldPath, release: Release, budget: Budget): Generator<Diagnostic> {
+  const rule = derived("schema-default");
+  for (const [steps, value, schema] of defaultsIn(root)) {
+    const path = [...at, ...steps, "default"];
+    if (RESOURCE_FIELDS.includes(String(steps[1]))) {
+      yield { rule, path, message: "apiVersion, kind and metadata have no defaults.", fix: "Remove it." };
+      continue;
     }
     // The server does not check the defaults of a map's values.
-    if (path.includes("additionalProperties")) return;
-    const unknown = decodeValue(value, schema, this.release).problems;
-    for (const problem of [...unknown, ...valueProblems(new SchemaNode(value, schema), this.release, this.budget)]) {
+    if (steps.includes("additionalProperties")) continue;
+    const unknown = decodeValue(value, schema, release).problems;
+    for (const problem of [
+      ...unknown,
+      ...defaultValueProblems(
+        value,
+        steps.length > 0 ? schema : { ...schema, "x-kubernetes-embedded-resource": true },
+        release,
+        budget,
+      ),
+    ]) {
       const message = `The default does not fit its schema. ${problem.message}`;
-      this.problems.push({ rule, path: [...at, ...problem.path], message, fix: problem.fix });
-    }
-  }
-
-  private checkRule(rule: JsonObject, schema: OpenApi, { path, isRoot, hasHistory }: Place): void {
-    const report = (field: string, message: string, fix: string): void => {
-      this.problems.push({ rule: derived("expression"), path: [...path, field], message, fix });
-    };
-    const self = ruleTypeOf(schema, isRoot || isEmbedded(schema));
-    const compile = (field: string, expected: Type): Program<never> | undefined => {
-      try {
-        const environment = ruleEnvironment(this.release, self, rule.optionalOldSelf === true);
-        const program = new Program(stringOrEmpty(rule[field]), environment);
-        program.check(expected);
-        return program;
-      } catch (error) {
-        if (!(error instanceof CompileError)) throw error;
-        report(field, error.message, "Correct the expression.");
-        return undefined;
-      }
-    };
-    if (!self) report("rule", "A rule cannot read a value of no fixed type.", "Give the schema a type.");
-    const usesOld = compile("rule", BOOL)?.references.has("oldSelf");
-    if (rule.messageExpression !== undefined) compile("messageExpression", STRING);
-    if (usesOld && !hasHistory) {
-      const fix = "Move the rule up to the list, or give the list the type map.";
-      report("rule", "The items of this list cannot be paired with old ones, so there is no oldSelf.", fix);
-    }
-    if (usesOld === false && rule.optionalOldSelf !== undefined) {
-      report("optionalOldSelf", "The rule does not use oldSelf.", "Remove optionalOldSelf.");
-    }
-    if (typeof rule.fieldPath === "string" && !schemaAt(schema, rule.fieldPath)) {
-      report("fieldPath", `The schema has no field at ${quote(rule.fieldPath)}.`, "Write a path such as .size.");
+      yield { rule, path: [...path, ...problem.path], message, fix: problem.fix };
     }
   }
 }
@@ -135,17 +66,30 @@ function* selectableFieldProblems(version: JsonObject, schema: OpenApi, at: Fiel
   }
 }
 
+const versionsOf = (crd: JsonObject | null): JsonObject[] => objectsIn(objectOrEmpty(crd?.spec).versions);
+const schemaOf = (version: JsonObject | undefined): Json | undefined => objectOrEmpty(version?.schema).openAPIV3Schema;
+
 /** What the server refuses in the schemas of a CustomResourceDefinition, beyond single keywords. */
-export function definitionProblems(crd: JsonObject, release: Release, budget: Budget): Diagnostic[] {
-  return objectsIn(objectOrEmpty(crd.spec).versions).flatMap((version, index) => {
-    const schema = objectOrEmpty(version.schema).openAPIV3Schema;
+export function definitionProblems(
+  { object, oldObject }: { readonly object: JsonObject; readonly oldObject: JsonObject | null },
+  release: Release,
+  budget: Budget,
+): Diagnostic[] {
+  const oldSchemas = new Map(versionsOf(oldObject).map((version) => [version.name, schemaOf(version)]));
+  const expressions = new Set([...oldSchemas.values()].flatMap((schema) => expressionsIn(objectOrEmpty(schema))));
+  return versionsOf(object).flatMap((version, index) => {
+    const schema = schemaOf(version);
     if (!isObject(schema)) return [];
     const at = ["spec", "versions", index];
     const path = [...at, "schema", "openAPIV3Schema"];
     const flaws = structureProblems(schema, path);
     if (flaws.length > 0) return flaws;
-    const checker = new SchemaChecker(release, budget);
-    checker.visit(schema, { path, isRoot: true, hasHistory: true, isIdentity: false });
-    return [...checker.problems, ...selectableFieldProblems(version, schema, at)];
+    const stored = { expressions, isSchemaUnchanged: jsonEquals(schema, oldSchemas.get(version.name)) };
+    return [
+      ...defaultProblems(schema, path, release, budget),
+      ...schemaRuleProblems(schema, path, release, stored, budget),
+      ...selectableFieldProblems(version, schema, at),
+      ...unknownFormatProblems(schema, path, release),
+    ];
   });
 }

@@ -1,13 +1,19 @@
 import { isBase64 } from "../../primitives/base64.ts";
+import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import { parseLooseDuration } from "../../primitives/duration.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
 import { parseCidr, parseIp } from "../../primitives/ip.ts";
-import { getOwn } from "../../primitives/json.ts";
+import { getOwn, type Json } from "../../primitives/json.ts";
 import { isDnsLabel, isDnsSubdomain, isUuid } from "../../primitives/names.ts";
 import { compilePattern } from "../../primitives/regex.ts";
 import type { Release } from "../../primitives/release.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
 import { byteLength } from "../../primitives/text.ts";
 import { isDateTime, parseDate } from "../../primitives/timestamp.ts";
 import { isRequestUri } from "../../primitives/url.ts";
+import { quote } from "../../primitives/wording.ts";
+import { derived } from "../codes.ts";
+import { junctorsOf, type OpenApi, subschemasOf } from "./open-api.ts";
 
 type Test = (text: string) => boolean;
 
@@ -103,10 +109,40 @@ const FORMATS: Readonly<Record<string, Test>> = {
   datetime: isDateTime,
 };
 
-const FORMATS_SINCE_34: Readonly<Record<string, Test>> = { k8sshortname: isDnsLabel, k8slongname: isDnsSubdomain };
+const FORMATS_SINCE_35: Readonly<Record<string, Test>> = { k8sshortname: isDnsLabel, k8slongname: isDnsSubdomain };
 
 /** The test for a string format. The server ignores a format that it does not know. */
 export function formatTest(format: string, release: Release): Test | undefined {
   const name = format.replaceAll("-", "");
-  return getOwn(FORMATS, name) ?? (release >= 34 ? getOwn(FORMATS_SINCE_34, name) : undefined);
+  return getOwn(FORMATS, name) ?? (release >= 35 ? getOwn(FORMATS_SINCE_35, name) : undefined);
+}
+
+const NUMBER_FORMATS = new Map<Json | undefined, readonly string[]>([
+  ["integer", ["int32", "int64"]],
+  ["number", ["float", "double"]],
+]);
+
+function isUnknownFormat(format: string, type: Json | undefined, release: Release): boolean {
+  if (type === "string") return !formatTest(format, release);
+  if (release < 36) return false;
+  return type === undefined ? !formatTest(format, release) : !NUMBER_FORMATS.get(type)?.includes(format);
+}
+
+/** Since 1.34 the server warns of a string's format that it will ignore, and since 1.36 of any type's. */
+export function* unknownFormatProblems(schema: OpenApi, at: FieldPath, release: Release): Generator<Diagnostic> {
+  if (release < 34) return;
+  const { format, type } = schema;
+  if (typeof format === "string" && isUnknownFormat(format, type, release)) {
+    const known = type === "string" ? [...Object.keys(FORMATS), "date-time"] : (NUMBER_FORMATS.get(type) ?? []);
+    yield {
+      rule: derived("unknown-format"),
+      action: "warn",
+      path: [...at, "format"],
+      message: `The server does not know the format ${quote(format)}, and will check nothing.${didYouMean(format, known)}`,
+      fix: "Use a format that it knows, or a pattern, a range or a rule.",
+    };
+  }
+  for (const [steps, below] of [...subschemasOf(schema), ...junctorsOf(schema)]) {
+    yield* unknownFormatProblems(below, [...at, ...steps], release);
+  }
 }

@@ -1,5 +1,13 @@
 import type { FieldPath } from "../../primitives/field-path.ts";
-import { getOwn, isObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } from "../../primitives/json.ts";
+import {
+  getOwn,
+  isObject,
+  type Json,
+  type JsonObject,
+  listOrEmpty,
+  objectOrEmpty,
+  objectsIn,
+} from "../../primitives/json.ts";
 
 /** An OpenAPI v3 schema as a CRD holds it. It is user input, so each keyword is tested before it is used. */
 export type OpenApi = JsonObject;
@@ -43,4 +51,24 @@ export function subschemasOf(schema: OpenApi): [steps: string[], schema: OpenApi
 export function hasField(schema: OpenApi | undefined, [step, ...rest]: FieldPath): boolean {
   if (!schema || step === undefined || preservesUnknown(schema)) return schema !== undefined;
   return hasField(typeof step === "number" ? itemSchema(schema) : memberSchema(schema, step), rest);
+}
+
+/** The schema that a path such as `.spec.size` or `.labels['a.b']` leads to. It cannot enter a list. */
+export function schemaAt(schema: OpenApi, text: string): OpenApi | undefined {
+  const step = /\.([^.[\]]+)|\['((?:[^'\\]|\\['\\])*)'\]/y;
+  let found = text === "" ? undefined : schema;
+  while (found && step.lastIndex < text.length) {
+    const [, name, quoted] = step.exec(text) ?? [];
+    const key = name ?? quoted?.replace(/\\(.)/g, "$1");
+    found = key === undefined ? undefined : memberSchema(found, key);
+  }
+  return found;
+}
+
+/** The schemas under allOf, anyOf, oneOf and not. */
+export function junctorsOf(schema: OpenApi): [FieldPath, OpenApi][] {
+  const listed = ["allOf", "anyOf", "oneOf"].flatMap((keyword) =>
+    objectsIn(schema[keyword]).map((part, index): [FieldPath, OpenApi] => [[keyword, index], part]),
+  );
+  return isObject(schema.not) ? [...listed, [["not"], schema.not]] : listed;
 }

@@ -18,7 +18,7 @@ import { metadataOf } from "../identity.ts";
 import { itemKey } from "../site.ts";
 import type { CustomVersion, Definition } from "./definition.ts";
 import { SchemaNode } from "./node.ts";
-import { isEmbedded, listKeys } from "./open-api.ts";
+import { isEmbedded, listKeys, type OpenApi } from "./open-api.ts";
 import { ruleProblems } from "./rules.ts";
 import { validateNode } from "./validate.ts";
 
@@ -98,7 +98,7 @@ const BLOCKING = (["wrong-type", "required", "enum", "too-long"] as const).map(d
 const isDuplicate = ({ rule }: Diagnostic): boolean => rule === derived("duplicate");
 
 /** Checks a value against all that its schema asks. */
-export function valueProblems(node: SchemaNode, release: Release, budget: Budget): Diagnostic[] {
+function valueProblems(node: SchemaNode, release: Release, budget: Budget): Diagnostic[] {
   const problems = validateNode(node, release);
   const isBlocked = problems.some((problem) => isDenial(problem) && BLOCKING.includes(problem.rule));
   const extended = extensionProblems(node);
@@ -114,6 +114,16 @@ export function valueProblems(node: SchemaNode, release: Release, budget: Budget
     ),
     ...(isBlocked ? [] : ruleProblems(node, release, budget)),
   ];
+}
+
+/** A default may repeat an item, and must meet the rules both as a new value and as an unchanged one. */
+export function defaultValueProblems(value: Json, schema: OpenApi, release: Release, budget: Budget): Diagnostic[] {
+  const node = new SchemaNode(value, schema);
+  const problems = [...validateNode(node, release), ...extensionProblems(node).filter((each) => !isDuplicate(each))];
+  if (isObject(value) && isEmbedded(schema)) problems.push(...embeddedProblems(value, []));
+  if (problems.length > 0) return problems;
+  const whenNew = ruleProblems(node, release, budget);
+  return whenNew.length > 0 ? whenNew : ruleProblems(new SchemaNode(value, schema, value), release, budget);
 }
 
 export function customResourceProblems(

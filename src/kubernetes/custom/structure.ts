@@ -1,11 +1,12 @@
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
-import { isObject, jsonEquals, listOrEmpty, objectOrEmpty, objectsIn, omit } from "../../primitives/json.ts";
+import { isObject, type Json, jsonEquals, listOrEmpty, objectOrEmpty, objectsIn, omit } from "../../primitives/json.ts";
 import { patternProblem } from "../../primitives/regex.ts";
 import { derived } from "../codes.ts";
 import {
   isEmbedded,
   isIntOrString,
+  junctorsOf,
   type OpenApi,
   preservesUnknown,
   propertiesOf,
@@ -18,15 +19,10 @@ type Report = (path: FieldPath, message: string, fix: string) => void;
 /** What says how a value is stored, as opposed to what narrows it. */
 const SHAPING_KEYWORD = /^(type|title|description|default|nullable|additionalProperties|x-kubernetes-.*)$/;
 const DOCUMENTATION = ["example", "externalDocs"];
+const LOST_WHEN_EMPTY = ["allOf", "anyOf", "oneOf", "enum", "items", "definitions", "patternProperties"];
 const INT_OR_STRING = [{ type: "integer" }, { type: "string" }];
 
-/** The schemas under allOf, anyOf, oneOf and not. */
-function junctorsOf(schema: OpenApi): [FieldPath, OpenApi][] {
-  const listed = ["allOf", "anyOf", "oneOf"].flatMap((keyword) =>
-    objectsIn(schema[keyword]).map((part, index): [FieldPath, OpenApi] => [[keyword, index], part]),
-  );
-  return isObject(schema.not) ? [...listed, [["not"], schema.not]] : listed;
-}
+const isEmpty = (value: Json | undefined): boolean => jsonEquals(value, []) || jsonEquals(value, {});
 
 /** The two ways to spell out an int-or-string are the only types that a junctor may hold. */
 function withoutIntOrString(schema: OpenApi): OpenApi {
@@ -45,6 +41,7 @@ function checkJunctor(schema: OpenApi, at: FieldPath, report: Report): void {
   checkPattern(schema, at, report);
   for (const keyword of Object.keys(schema).filter((name) => SHAPING_KEYWORD.test(name))) {
     if (keyword === "additionalProperties" && schema[keyword] === false) continue;
+    if (keyword === "x-kubernetes-list-map-keys" && isEmpty(schema[keyword])) continue;
     report([...at, keyword], `${keyword} cannot be inside allOf, anyOf, oneOf or not.`, "Move it to the field itself.");
   }
   if (Object.hasOwn(propertiesOf(schema), "metadata")) {
@@ -122,7 +119,9 @@ function checkRoot(schema: OpenApi, at: FieldPath, report: Report): void {
   if (schema.nullable === true) report([...at, "nullable"], "A resource cannot be null.", "Remove nullable.");
   const metadata = objectOrEmpty(propertiesOf(schema).metadata);
   const extras = [
-    ...Object.keys(omit(metadata, ["type", "properties", ...DOCUMENTATION])),
+    ...Object.keys(omit(metadata, ["type", "properties", ...DOCUMENTATION])).filter(
+      (keyword) => !LOST_WHEN_EMPTY.includes(keyword) || !isEmpty(metadata[keyword]),
+    ),
     ...Object.keys(omit(propertiesOf(metadata), ["name", "generateName"])),
   ];
   if (extras.length > 0) {

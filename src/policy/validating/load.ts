@@ -2,12 +2,14 @@ import type * as z from "zod";
 import { knownType, RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decode } from "../../kubernetes/decode.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+import { LIMITS } from "../../primitives/limits.ts";
 import type { Release } from "../../primitives/release.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, policyError, within } from "../errors.ts";
 import { type Binding, compilePrograms, type ValidatingPolicy } from "./policy.ts";
+import { admissionExpressionProblems } from "./server-check.ts";
 import { type BindingSpec, validatingShapes } from "./shapes.ts";
 
 /** The first release with a stable ValidatingAdmissionPolicy. An older target cannot say which functions exist. */
@@ -48,7 +50,9 @@ export function loadValidatingPolicies(
       if (spec.validations.length + spec.auditAnnotations.length === 0)
         throw new Flaw("The policy has no validations.", ["spec"]);
       const own = bindingSpecs.filter(({ policyName }) => policyName === name);
-      const programs = compilePrograms(name, spec, release < FIRST_STABLE ? RELEASES.newest : release);
+      const target = release < FIRST_STABLE ? RELEASES.newest : release;
+      const refusals = admissionExpressionProblems(manifest.object, target, { remaining: LIMITS.costPerObject });
+      const programs = compilePrograms(name, spec, target, refusals.length === 0);
       return { name, spec, bindings: own.map(toBinding), digest: digestOf({ name, spec, bindings: own }), ...programs };
     }),
   );

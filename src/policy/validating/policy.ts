@@ -66,8 +66,8 @@ export function policyVariables(hasParams: boolean): Map<string, Variable<Policy
   return variables;
 }
 
-/** Compiles a policy as a server of that release would. Throws a `Flaw`. */
-export function compilePrograms(policyName: string, spec: PolicySpec, release: Release): Programs {
+/** Throws a `Flaw` for what cannot work. The types of a policy that a server accepts need no second look. */
+export function compilePrograms(policyName: string, spec: PolicySpec, release: Release, isAccepted: boolean): Programs {
   const variables = policyVariables(Boolean(spec.paramKind));
   const environment = { variables, library: serverLibrary(release) };
   let needsAuthorizer = false;
@@ -76,7 +76,7 @@ export function compilePrograms(policyName: string, spec: PolicySpec, release: R
     compiling(["spec", ...path], () => {
       const program = new Program(source, environment);
       needsAuthorizer ||= [...program.references].some((name) => name.startsWith("authorizer"));
-      return [program, program.check(expected)];
+      return [program, isAccepted ? DYN : program.check(expected)];
     });
 
   // Match conditions run before the variables exist.

@@ -7,15 +7,16 @@ import { digestOf } from "../policy/digest.ts";
 import type { Selection } from "../policy/selection.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
+import { CANARY_LABEL, canaryClientConfig } from "./canary.ts";
 import type { Certificate } from "./certificate.ts";
-import { PROFILE_CONFIG_MAP } from "./profile-cache.ts";
+import { CERTIFICATE_ANNOTATION, CONFIG_MAPS, LABELS, NAME, SECRETS } from "./names.ts";
+import { webhookName } from "./webhook-configuration.ts";
 
-const NAME = "kubeverdict";
 const RBAC = "rbac.authorization.k8s.io";
-const LABELS = { "app.kubernetes.io/name": NAME };
 const FOLDER = "/etc/kubeverdict";
 /** The first release that has match conditions on by default. */
 const MATCH_CONDITIONS = 28;
+export const MEMORY = { request: "192Mi", limit: "512Mi" } as const;
 
 export interface Installation {
   readonly selection: Selection;
@@ -23,7 +24,12 @@ export interface Installation {
   readonly catalog: Catalog;
   readonly namespace: string;
   readonly image: string;
+  readonly replicas: number;
+  /** Both the request and the limit, in place of the usual ones. */
+  readonly memory?: string | undefined;
   readonly tls: Certificate;
+  /** Certificates that Pods may still serve, and that the API server must so go on trusting. */
+  readonly alsoTrusted: readonly string[];
   readonly failsClosed: boolean;
   readonly judgesLocally: boolean;
   readonly isOpenShift: boolean;
@@ -31,7 +37,8 @@ export interface Installation {
   readonly webhookUrl?: string | undefined;
   readonly policies:
     | { readonly url: string; readonly cluster: string; readonly token: string }
-    | { readonly text: string };
+    /** The fields of a ConfigMap that holds them. */
+    | { readonly files: JsonObject };
 }
 
 const base64 = (text: string): string => Buffer.from(text).toString("base64");
@@ -63,6 +70,17 @@ function grant(
   ];
 }
 
+/** The ConfigMaps that the agent writes to. */
+const stateOf = (policies: Installation["policies"]): string[] =>
+  "url" in policies ? [CONFIG_MAPS.profile, CONFIG_MAPS.decisions, CONFIG_MAPS.canary] : [CONFIG_MAPS.canary];
+
+const onConfigMaps = (verbs: readonly string[], resourceNames: readonly string[]): object => ({
+  apiGroups: [""],
+  resources: ["configmaps"],
+  resourceNames,
+  verbs,
+});
+
 function access(installation: Installation): JsonObject[] {
   const { selection, catalog, namespace, isOpenShift, policies } = installation;
   const rulesIn = new Map<string, object[]>();
@@ -80,37 +98,50 @@ function access(installation: Installation): JsonObject[] {
       verbs: ["list", "watch"],
     });
   }
-  const ownProfile = [
-    { apiGroups: [""], resources: ["configmaps"], resourceNames: [PROFILE_CONFIG_MAP], verbs: ["get", "patch"] },
+  const ownWebhook = {
+    apiGroups: ["admissionregistration.k8s.io"],
+    resources: ["validatingwebhookconfigurations"],
+    resourceNames: [NAME],
+    verbs: ["get"],
+  };
+  const ownState = [onConfigMaps(["get", "patch"], stateOf(policies)), onConfigMaps(["get"], [CONFIG_MAPS.breakGlass])];
+  const onCall = [
+    onConfigMaps(["get", "patch"], [CONFIG_MAPS.breakGlass, CONFIG_MAPS.canary]),
+    { apiGroups: ["apps"], resources: ["deployments"], resourceNames: [NAME], verbs: ["get"] },
+    { apiGroups: [""], resources: ["pods"], verbs: ["list"] },
+    { apiGroups: [""], resources: ["pods/log"], verbs: ["get"] },
   ];
   return [
     object("v1", "ServiceAccount", NAME, namespace, {}),
     ...[...rulesIn].flatMap(([where, rules]) => grant(`${NAME}-facts`, where || undefined, rules, installation)),
-    ...("url" in policies ? grant(PROFILE_CONFIG_MAP, namespace, ownProfile, installation) : []),
+    ...grant(`${NAME}-webhook`, undefined, [ownWebhook], installation),
+    // Earlier installations have this name, and `kubectl apply` would leave theirs behind.
+    ...grant(CONFIG_MAPS.profile, namespace, ownState, installation),
+    object(`${RBAC}/v1`, "Role", `${NAME}-on-call`, namespace, { rules: onCall }),
   ];
 }
 
 function settings({ namespace, tls, policies }: Installation): JsonObject[] {
   const data = { "tls.crt": base64(tls.certificate), "tls.key": base64(tls.key) };
-  const certificate = object("v1", "Secret", `${NAME}-tls`, namespace, { type: "kubernetes.io/tls", data });
-  if ("text" in policies)
-    return [
-      certificate,
-      object("v1", "ConfigMap", `${NAME}-policy`, namespace, { data: { "policy.yaml": policies.text } }),
-    ];
-  const token = object("v1", "Secret", `${NAME}-token`, namespace, { data: { token: base64(policies.token) } });
-  return [certificate, token, object("v1", "ConfigMap", PROFILE_CONFIG_MAP, namespace, {})];
+  return [
+    object("v1", "Secret", SECRETS.tls, namespace, { type: "kubernetes.io/tls", data }),
+    "url" in policies
+      ? object("v1", "Secret", SECRETS.token, namespace, { data: { token: base64(policies.token) } })
+      : object("v1", "ConfigMap", CONFIG_MAPS.policy, namespace, policies.files),
+    // With no data here, applying these again leaves what they hold.
+    ...[...stateOf(policies), CONFIG_MAPS.breakGlass].map((name) => object("v1", "ConfigMap", name, namespace, {})),
+  ];
 }
 
-function podSpec({ image, policies, judgesLocally, isOpenShift }: Installation): object {
+function podSpec({ image, memory, policies, judgesLocally, isOpenShift }: Installation): object {
   const [source, flags] =
     "url" in policies
       ? [
-          { name: "token", secret: { secretName: `${NAME}-token` } },
+          { name: "token", secret: { secretName: SECRETS.token } },
           [`--server=${policies.url}`, `--cluster=${policies.cluster}`, `--token-file=${FOLDER}/token/token`],
         ]
-      : [{ name: "policy", configMap: { name: `${NAME}-policy` } }, [`--policy=${FOLDER}/policy`]];
-  const volumes = [{ name: "tls", secret: { secretName: `${NAME}-tls` } }, source];
+      : [{ name: "policy", configMap: { name: CONFIG_MAPS.policy } }, [`--policy=${FOLDER}/policy`]];
+  const volumes = [{ name: "tls", secret: { secretName: SECRETS.tls } }, source];
   const container = {
     name: "agent",
     image,
@@ -129,7 +160,10 @@ function podSpec({ image, policies, judgesLocally, isOpenShift }: Installation):
     ],
     readinessProbe: { httpGet: { path: "/readyz", port: "status" }, periodSeconds: 3 },
     livenessProbe: { httpGet: { path: "/healthz", port: "status" }, timeoutSeconds: 5 },
-    resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "512Mi" } },
+    resources: {
+      requests: { cpu: "100m", memory: memory ?? MEMORY.request },
+      limits: { memory: memory ?? MEMORY.limit },
+    },
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
     volumeMounts: volumes.map(({ name }) => ({ name, mountPath: `${FOLDER}/${name}`, readOnly: true })),
   };
@@ -155,10 +189,10 @@ function podSpec({ image, policies, judgesLocally, isOpenShift }: Installation):
 }
 
 function workload(installation: Installation): JsonObject[] {
-  const { namespace, selection, tls } = installation;
+  const { namespace, selection, tls, replicas } = installation;
   const selector = { matchLabels: LABELS };
   // A new certificate starts new Pods, which is quicker than waiting for the kubelet to update the mount.
-  const metadata = { labels: LABELS, annotations: { "kubeverdict/certificate": digestOf(tls.certificate) } };
+  const metadata = { labels: LABELS, annotations: { [CERTIFICATE_ANNOTATION]: digestOf(tls.certificate) } };
   const budget = {
     maxUnavailable: 1,
     selector,
@@ -170,7 +204,7 @@ function workload(installation: Installation): JsonObject[] {
   ];
   return [
     object("apps/v1", "Deployment", NAME, namespace, {
-      spec: { replicas: 2, selector, template: { metadata, spec: podSpec(installation) } },
+      spec: { replicas, selector, template: { metadata, spec: podSpec(installation) } },
     }),
     object("policy/v1", "PodDisruptionBudget", NAME, namespace, { spec: budget }),
     object("v1", "Service", NAME, namespace, { spec: { selector: LABELS, ports } }),
@@ -178,7 +212,7 @@ function workload(installation: Installation): JsonObject[] {
 }
 
 function webhook(
-  { selection, namespace, tls, failsClosed, webhookUrl }: Installation,
+  { selection, namespace, tls, alsoTrusted, failsClosed, webhookUrl }: Installation,
   rules: readonly RequestRule[],
 ): JsonObject {
   const leftOut = {
@@ -194,20 +228,29 @@ function webhook(
     },
     { name: "not-authentication", expression: `!(${authRequestCondition()})` },
   ];
-  const address = webhookUrl ? { url: webhookUrl } : { service: { name: NAME, namespace, path: "/admit" } };
+  const address: JsonObject = webhookUrl ? { url: webhookUrl } : { service: { name: NAME, namespace, path: "/admit" } };
+  const clientConfig: JsonObject = { ...address, caBundle: base64([tls.certificate, ...alsoTrusted].join("\n")) };
+  const common = { sideEffects: "None", timeoutSeconds: 5, admissionReviewVersions: ["v1"] };
   const hook = {
-    name: `${NAME}.${namespace}.svc`,
-    clientConfig: { ...address, caBundle: base64(tls.certificate) },
+    name: webhookName(namespace),
+    clientConfig,
     rules,
     namespaceSelector: { matchExpressions: [leftOut] },
     ...(selection.release >= MATCH_CONDITIONS && { matchConditions }),
     failurePolicy: failsClosed ? "Fail" : "Ignore",
-    sideEffects: "None",
-    timeoutSeconds: 5,
-    admissionReviewVersions: ["v1"],
+    ...common,
+  };
+  const canary = {
+    name: `canary.${hook.name}`,
+    clientConfig: canaryClientConfig(clientConfig),
+    rules: [{ apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE", "UPDATE"], resources: ["configmaps"] }],
+    namespaceSelector: { matchLabels: { [leftOut.key]: namespace } },
+    objectSelector: { matchLabels: { [CANARY_LABEL]: "true" } },
+    failurePolicy: "Fail",
+    ...common,
   };
   return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", NAME, undefined, {
-    webhooks: [hook],
+    webhooks: [hook, canary],
   });
 }
 
@@ -215,11 +258,13 @@ function webhook(
 export function installationObjects(installation: Installation): JsonObject[] {
   const { namespace, selection, catalog } = installation;
   const labels = { ...LABELS, "pod-security.kubernetes.io/enforce": "restricted" };
-  return [
+  const agents = [
     { apiVersion: "v1", kind: "Namespace", metadata: { name: namespace, labels } },
     ...access(installation),
     ...settings(installation),
     ...workload(installation),
-    webhook(installation, requestNeeds(selection, catalog)),
   ];
+  const configuration = webhook(installation, requestNeeds(selection, catalog));
+  // A new certificate must be trusted before a Pod serves it. A first webhook must not stand in the way of the rest.
+  return installation.alsoTrusted.length > 0 ? [configuration, ...agents] : [...agents, configuration];
 }

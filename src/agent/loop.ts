@@ -27,3 +27,26 @@ export async function repeat(
     await sleep(Math.max(pause, backoff), undefined, { signal }).catch(() => {});
   }
 }
+
+/** The loops that an agent cannot do without, with what each last failed on. */
+export class Tasks {
+  /** Nothing for one that works. */
+  readonly failures = new Map<string, string | undefined>();
+  readonly signal: AbortSignal;
+
+  constructor(signal: AbortSignal) {
+    this.signal = signal;
+  }
+
+  run(name: string, pause: number, step: () => Promise<unknown> | unknown): Promise<void> {
+    return repeat(name, pause, this.signal, async () => {
+      try {
+        await step();
+        this.failures.set(name, undefined);
+      } catch (error) {
+        this.failures.set(name, (error as Error).message);
+        throw error;
+      }
+    });
+  }
+}

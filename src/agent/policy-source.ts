@@ -1,11 +1,10 @@
 import { route, type Service, send } from "../client/client.ts";
-import { fromJsonText } from "../manifest/json-text.ts";
 import type { Source } from "../manifest/source.ts";
 import { inlineBundle } from "../policy/built-in.ts";
-import { offerIn, type Portable } from "../policy/revision.ts";
 import { type Selection, select } from "../policy/selection.ts";
 import { formatRelease, type Release } from "../primitives/release.ts";
 import type { ProfileCache } from "./profile-cache.ts";
+import { wholeProfileIn } from "./whole-profile.ts";
 
 const TIMEOUT = 3000;
 
@@ -22,21 +21,16 @@ export function fromFiles(read: () => Promise<Source[]>): PolicySource {
   };
 }
 
-function selectionIn(text: string): Selection {
-  const portable = fromJsonText(text) as unknown as Portable;
-  if (portable.format !== 1) throw new Error("The profile is in a newer format. Upgrade the agent.");
-  return select({ kubernetes: portable.kubernetes }, offerIn(portable));
-}
-
 export function fromService(service: Service, cluster: string, cache: ProfileCache): PolicySource {
   let [etag, hasAdopted] = ["", false];
   let reported: Release | undefined;
+  let unsaved: string | undefined;
   return async (release, adopt) => {
     if (!hasAdopted) {
       // One that cannot be read is replaced below.
       const cached = await cache
         .read()
-        .then((text) => (text === undefined ? undefined : selectionIn(text)))
+        .then((text) => (text === undefined ? undefined : wholeProfileIn(text)))
         .catch(() => undefined);
       if (cached) adopt(cached);
       hasAdopted = cached !== undefined;
@@ -50,10 +44,11 @@ export function fromService(service: Service, cluster: string, cache: ProfileCac
       headers: { "if-none-match": etag },
       timeout: TIMEOUT,
     });
-    if (reply.status === 304) return;
-    adopt(selectionIn(reply.text));
-    hasAdopted = true;
-    await cache.write(reply.text);
-    etag = reply.headers.get("etag") ?? "";
+    if (reply.status !== 304 || etag === "") {
+      adopt(wholeProfileIn(reply.text));
+      [hasAdopted, unsaved, etag] = [true, reply.text, reply.headers.get("etag") ?? ""];
+    }
+    if (unsaved !== undefined) await cache.write(unsaved);
+    unsaved = undefined;
   };
 }

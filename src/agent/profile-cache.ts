@@ -1,8 +1,8 @@
-import { gunzipSync, gzipSync } from "node:zlib";
 import { type ClusterApi, ClusterError, pathOf } from "../cluster/api.ts";
 import { objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
+import { CONFIG_MAPS } from "./names.ts";
+import { pack, unpack } from "./packing.ts";
 
-export const PROFILE_CONFIG_MAP = "kubeverdict-profile";
 const KEY = "profile.json.gz";
 
 /** Keeps the resolved profile in a ConfigMap, where a fresh Pod finds it while the service is away. */
@@ -17,9 +17,9 @@ export class ProfileCache {
 
   async read(): Promise<string | undefined> {
     try {
-      const { binaryData } = await this.api.send("GET", `${this.collection}/${PROFILE_CONFIG_MAP}`);
+      const { binaryData } = await this.api.send("GET", `${this.collection}/${CONFIG_MAPS.profile}`);
       const packed = stringOrEmpty(objectOrEmpty(binaryData)[KEY]);
-      return packed ? gunzipSync(Buffer.from(packed, "base64")).toString() : undefined;
+      return packed ? unpack(packed) : undefined;
     } catch (error) {
       if (error instanceof ClusterError && error.status === 404) return undefined;
       throw error;
@@ -27,11 +27,11 @@ export class ProfileCache {
   }
 
   async write(text: string): Promise<void> {
-    const binaryData = { [KEY]: gzipSync(text).toString("base64") };
+    const binaryData = { [KEY]: pack(text) };
     await this.api.apply(this.collection, {
       apiVersion: "v1",
       kind: "ConfigMap",
-      metadata: { name: PROFILE_CONFIG_MAP },
+      metadata: { name: CONFIG_MAPS.profile },
       binaryData,
     });
   }

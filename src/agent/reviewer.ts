@@ -9,6 +9,7 @@ import type { Selection } from "../policy/selection.ts";
 import { isObject, type Json } from "../primitives/json.ts";
 import { type AdmissionResponse, admissionResponse, unjudgedResponse } from "../report/admission.ts";
 import { DecisionQueue } from "../report/decision-queue.ts";
+import type { BreakGlass, Switch } from "./break-glass.ts";
 import { log } from "./log.ts";
 
 /** After a failure, reviews do not wait for the service again for this long. */
@@ -48,9 +49,11 @@ export class Reviewer {
   readonly decisions: DecisionQueue = new DecisionQueue(QUEUED_DECISIONS);
   private readonly upstream: Upstream | undefined;
   private readonly facts: () => ClusterFacts;
+  private readonly breakGlass: BreakGlass;
   private restingUntil = 0;
 
-  constructor(upstream: Upstream | undefined, facts: () => ClusterFacts) {
+  constructor(upstream: Upstream | undefined, facts: () => ClusterFacts, breakGlass: BreakGlass) {
+    this.breakGlass = breakGlass;
     this.upstream = upstream;
     this.facts = facts;
   }
@@ -59,13 +62,25 @@ export class Reviewer {
   async review(text: string, deadline: number): Promise<Reviewed> {
     const submitted = redacted(readReview(text));
     if (isAuthReview(submitted.review)) return { answer: unjudgedResponse(submitted.review), judgedBy: "agent" };
-    const answer = await this.askService(submitted, deadline);
+    // The service knows nothing of the switch, and would log a denial that never took place.
+    const thrown = this.breakGlass.switchFor(submitted.review);
+    const answer = thrown ? undefined : await this.askService(submitted, deadline);
     if (answer) return { answer, judgedBy: "service" };
+    try {
+      return { answer: await this.judge(submitted, thrown), judgedBy: "agent" };
+    } catch (error) {
+      if (!thrown) throw error;
+      return { answer: this.breakGlass.excuseFailure(submitted.review, thrown, error as Error), judgedBy: "agent" };
+    }
+  }
+
+  private async judge(submitted: Submitted, thrown: Switch | undefined): Promise<AdmissionResponse> {
     if (!this.selection) throw new NotReady("The agent has no profile yet.");
     const now = new Date();
-    const ruling = admit(submitted, { selection: this.selection, cluster: this.facts(), now });
+    const strict = admit(submitted, { selection: this.selection, cluster: this.facts(), now });
+    const ruling = thrown ? this.breakGlass.excuse(strict, thrown) : strict;
     this.decisions.record(ruling, now, "agent", randomUUID);
-    return { answer: admissionResponse(ruling), judgedBy: "agent" };
+    return admissionResponse(ruling);
   }
 
   private async askService({ review, isTooDeep }: Submitted, deadline: number): Promise<AdmissionResponse | undefined> {

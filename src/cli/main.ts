@@ -18,6 +18,8 @@ const COMMANDS = new Map<string, CommandLoader>([
   ["import", () => import("./commands/import.ts")],
   ["cluster", () => import("./commands/cluster.ts")],
   ["install", () => import("./commands/install.ts")],
+  ["status", () => import("./commands/status.ts")],
+  ["break-glass", () => import("./commands/break-glass.ts")],
   ["agent", () => import("./commands/agent.ts")],
   ["decisions", () => import("./commands/decisions.ts")],
 ]);

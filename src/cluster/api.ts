@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { metadataOf } from "../kubernetes/identity.ts";
 import { fromJsonText, toJsonText } from "../manifest/json-text.ts";
 import { InputError } from "../primitives/errors.ts";
-import { type JsonObject, stringOrEmpty } from "../primitives/json.ts";
+import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
 import { parseRelease, type Release } from "../primitives/release.ts";
 import type { Connection } from "./kubeconfig.ts";
 import { readList } from "./list-items.ts";
@@ -20,10 +20,13 @@ export const WATCH_SECONDS = 60;
 export class ClusterError extends InputError {
   /** Absent when there was no answer. */
   readonly status: number | undefined;
+  /** Those of the Status that the server answered with. */
+  readonly details: JsonObject;
 
-  constructor(message: string, status?: number) {
+  constructor(message: string, status?: number, details?: Json) {
     super(message);
     this.status = status;
+    this.details = objectOrEmpty(details);
   }
 }
 
@@ -176,7 +179,7 @@ export class ClusterApi {
     }
     const status = response.statusCode ?? 0;
     if (status < 300) return response;
-    const reason = parsed(await text(response).catch(() => ""))?.message ?? `${status} for ${path}`;
-    throw new ClusterError(`The cluster answered: ${reason}`, status);
+    const { message = `${status} for ${path}`, details } = parsed(await text(response).catch(() => "")) ?? {};
+    throw new ClusterError(`The cluster answered: ${message}`, status, details);
   }
 }

@@ -88,11 +88,13 @@ function withoutAuthRequests({ apiGroups, apiVersions, operations, resources }: 
 /** The requests that a selection can have anything to say about. `catalog` gives the plurals of custom kinds. */
 export function requestNeeds(selection: Selection, catalog: Catalog): RequestRule[] {
   const operationsAt = new Map<string, Set<string>>();
+  // Finding places takes a walk of every kind, and most rules share a few types.
+  const known = new Map<string, Place[]>();
+  const placesFor = ({ path, ...type }: Target): Place[] =>
+    getOrCreate(known, JSON.stringify([type, path.length > 0]), () => placesOf({ path, ...type }, selection, catalog));
   for (const rule of selection.modules.flatMap(({ module }) => (module.name === SERVER_MODULE ? [] : module.rules()))) {
     const operations = OPERATIONS.filter((operation) => rule.appliesTo(selection.release, operation));
-    for (const place of operations.length > 0
-      ? rule.targets.flatMap((target) => placesOf(target, selection, catalog))
-      : []) {
+    for (const place of operations.length > 0 ? rule.targets.flatMap(placesFor) : []) {
       for (const resource of subresourcesOf(place, rule).filter((each) => !isAuthRequest(place[0], each))) {
         for (const operation of operations)
           getOrCreate(operationsAt, `${place[0]} ${resource}`, () => new Set()).add(operation);

@@ -16,6 +16,11 @@ export const agentReportShape = z.object({
   version: text,
   profile: profile.optional().describe("What it judges by. Absent until it has a profile."),
   certificateExpiresAt: z.iso.datetime(),
+  missingRequests: z
+    .array(text)
+    .max(MOST_FAULTS)
+    .optional()
+    .describe("What the profile has rules for and the webhook is not sent. Absent while that is unknown."),
   faults: z.array(z.object({ task: text, message: text })).max(MOST_FAULTS),
 });
 

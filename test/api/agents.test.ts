@@ -39,3 +39,19 @@ test("the service keeps each agent's last report, beside the profile and the fac
   await call("PUT", "/v1/clusters/east", { profile: "own" });
   expect((await call("GET", "/v1/clusters/east/agents")).body.agents).toEqual([]);
 });
+
+test("whoever gives a cluster rules for more kinds is told, however it is done", async () => {
+  const { call } = await startService();
+  const save = async (...uses) => (await call("PUT", "/v1/profiles/own", profileUsing(...uses))).body.warnings;
+  await save("rbac-hygiene");
+  for (const [name, profile] of Object.entries({ east: "own", pinned: "own@1" }))
+    await call("PUT", `/v1/clusters/${name}`, { profile });
+  const gains = (cluster, resource) => [
+    expect.stringMatching(`^The profile of ${cluster} now has rules for .*${resource}`),
+  ];
+  expect(await save("pod-security-baseline")).toEqual(gains("east", "pods"));
+  expect((await call("PUT", "/v1/clusters/pinned", { profile: "own" })).body.warnings).toEqual(gains("pinned", "pods"));
+  await call("DELETE", "/v1/clusters/pinned");
+  expect((await call("POST", "/v1/profiles/own/rollback", {})).body.warnings).toEqual(gains("east", "clusterroles"));
+  expect(await save("kubernetes")).toEqual([]);
+});

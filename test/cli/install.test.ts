@@ -6,7 +6,7 @@ import { moduleWith } from "../support/objects.ts";
 import { profileUsing } from "../support/service.ts";
 
 function installed(flags, files = {}) {
-  const { stdout } = run(["install", ...flags], { cwd: folderWith(files) });
+  const { stdout } = run(["install", "--offline", ...flags], { cwd: folderWith(files) });
   const objects = loadAll(stdout);
   return {
     stdout,
@@ -28,7 +28,11 @@ test("the webhook fails open, and leaves out what a cluster needs to recover", (
   expect(webhook.namespaceSelector.matchExpressions[0].values).toEqual(
     expect.arrayContaining(["kube-system", "guard"]),
   );
-  expect(webhook.matchConditions.map(({ name }) => name)).toEqual(["not-openshift", "not-leases"]);
+  expect(webhook.matchConditions.map(({ name }) => name)).toEqual([
+    "not-openshift",
+    "not-leases",
+    "not-authentication",
+  ]);
   expect(installed(["--fail-closed"]).webhook.failurePolicy).toBe("Fail");
 });
 
@@ -50,7 +54,7 @@ test("the webhook and the roles cover only what the profile needs", () => {
     "namespaces",
     "customresourcedefinitions",
   ]);
-  expect(ofKind("Role")).toMatchObject([
+  expect(ofKind("Role").filter(({ metadata }) => metadata.namespace !== "kubeverdict")).toMatchObject([
     { metadata: { namespace: "shop" }, rules: [{ resources: ["configmaps"], verbs: ["list", "watch"] }] },
   ]);
 });
@@ -60,4 +64,15 @@ test("a rule on containers brings every kind that has any, and the subresources 
   const resources = webhook.rules.flatMap((rule) => rule.resources);
   expect(resources).toEqual(expect.arrayContaining(["pods", "pods/ephemeralcontainers", "cronjobs", "rollouts"]));
   expect(resources).not.toEqual(expect.arrayContaining(["secrets"]));
+});
+
+test.each([["--replicas=0"], ["--memory=512"], ["--memory=512m"], ["--memory=1GB"], ["--renew-certificate"]])(
+  "install --offline %s is refused",
+  (flag) => expect(run(["install", "--offline", flag])).toMatchObject({ status: 2, stdout: "" }),
+);
+
+test("with no cluster to read, install prints a first installation and says so", () => {
+  const { status, stdout, stderr } = run(["install"], { env: { KUBECONFIG: `${folderWith({})}/none` } });
+  expect([status, loadAll(stdout).at(-1).kind]).toEqual([0, "ValidatingWebhookConfiguration"]);
+  expect(stderr).toContain("warning: This is a first installation.");
 });

@@ -27,7 +27,10 @@ export async function installAgent(cluster, flags, env = {}, earlier = undefined
 
   const { containers, volumes } = objects.find(({ kind }) => kind === "Deployment").spec.template.spec;
   const filesOf = ({ secret, configMap }) => {
-    const { data } = objects.find(({ metadata }) => metadata.name === (secret?.secretName ?? configMap.name));
+    const { data, binaryData } = objects.find(
+      ({ metadata }) => metadata.name === (secret?.secretName ?? configMap.name),
+    );
+    if (binaryData) return Object.entries(binaryData).map(([name, value]) => [name, Buffer.from(value, "base64")]);
     return Object.entries(data).map(([name, value]) => [name, secret ? atob(value) : value]);
   };
   const kubeconfig = JSON.parse(readFileSync(cluster.kubeconfig, "utf8"));
@@ -65,5 +68,5 @@ export async function installAgent(cluster, flags, env = {}, earlier = undefined
   }
 
   const token = volumes.flatMap(filesOf).find(([name]) => name === "token")?.[1];
-  return { start, port, statusPort, token, objects };
+  return { start, port, statusPort, token, objects, notes: stderr };
 }

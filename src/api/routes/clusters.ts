@@ -10,11 +10,14 @@ import { readDocument } from "../body.ts";
 import { changeRegistry, directory } from "../directory.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { factCacheOf } from "../fact-cache.ts";
+import { withInstallationWarnings } from "../installation-warnings.ts";
 import { clusterNamed, portableProfile, storedProfile } from "../policies.ts";
 import { jsonBody, jsonReply } from "../schemas.ts";
 import { withCluster } from "../storage.ts";
 
 const cluster = REGISTRY_TABLES.clusters.meta({ id: "Cluster" });
+
+const changed = cluster.extend({ warnings: z.array(z.string()).optional() });
 
 const registration = z.strictObject({
   profile: z.string().default("default").describe("A name, which follows the latest revision, or NAME@REVISION."),
@@ -40,7 +43,7 @@ export const clusterEndpoints: readonly Endpoint[] = [
     summary: "Register a cluster, or give it another profile",
     access: "admin",
     request: jsonBody(registration),
-    responses: { 200: jsonReply("It is changed.", cluster), 201: jsonReply("It is registered.", cluster) },
+    responses: { 200: jsonReply("It is changed.", changed), 201: jsonReply("It is registered.", cluster) },
     async handle(context, caller) {
       const name = context.req.param("cluster") ?? "";
       if (!isDnsSubdomain(name))
@@ -53,8 +56,12 @@ export const clusterEndpoints: readonly Endpoint[] = [
         profile,
         kubernetes: kubernetes === undefined ? (directory.clusters.get(name)?.kubernetes ?? null) : kubernetes,
       };
-      const isNew = await changeRegistry(context.env, (registry) => registry.saveCluster(record, caller.name));
-      return Response.json(record, { status: isNew ? 201 : 200 });
+      const [isNew, warnings] = await withInstallationWarnings(
+        context,
+        directory.clusters.has(name) ? [name] : [],
+        () => changeRegistry(context.env, (registry) => registry.saveCluster(record, caller.name)),
+      );
+      return Response.json({ ...record, ...(warnings.length > 0 && { warnings }) }, { status: isNew ? 201 : 200 });
     },
   },
   {

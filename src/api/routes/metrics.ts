@@ -29,12 +29,13 @@ const HELP = {
 
 type Sample = readonly [metric: keyof typeof HELP, value: number, labels?: Readonly<Record<string, string>>];
 
-function agentSamples({ name: agent, lastContactAt, profile, certificateExpiresAt, faults }: AgentContact): Sample[] {
+function agentSamples(contact: AgentContact): Sample[] {
+  const { name: agent, lastContactAt, profile, certificateExpiresAt, faults, missingRequests = [] } = contact;
   return [
     ["agent_last_contact_timestamp_seconds", Date.parse(lastContactAt) / 1000, { agent }],
     ["agent_profile_revision", profile?.revision ?? 0, { agent, profile: profile?.name ?? "" }],
     ["agent_certificate_expiry_timestamp_seconds", Date.parse(certificateExpiresAt) / 1000, { agent }],
-    ["agent_faults", faults.length, { agent }],
+    ["agent_faults", faults.length + Number(missingRequests.length > 0), { agent }],
   ];
 }
 

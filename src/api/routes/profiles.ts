@@ -14,6 +14,7 @@ import { readDocument, readFiles } from "../body.ts";
 import { changeRegistry, directory, resolutionIn } from "../directory.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { RequestContext } from "../environment.ts";
+import { followersOf, withInstallationWarnings } from "../installation-warnings.ts";
 import { portableProfile, storedModules } from "../policies.ts";
 import { Problem } from "../problem.ts";
 import { pageSize, position, readQuery } from "../query.ts";
@@ -66,10 +67,13 @@ function expectedRevisions({ req }: RequestContext, latest: number | undefined):
   return tags.split(",").map((tag) => Number(/^(?:W\/)?"?(\d+)"?$/.exec(tag.trim())?.[1] ?? -1));
 }
 
-async function save(context: RequestContext, caller: Caller, entry: NewRevision): Promise<RevisionRow> {
-  return unlessConflict(
-    await changeRegistry(context.env, (registry) => registry.saveRevision(entry, caller.name)),
-    412,
+async function save(
+  context: RequestContext,
+  caller: Caller,
+  entry: NewRevision,
+): Promise<[RevisionRow, warnings: string[]]> {
+  return withInstallationWarnings(context, await followersOf(context, entry.name), async () =>
+    unlessConflict(await changeRegistry(context.env, (registry) => registry.saveRevision(entry, caller.name)), 412),
   );
 }
 
@@ -94,11 +98,11 @@ async function saveProfile(context: RequestContext, caller: Caller): Promise<Res
     .filter((module) => !modules.includes(module))
     .map(({ digest, content }) => ({ digest, content: toJsonText(content) }));
   const expected = expectedRevisions(context, directory.profiles.get(name)?.revision);
-  const row = await save(context, caller, { name, resolution, source, contents, expected, restores: null });
+  const [row, gains] = await save(context, caller, { name, resolution, source, contents, expected, restores: null });
   const warnings = snapshot.modules
     .filter(({ digest, deprecation }) => deprecation !== null && pinned.some((module) => module.digest === digest))
     .map(({ name, version, deprecation }) => `${name} ${version} is deprecated: ${deprecation}`);
-  return reply(context, row, row.revision === 1 ? 201 : 200, warnings);
+  return reply(context, row, row.revision === 1 ? 201 : 200, [...warnings, ...gains]);
 }
 
 export const profileEndpoints: readonly Endpoint[] = [
@@ -189,11 +193,8 @@ export const profileEndpoints: readonly Endpoint[] = [
       }
       const { name, resolution, source, revision: restores } = await revisionOf(context, latest.name, wanted);
       const expected = expectedRevisions(context, latest.revision) ?? [latest.revision];
-      return reply(
-        context,
-        await save(context, caller, { name, resolution, source, contents: [], expected, restores }),
-        200,
-      );
+      const [row, gains] = await save(context, caller, { name, resolution, source, contents: [], expected, restores });
+      return reply(context, row, 200, gains);
     },
   },
 ];

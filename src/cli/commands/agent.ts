@@ -1,11 +1,16 @@
-import { readFileSync } from "node:fs";
-import { Command } from "commander";
+import { existsSync, readFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { Command, Option } from "commander";
 import { runAgent } from "../../agent/agent.ts";
+import { NAME, PACKED_POLICY } from "../../agent/names.ts";
+import { unpack } from "../../agent/packing.ts";
 import { fromFiles, fromService } from "../../agent/policy-source.ts";
 import { ProfileCache } from "../../agent/profile-cache.ts";
 import type { Upstream } from "../../agent/reviewer.ts";
 import { ClusterApi } from "../../cluster/api.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
+import { Source } from "../../manifest/source.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
 import { select } from "../../policy/selection.ts";
 import { InputError } from "../../primitives/errors.ts";
@@ -17,6 +22,7 @@ import { serverOption } from "../service.ts";
 import { readKeyPair } from "../tls.ts";
 
 interface Options extends ClusterOptions {
+  readonly name: string;
   readonly server?: string;
   readonly cluster?: string;
   readonly tokenFile?: string;
@@ -47,21 +53,32 @@ function upstreamOf({ server, cluster, tokenFile, policy, serviceTimeout }: Opti
   return { service, cluster, timeout: serviceTimeout };
 }
 
+/** `install` compresses policies that are too large for `kubectl apply`. */
+async function readPolicies(paths: readonly string[] = []): Promise<Source[]> {
+  const packed = paths.map((path) => join(path, PACKED_POLICY)).filter(existsSync);
+  const plain = await readSources(paths.filter((path) => !packed.includes(join(path, PACKED_POLICY))));
+  const read = (path: string): string => accessing(path, () => unpack(readFileSync(path, "base64")));
+  return [...plain, ...packed.map((path) => new Source(path, read(path)))];
+}
+
 async function agent(options: Options): Promise<void> {
   const upstream = upstreamOf(options);
   // A mistake in the files stops the start. Later, the last good policies hold.
-  select({}, { inline: inlineBundle(await readSources(options.policy)) });
+  select({}, { inline: inlineBundle(await readPolicies(options.policy)) });
   const api = new ClusterApi(connectionFor(options));
-  const cache = new ProfileCache(api, options.namespace ?? api.connection.namespace ?? "kubeverdict");
+  const namespace = options.namespace ?? api.connection.namespace ?? NAME;
+  const cache = new ProfileCache(api, namespace);
   const stopper = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort());
   await runAgent(
     {
+      name: options.name,
       api,
+      namespace,
       upstream,
       policies: upstream
         ? fromService(upstream.service, upstream.cluster, cache)
-        : fromFiles(() => readSources(options.policy)),
+        : fromFiles(() => readPolicies(options.policy)),
       judgesLocally: options.local ?? false,
       readKeyPair: () => readKeyPair(options.tlsCert, options.tlsKey),
       host: options.host === "all" ? undefined : options.host,
@@ -71,8 +88,8 @@ async function agent(options: Options): Promise<void> {
     },
     stopper.signal,
   );
-  // A call to a service that hangs would keep the process until it times out.
-  process.exit();
+  // A call to a service that hangs would keep the process until it times out. The log must be out first.
+  process.stdout.write("", () => process.exit());
 }
 
 export const command: Command = withClusterOptions(new Command("agent"))
@@ -83,7 +100,8 @@ export const command: Command = withClusterOptions(new Command("agent"))
   .option("--local", "always judge here; the service still gives the profile and takes the decisions")
   .option("--service-timeout <milliseconds>", "how long a review waits for the service", parseCount, 2000)
   .option("--policy <path>", "a Profile and modules, to run with no service (repeatable)", collect)
-  .option("-n, --namespace <name>", "where the profile is kept; the default is the agent's own")
+  .option("-n, --namespace <name>", "where it is installed; the default is the Pod's own")
+  .addOption(new Option("--name <name>", "as status shows it").default(hostname(), "the host's name"))
   .requiredOption("--tls-cert <file>", "a PEM certificate chain, which is read again when it changes")
   .requiredOption("--tls-key <file>", "its key")
   .option("--host <address>", "all stands for every address", "127.0.0.1")

@@ -11,10 +11,11 @@ const apply = serviceCommand("apply", "register a cluster, or give it another pr
   .option("--kubernetes <release>", "for a cluster with no agent to report it")
   .action((name: string, options: ServiceOptions & { profile: string; kubernetes?: string }) => {
     const body = JSON.stringify({ profile: options.profile, kubernetes: options.kubernetes });
-    return show<Cluster>(
+    return show<Cluster & { warnings?: string[] }>(
       options,
       ["PUT", route`/v1/clusters/${name}`, { body }],
-      ({ profile }) => `${name} is judged by ${profile}.`,
+      ({ profile, warnings = [] }) =>
+        [`${name} is judged by ${profile}.`, ...warnings.map((text) => `warning: ${text}`)].join("\n"),
     );
   });
 

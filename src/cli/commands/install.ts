@@ -1,24 +1,31 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { dump } from "js-yaml";
 import project from "../../../package.json" with { type: "json" };
-import { type Certificate, selfSigned } from "../../agent/certificate.ts";
-import { type Installation, installationObjects } from "../../agent/installation.ts";
-import { ask } from "../../client/client.ts";
+import type { Certificate } from "../../agent/certificate.ts";
+import { type Installation, installationObjects, MEMORY } from "../../agent/installation.ts";
+import type { Installed } from "../../agent/installed.ts";
+import { NAME } from "../../agent/names.ts";
+import { fitsClientSideApply, policyFiles } from "../../agent/policy-files.ts";
 import { Catalog } from "../../kubernetes/kinds.ts";
 import { readAll } from "../../policy/errors.ts";
 import { API_VERSION } from "../../policy/module/shapes.ts";
 import { DEFAULT_PROFILE } from "../../policy/profile.ts";
 import { InputError } from "../../primitives/errors.ts";
+import type { JsonObject } from "../../primitives/json.ts";
 import { isDnsLabel } from "../../primitives/names.ts";
+import { Quantity } from "../../primitives/quantity.ts";
 import { quote } from "../../primitives/wording.ts";
+import { withClusterOptions } from "../cluster-options.ts";
 import { joinSources, readSources } from "../files.ts";
-import { collect } from "../options.ts";
+import { collect, parseCount } from "../options.ts";
 import { type PolicyOptions, policyPaths, selectionFor } from "../policies.ts";
+import { certificateFor, changedSettings, readTarget, type TargetOptions, tokenFor } from "../reinstall.ts";
 import { serverOption, serviceOf } from "../service.ts";
 import { readKeyPair } from "../tls.ts";
 
-interface Options extends PolicyOptions {
-  readonly namespace: string;
+interface Options extends PolicyOptions, TargetOptions {
+  readonly replicas: number;
+  readonly memory?: string;
   readonly image: string;
   readonly agentServer?: string;
   readonly failClosed?: boolean;
@@ -29,34 +36,38 @@ interface Options extends PolicyOptions {
   readonly tlsKey?: string;
 }
 
-async function policiesFor(options: Options): Promise<Installation["policies"]> {
-  const { cluster } = options;
-  if (cluster === undefined) {
-    const standard = {
-      apiVersion: API_VERSION,
-      kind: "Profile",
-      metadata: { name: "default" },
-      spec: DEFAULT_PROFILE.spec,
-    };
-    return { text: joinSources(await readSources(policyPaths(options))) || dump(standard) };
-  }
-  const service = serviceOf(options);
-  const body = JSON.stringify({ name: `agent of ${cluster}`, scope: "agent", cluster });
-  const token =
-    process.env.KUBEVERDICT_AGENT_TOKEN ||
-    (await ask<{ token: string }>(service, "POST", "/v1/tokens", { body })).token;
-  if (!process.env.KUBEVERDICT_AGENT_TOKEN) console.error("A new agent token is in the output. Keep that out of git.");
-  return { url: options.agentServer ?? service.url, cluster, token };
+const LEAST_MEMORY = "128Mi";
+
+function parseReplicas(text: string): number {
+  if (parseCount(text) === 0) throw new InvalidArgumentError("The webhook needs at least one agent.");
+  return parseCount(text);
 }
 
-async function certificateFor({ namespace, webhookUrl, tlsCert, tlsKey }: Options): Promise<Certificate> {
+function parseMemory(text: string): string {
+  const [given, least] = [Quantity.parse(text), Quantity.parse(LEAST_MEMORY)];
+  if (given && least && given.compare(least) >= 0) return text;
+  throw new InvalidArgumentError(`Give a quantity such as 1Gi, and at least ${LEAST_MEMORY}.`);
+}
+
+async function filesFor(options: Options): Promise<JsonObject> {
+  const { name, spec } = DEFAULT_PROFILE;
+  const standard = { apiVersion: API_VERSION, kind: "Profile", metadata: { name }, spec };
+  const files = policyFiles(joinSources(await readSources(policyPaths(options))) || dump(standard));
+  if (!fitsClientSideApply(files)) console.error("Policies this large need kubectl apply --server-side.");
+  return files;
+}
+
+async function policiesFor(options: Options, installed: Installed): Promise<Installation["policies"]> {
+  const { cluster, agentServer } = options;
+  if (cluster === undefined) return { files: await filesFor(options) };
+  const service = serviceOf(options);
+  return { url: agentServer ?? service.url, cluster, token: await tokenFor(service, cluster, installed) };
+}
+
+function givenCertificate({ tlsCert, tlsKey }: Options): Certificate | undefined {
   if (!tlsCert !== !tlsKey) throw new InputError("Give both --tls-cert and --tls-key.");
-  const given = tlsCert && tlsKey && readKeyPair(tlsCert, tlsKey);
-  if (given) return { certificate: given.cert, key: given.key };
-  return selfSigned([
-    `kubeverdict.${namespace}.svc`,
-    ...(webhookUrl ? [new URL(webhookUrl).hostname.replace(/^\[|\]$/g, "")] : []),
-  ]);
+  const given = tlsCert && tlsKey ? readKeyPair(tlsCert, tlsKey) : undefined;
+  return given && { certificate: given.cert, key: given.key };
 }
 
 async function install(options: Options): Promise<void> {
@@ -73,30 +84,44 @@ async function install(options: Options): Promise<void> {
       "Give --cluster for a service's profile, or --profile FILE and --policy to run with no service.",
     );
   }
-  const objects = installationObjects({
-    selection: await selectionFor(cluster === undefined ? { ...options, server: undefined } : options),
-    catalog: new Catalog(readAll(await readSources(options.facts)).map(({ object }) => object)),
-    tls: await certificateFor(options),
-    policies: await policiesFor(options),
+  const given = givenCertificate(options);
+  const definitions = readAll(await readSources(options.facts)).map(({ object }) => object);
+  const target = await readTarget(options);
+  const host = webhookUrl ? new URL(webhookUrl).hostname.replace(/^\[|\]$/g, "") : undefined;
+  const installation: Installation = {
+    selection: await selectionFor(cluster === undefined ? { ...options, server: undefined } : options, target.release),
+    catalog: new Catalog([...target.definitions, ...definitions]),
+    ...(await certificateFor(target.installed, { namespace, host, given, renews: options.renewCertificate ?? false })),
+    // This comes last of what can fail, since it may make a token.
+    policies: await policiesFor(options, target.installed),
     namespace,
     image,
     webhookUrl,
+    replicas: options.replicas,
+    memory: options.memory,
     failsClosed: options.failClosed ?? false,
     judgesLocally: options.local ?? false,
     isOpenShift: options.openshift !== undefined,
-  });
+  };
+  for (const change of changedSettings(target.installed, installation)) console.error(change);
+  const objects = installationObjects(installation);
   process.stdout.write(objects.map((object) => dump(object, { noRefs: true, lineWidth: -1 })).join("---\n"));
 }
 
-export const command: Command = new Command("install")
-  .description("print the objects that run the agent in a cluster")
+export const command: Command = withClusterOptions(new Command("install"))
+  .description("print the objects that run the agent, keeping the certificate and the token that the cluster has")
   .addOption(serverOption())
-  .option("--cluster <name>", "as it is registered; the token is KUBEVERDICT_AGENT_TOKEN, or a new one")
+  .option(
+    "--cluster <name>",
+    "as it is registered; the token is KUBEVERDICT_AGENT_TOKEN, the installed one, or a new one",
+  )
   .option("--agent-server <url>", "the service as the agent reaches it, if that differs")
   .option("--profile <file>", "to run with no service")
   .option("--policy <path>", "the modules of that profile (repeatable)", collect)
   .option("--image <image>", "built from the Dockerfile", `kubeverdict:${project.version}`)
-  .option("-n, --namespace <name>", "for the agent", "kubeverdict")
+  .option("-n, --namespace <name>", "for the agent alone", NAME)
+  .option("--replicas <number>", "how many agents", parseReplicas, 2)
+  .option("--memory <quantity>", `for each, in place of ${MEMORY.request} with a limit of ${MEMORY.limit}`, parseMemory)
   .option("--kubernetes <release>", "the cluster's release")
   .option("--openshift <release>", "the same, which also grants what the rules read in openshift-* namespaces")
   .option("--fail-closed", "refuse requests while no agent answers")
@@ -104,6 +129,16 @@ export const command: Command = new Command("install")
   .option("--facts <path>", "CRDs, for custom kinds with an irregular plural (repeatable)", collect)
   .option("--tls-cert <file>", "a self-signed certificate to keep, in place of a new one")
   .option("--tls-key <file>", "its key")
+  .addOption(
+    new Option("--renew-certificate", "make a new one, and trust both while the Pods roll").conflicts("tlsCert"),
+  )
+  .addOption(
+    new Option("--offline", "read no cluster, and print a first installation").conflicts([
+      "kubeconfig",
+      "context",
+      "renewCertificate",
+    ]),
+  )
   .option("--webhook-url <url>", "for an agent outside the cluster")
   .addHelpText("after", "\nExample:\n  kubeverdict install --cluster production --image IMAGE | kubectl apply -f -")
   .action(install);

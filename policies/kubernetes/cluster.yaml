@@ -36,8 +36,9 @@ spec:
             spec.podCIDRs[]: { format: cidr }
             spec.externalID: { immutable: true }
             status.capacity[], status.allocatable[]: { min: 0 }
+            status.nodeInfo.swap.capacity: { min: 1 }
         - each: spec.podCIDRs[]
-          uniqueBy: self.contains(':')
+          uniqueBy: self.split('/')[0].hasFormat('ipv6')
           message: A node has at most one range of each IP family.
           fix: Remove one of the two.
         - each: ["status.capacity[]", "status.allocatable[]"]

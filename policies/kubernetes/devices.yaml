@@ -91,6 +91,11 @@ spec:
             operator: { enum: [Equal, Exists] }
             value: { format: label-value }
             effect: { enum: [NoSchedule, NoExecute, None] }
+        - each: effect
+          kubernetes: <1.35
+          require: self != 'None'
+          message: The effect None needs Kubernetes 1.35.
+          fix: Remove effect.
         - when: self.operator == 'Exists'
           fields:
             value: { forbidden: true }

@@ -117,7 +117,7 @@ spec:
           message: A mirror Pod cannot have resource claims.
           fix: Remove the annotation, or resourceClaims.
         - each: metadata.annotations["controller.kubernetes.io/pod-deletion-cost"]
-          require: self.matches('^(0|-[0-9]{1,10}|[1-9][0-9]{0,9})$') && int(self) >= -2147483648 && int(self) <= 2147483647
+          require: self.matches('^(0$|[-1-9])') && self.hasFormat('integer') && int(self) >= -2147483648 && int(self) <= 2147483647
           message: ${quote(self)} is not a 32-bit integer.
           fix: Write a whole number, with no plus sign or leading zero.
 

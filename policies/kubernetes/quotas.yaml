@@ -158,7 +158,7 @@ spec:
         - each: maxLimitRequestRatio[]
           variables:
             ratio: quantity(self).inThousandths() / 1000.0
-            isBounded: key in variables.min && key in variables.max
+            isBounded: key in variables.max && sign(quantity(variables.min[?key].orValue('0'))) != 0
             widest: quantity(variables.max[key]).inThousandths() / quantity(variables.min[key]).inThousandths()
           require: variables.ratio >= 1.0 && !(variables.isBounded && variables.ratio > variables.widest)
           message: The ratio for ${key} must be from 1 to max divided by min.

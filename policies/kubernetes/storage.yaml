@@ -45,7 +45,9 @@ spec:
         - fields:
             dataSourceRef.namespace: { pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$" }
         - when: has(self.dataSource) && has(self.dataSourceRef)
-          require: dyn(self.dataSource) == dyn(self.dataSourceRef)
+          variables:
+            isSame: "['apiGroup', 'kind', 'name'].all(field, dyn(self.dataSource)[?field] == dyn(self.dataSourceRef)[?field])"
+          require: variables.isSame && self.dataSourceRef.?namespace.orValue('') == ''
           at: dataSource
           message: dataSource and dataSourceRef differ.
           fix: Keep only dataSourceRef.

@@ -45,23 +45,23 @@ const METRIC_SOURCES = new Map<string, (source: JsonObject) => Json>([
   ["containerresource", resourceSource],
   [
     "pods",
-    ({ metricname = null, targetaveragevalue }) => ({
-      metric: { name: metricname },
+    ({ metricname = null, selector = null, targetaveragevalue }) => ({
+      metric: { name: metricname, selector },
       target: { type: "AverageValue", averagevalue: targetaveragevalue ?? "0" },
     }),
   ],
   [
     "object",
-    ({ metricname = null, target = null, targetvalue, averagevalue = null }) => ({
+    ({ metricname = null, selector = null, target = null, targetvalue, averagevalue = null }) => ({
       describedobject: target,
-      metric: { name: metricname },
+      metric: { name: metricname, selector },
       target: { type: "Value", value: targetvalue ?? "0", averagevalue },
     }),
   ],
   [
     "external",
-    ({ metricname = null, targetvalue = null, targetaveragevalue = null }) => ({
-      metric: { name: metricname },
+    ({ metricname = null, metricselector = null, targetvalue = null, targetaveragevalue = null }) => ({
+      metric: { name: metricname, selector: metricselector },
       target: { type: "Value", value: targetvalue, averagevalue: targetaveragevalue },
     }),
   ],

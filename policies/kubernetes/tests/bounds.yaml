@@ -48,6 +48,16 @@ spec:
       metadata: { name: catch-all }
       spec: { type: Limited, limited: { nominalConcurrencyShares: 5, limitResponse: { type: Reject } } }
     class: { apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: { name: gpu }, spec: {} }
+    node: { apiVersion: v1, kind: Node, metadata: { name: a } }
+    claim:
+      apiVersion: v1
+      kind: PersistentVolumeClaim
+      metadata: { name: copy }
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources: { requests: { storage: 1Gi } }
+        dataSource: { kind: PersistentVolumeClaim, name: data }
+        dataSourceRef: { kind: PersistentVolumeClaim, name: data }
   cases:
     - name: a ratio of exactly max to min
       object: range
@@ -157,3 +167,24 @@ spec:
                 b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
                 c: [*b, *b, *b, *b, *b, *b, *b, *b, *b]
       expect: [{ rule: device-configuration, path: "spec.config[0].opaque.parameters" }]
+    - name: a ratio between two zeros
+      object: range
+      set:
+        spec.limits[0]: { type: Pod, min: { cpu: 0 }, max: { cpu: 0 }, maxLimitRequestRatio: { cpu: 2 } }
+    - name: a negative cost of deletion may have any number of zeros
+      set:
+        metadata.annotations: { controller.kubernetes.io/pod-deletion-cost: "-00000000001" }
+    - name: an empty namespace does not make two sources differ
+      object: claim
+      set:
+        spec.dataSourceRef.namespace: ""
+    - name: a node with no room to swap
+      object: node
+      set:
+        status.nodeInfo.swap.capacity: 0
+      expect: [{ rule: node, path: status.nodeInfo.swap.capacity }]
+    - name: two ranges of IPv4, one written as IPv6
+      object: node
+      set:
+        spec.podCIDRs: [10.0.0.0/8, "::ffff:11.0.0.0/104"]
+      expect: [{ rule: node, path: "spec.podCIDRs[1]" }, { rule: ambiguous-address, path: "spec.podCIDRs[1]" }]

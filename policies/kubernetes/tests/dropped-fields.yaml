@@ -104,3 +104,10 @@ spec:
       set:
         spec.preventPodSchedulingIfMissing: true
       expect: [{ rule: feature-gate, path: spec.preventPodSchedulingIfMissing }]
+    - name: 1.34 has no effect None
+      object: claim
+      set:
+        spec.devices.requests[0].exactly.tolerations: [{ operator: Exists, effect: None }]
+      expect:
+        - { rule: feature-gate, path: "spec.devices.requests[0].exactly.tolerations" }
+        - { rule: device-toleration, path: "spec.devices.requests[0].exactly.tolerations[0].effect" }

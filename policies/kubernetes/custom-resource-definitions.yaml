@@ -94,6 +94,11 @@ spec:
     - name: crd-paths
       reason: The server reads columns and replicas from each object by these paths.
       each: CustomResourceDefinitionVersion
+      checks:
+        - each: selectableFields
+          when: release < 35 || self != oldSelf
+          fields:
+            .: { maxSize: 8 }
       fields:
         additionalPrinterColumns[].name: { required: true }
         additionalPrinterColumns[].type: { required: true, enum: [string, integer, number, boolean, date] }
@@ -102,7 +107,7 @@ spec:
         subresources.scale.specReplicasPath: { required: true, pattern: "^[.]spec[.]" }
         subresources.scale.statusReplicasPath: { required: true, pattern: "^[.]status[.]" }
         subresources.scale.labelSelectorPath: { pattern: "^($|[.](spec|status)[.])" }
-        selectableFields: { maxSize: 8, unique: jsonPath }
+        selectableFields: { unique: jsonPath }
 
     - name: crd-root-schema
       reason: With a status subresource, the server validates the status apart from the rest.

@@ -11,6 +11,27 @@ spec:
       spec: { containers: [{ name: web, image: web }] }
     quota: { apiVersion: v1, kind: ResourceQuota, metadata: { name: team }, spec: { hard: { limits.cpu: 2 } } }
     driver: { apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: { name: a }, spec: {} }
+    meter: { apiVersion: example.com/v1, kind: Meter, metadata: { name: one } }
+    meters:
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: { name: meters.example.com }
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: { kind: Meter, plural: meters }
+        versions:
+          - name: v1
+            served: true
+            storage: true
+            schema:
+              openAPIV3Schema:
+                type: object
+                properties:
+                  count: &count { type: integer, format: int32 }
+                  total: { type: integer, format: int64 }
+                  level: { type: number, format: float }
+                  dials: { type: object, additionalProperties: *count }
   cases:
     - name: restarting all containers
       set:
@@ -115,3 +136,41 @@ spec:
       set:
         spec.tokenRequests: [{ audience: a }]
       expect: [{ rule: csi-token-delivery, path: spec.tokenRequests }]
+    - name: numbers at the ends of their formats
+      object: meter
+      facts: [meters]
+      set: { count: -2147483648, total: 9223372036854775807, level: 3.4e+38 }
+    - name: numbers past the ends of their formats
+      object: meter
+      facts: [meters]
+      set: { count: 2147483648, level: 3.5e+38 }
+      expect: [{ rule: range, path: count }, { rule: range, path: level }]
+    - name: 1.35 ignores the formats of numbers
+      object: meter
+      facts: [meters]
+      kubernetes: "1.35"
+      set: { count: 2147483648 }
+    - name: an update keeps a number that is past its format
+      object: meter
+      facts: [meters]
+      was: { count: 2147483648 }
+      set: { total: 1 }
+      expect: [{ rule: range, path: count, action: warn }]
+    - name: nine selectable fields
+      object: meters
+      set: &nineFields
+        spec.versions[0].selectableFields:
+          - jsonPath: .dials.a
+          - jsonPath: .dials.b
+          - jsonPath: .dials.c
+          - jsonPath: .dials.d
+          - jsonPath: .dials.e
+          - jsonPath: .dials.f
+          - jsonPath: .dials.g
+          - jsonPath: .dials.h
+          - jsonPath: .dials.i
+      expect: [{ rule: crd-paths, path: "spec.versions[0].selectableFields" }]
+    - name: an update keeps its nine selectable fields
+      object: meters
+      kubernetes: "1.35"
+      was: *nineFields

@@ -78,8 +78,17 @@ function isMultiple(value: number | bigint, factor: number | bigint): boolean {
   return Math.abs(quotient - Math.round(quotient)) <= 1e-9 * Math.abs(quotient);
 }
 
-function checkNumber(value: number | bigint, schema: OpenApi, report: Report): void {
-  const { minimum, maximum, multipleOf } = schema;
+/** By type and format. The formats of 64 bits hold every value of their type. */
+const NARROW_FORMATS = new Map<string, (value: number) => boolean>([
+  ["integer int32", (value) => value === (value | 0)],
+  ["number float", (value) => Number.isFinite(Math.fround(value))],
+]);
+
+function checkNumber(value: number | bigint, schema: OpenApi, release: Release, report: Report): void {
+  const { minimum, maximum, multipleOf, type, format } = schema;
+  if (release >= 36 && format && NARROW_FORMATS.get(`${type} ${format}`)?.(Number(value)) === false) {
+    report("range", `${value} does not fit the format ${format}, which has 32 bits.`, "Use a number nearer to zero.");
+  }
   if (isNumber(minimum) && (schema.exclusiveMinimum ? value <= minimum : value < minimum)) {
     report("range", `${value} is too small.`, `Use ${schema.exclusiveMinimum ? "more than" : "at least"} ${minimum}.`);
   }
@@ -142,7 +151,7 @@ function ownProblems(node: SchemaNode, release: Release): Diagnostic[] {
   checkEnum(value, listOrEmpty(schema.enum), report);
   if (value === null) return problems;
   if (typeof value === "string") checkString(value, schema, release, report);
-  else if (isNumber(value)) checkNumber(value, schema, report);
+  else if (isNumber(value)) checkNumber(value, schema, release, report);
   else if (isObject(value)) checkObject(value, schema, report);
   else if (Array.isArray(value)) {
     checkSize(value.length, "item", schema.minItems, schema.maxItems, report);

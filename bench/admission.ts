@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import autocannon from "autocannon";
 import { ask, send } from "../src/client/client.ts";
 import { cpuOf, type Figure, inTurns, median, milliseconds } from "./measure.ts";
-import { type Running, registerCluster, saveProfile, start, startBaseline } from "./service.ts";
+import { type Running, registerCluster, saveProfile, start, startAlone, startBaseline } from "./service.ts";
 import { dataFile } from "./workload.ts";
 
 const PATH = "/v1/clusters/bench/admit";
@@ -37,16 +37,16 @@ export async function againstBareRoute(): Promise<Figure[]> {
 }
 
 async function cpuOfCall(service: Running, path: string, body: string): Promise<number> {
-  const before = cpuOf(service.pid);
+  const before = cpuOf(service.pids);
   await send({ url: service.url }, "POST", path, { body });
-  return cpuOf(service.pid) - before;
+  return cpuOf(service.pids) - before;
 }
 
 export async function coldStart(): Promise<Figure[]> {
   const samples: number[][] = [];
   for (let round = 0; round < 9; round++) {
-    const [baseline, service] = [await startBaseline(), await start()];
-    const costs = [cpuOf(service.pid) - cpuOf(baseline.pid)];
+    const [baseline, service] = [await startBaseline(), await startAlone(readFileSync("dist/worker.js", "utf8"))];
+    const costs = [cpuOf(service.pids) - cpuOf(baseline.pids)];
     for (let call = 0; call < 2; call++) costs.push(await cpuOfCall(service, "/v1/admit", review()));
     for (let call = 0; call < 2; call++)
       costs.push(await cpuOfCall(service, "/v1/evaluate", readFileSync("examples/shop.yaml", "utf8")));

@@ -50,12 +50,12 @@ export async function againstApiServer(): Promise<Figure[]> {
     const [theirs, ours] = await inTurns(
       3,
       async () => {
-        const before = cpuOf(cluster.serverPid);
+        const before = cpuOf([cluster.serverPid]);
         expected = (await inParallel(objects, 4, (object) => dryRun(cluster, object))).flat();
-        return (cpuOf(cluster.serverPid) - before) / objects.length;
+        return (cpuOf([cluster.serverPid]) - before) / objects.length;
       },
       async () => {
-        const before = cpuOf(service.pid);
+        const before = cpuOf(service.pids);
         found = [];
         for (const body of batches) {
           const findings = benchFindings(
@@ -63,7 +63,7 @@ export async function againstApiServer(): Promise<Figure[]> {
           );
           found.push(...findings.map(({ name, message }) => `${name} ${message}`));
         }
-        return (cpuOf(service.pid) - before) / objects.length;
+        return (cpuOf(service.pids) - before) / objects.length;
       },
     );
     requireSame("The API server", found, expected);

@@ -45,16 +45,21 @@ export function timedProcess([program = "", ...args]: readonly string[], output:
   }
 }
 
-/** The milliseconds that all threads of a process have run. Linux only. */
-export function cpuOf(pid: number | undefined): number {
-  const nanoseconds = (task: string): number =>
-    Number.parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8"), 10);
-  return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
+type Pids = readonly (number | undefined)[];
+
+const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+
+/** The milliseconds that all threads of some processes have run. Linux only. */
+export function cpuOf(pids: Pids): number {
+  const tasks = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((task) => `/proc/${pid}/task/${task}`));
+  return total(tasks.map((task) => Number.parseInt(readFileSync(`${task}/schedstat`, "utf8"), 10) / 1e6));
 }
 
 /** Resident, in MiB. */
-export function memoryOf(pid: number | undefined): number {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+export function memoryOf(pids: Pids): number {
+  return total(
+    pids.map((pid) => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024),
+  );
 }
 
 export const milliseconds = (value: number): string => `${Number(value.toPrecision(3))} ms`;

@@ -1,30 +1,38 @@
-import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { startWorker, type WorkerdOptions } from "../src/cli/workerd.ts";
+import { type ServiceOptions, startService } from "../src/cli/service-processes.ts";
+import { startWorker } from "../src/cli/workerd.ts";
 import { ask, type Service } from "../src/client/client.ts";
 import { DEFAULT_PROFILE } from "../src/policy/profile.ts";
 import { dataFile, SCRATCH } from "./workload.ts";
 
 export interface Running extends Service {
-  readonly pid: number | undefined;
+  /** Of each workerd. */
+  readonly pids: readonly (number | undefined)[];
   stop(): Promise<unknown>;
 }
 
-/** A Worker on bare workerd, as `kubeverdict serve` runs it. */
-export async function start(options: Partial<WorkerdOptions> = {}): Promise<Running> {
+const address = "127.0.0.1:0";
+
+/** The Worker on bare workerd, as `kubeverdict serve` runs it. */
+export async function start(options: Partial<ServiceOptions> = {}): Promise<Running> {
   const token = crypto.randomUUID();
-  const { port, process: child } = await startWorker({
+  const { port, pids, stop } = await startService({
     script: readFileSync("dist/worker.js", "utf8"),
-    address: "127.0.0.1:0",
+    address,
     data: mkdtempSync(join(SCRATCH, "data-")),
     variables: { KUBEVERDICT_ADMIN_TOKEN: token, KUBEVERDICT_PUBLIC: "true" },
-    texts: {},
     ...options,
   });
-  const exited = once(child, "exit");
-  return { url: `http://127.0.0.1:${port}`, token, pid: child.pid, stop: async () => child.kill("SIGKILL") && exited };
+  return { url: `http://127.0.0.1:${port}`, token, pids, stop };
+}
+
+/** A Worker in one workerd, with no storage. */
+export async function startAlone(script: string): Promise<Running> {
+  const worker = await startWorker({ script, address, variables: { KUBEVERDICT_PUBLIC: "true" } });
+  const stop = async (): Promise<unknown> => worker.process.kill("SIGKILL") && worker.exited;
+  return { url: `http://127.0.0.1:${worker.ports.main}`, pids: [worker.process.pid], stop };
 }
 
 export async function startBaseline(): Promise<Running> {
@@ -34,7 +42,7 @@ export async function startBaseline(): Promise<Running> {
     format: "esm",
     write: false,
   });
-  return start({ script: outputFiles[0]?.text ?? "" });
+  return startAlone(outputFiles[0]?.text ?? "");
 }
 
 /** Saves the profile `bench`: the default modules, the twelve rules and any others. */

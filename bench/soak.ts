@@ -126,7 +126,7 @@ const memory: number[] = [];
 async function connection(): Promise<void> {
   while (sent < REQUESTS) {
     const index = sent++;
-    if (index % 500 === 0) memory.push(memoryOf(service.pid));
+    if (index % 500 === 0) memory.push(memoryOf(service.pids));
     // 37 and 100 share no factor, so this shuffles the turns.
     await TURNS[(index * 37) % TURNS.length]?.(index);
   }

@@ -6,6 +6,7 @@ import { ANONYMOUS, authorize } from "./authentication.ts";
 import { finishReading } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { AppEnvironment, RequestContext } from "./environment.ts";
+import { dispatch } from "./handover.ts";
 import { Problem, problemResponse } from "./problem.ts";
 import { admitEndpoints } from "./routes/admit.ts";
 import { agentEndpoints } from "./routes/agents.ts";
@@ -83,7 +84,8 @@ function refuseRoute(context: RequestContext): Promise<Response> {
 export const app: OpenAPIHono<AppEnvironment> = new OpenAPIHono<AppEnvironment>();
 
 // Bodies are YAML under any content type, so each handler reads its own and the registry only describes them.
-for (const { access, handle, ...route } of ENDPOINTS) {
+for (const endpoint of ENDPOINTS) {
+  const { access, heavy: _, handle: __, ...route } = endpoint;
   const names = Array.from(route.path.matchAll(PARAMETER), ([, name]) => [name, z.string()]);
   app.openAPIRegistry.registerPath({
     ...(access === "anyone" && { security: [] }),
@@ -92,7 +94,7 @@ for (const { access, handle, ...route } of ENDPOINTS) {
     responses: { ...(access !== "anyone" && REFUSALS), ...route.responses },
   });
   app.on(route.method, route.path.replace(PARAMETER, ":$1"), async (context) =>
-    handle(context, access === "anyone" ? ANONYMOUS : await authorize(access, context)),
+    dispatch(endpoint, context, access === "anyone" ? ANONYMOUS : await authorize(access, context)),
   );
 }
 

@@ -6,7 +6,7 @@ import { enumerate } from "../primitives/wording.ts";
 import type { TokenRow } from "../store/registry.ts";
 import type { Scope } from "../store/tables.ts";
 import { directory } from "./directory.ts";
-import type { RequestContext } from "./environment.ts";
+import type { Bindings, RequestContext } from "./environment.ts";
 import { Problem } from "./problem.ts";
 import { storageFailure } from "./storage.ts";
 
@@ -34,6 +34,7 @@ export type Access = keyof typeof ACCESS;
 export const ANONYMOUS: Caller = { name: "anonymous", scope: "anonymous", cluster: null };
 const FIRST_ADMIN: Caller = { name: "admin", scope: "admin", cluster: null };
 const LONGEST_TOKEN = 1024;
+const SHORTEST_SAFE_TOKEN = 20;
 
 const hashes = new RecentCache<string>(256);
 
@@ -41,6 +42,20 @@ const hashes = new RecentCache<string>(256);
 export const hashOf = (token: string): string => hashes.get(token, () => bytesToHex(sha256(utf8(token))));
 
 const unauthorized = (detail: string): Problem => new Problem(401, detail, { "www-authenticate": "Bearer" });
+
+let hasWarned = false;
+
+/** A short one is taken, so that an upgrade locks nobody out, but each isolate logs it once. */
+export function adminTokenOf(env: Bindings): string | undefined {
+  const token = env.KUBEVERDICT_ADMIN_TOKEN?.trim();
+  if (token && token.length < SHORTEST_SAFE_TOKEN && !hasWarned) {
+    hasWarned = true;
+    console.warn(
+      `warning: KUBEVERDICT_ADMIN_TOKEN has fewer than ${SHORTEST_SAFE_TOKEN} characters, and nothing limits guessing. Make one with: openssl rand -hex 32`,
+    );
+  }
+  return token;
+}
 
 /** The tokens that storage has vouched for in this isolate. */
 const verified = new Set<string>();
@@ -59,7 +74,8 @@ async function storedToken(hash: string, access: Access, context: RequestContext
 
 async function identify(access: Access, context: RequestContext): Promise<Caller> {
   const { req, env } = context;
-  const adminToken = env.KUBEVERDICT_ADMIN_TOKEN?.trim();
+  if (env.handover) return env.handover.caller;
+  const adminToken = adminTokenOf(env);
   const header = req.header("authorization");
   const isOpen = access === "judge" && String(env.KUBEVERDICT_PUBLIC) === "true";
   if (isOpen && (header === undefined || !adminToken)) return ANONYMOUS;

@@ -12,6 +12,9 @@ export const PART_NAMES = ["manifest", "policy", "fact", "previous", "base", "un
 export type Parts = Record<(typeof PART_NAMES)[number], Source[]>;
 
 const PATIENCE_MILLISECONDS = 1000;
+const SMALL_BYTES = 32 * 1024;
+
+export const isSmall = (request: HonoRequest): boolean => Number(request.header("content-length")) <= SMALL_BYTES;
 
 const tooLarge = (): LimitError =>
   new LimitError(`The body is larger than ${LIMITS.bodyBytes / 2 ** 20} MiB. Send it in several requests.`);
@@ -48,8 +51,14 @@ export async function finishReading({ raw }: HonoRequest): Promise<void> {
 
 export const readText = (request: HonoRequest): Promise<string> => limited(request).text();
 
+/** A small body can be read again, as when its request turns out to be heavy work. */
+export const readBytes = (request: HonoRequest): Promise<ArrayBuffer> =>
+  isSmall(request) ? request.arrayBuffer() : limited(request).arrayBuffer();
+
 async function readForm(request: HonoRequest): Promise<FormData> {
-  const body = limited(request);
+  const body = isSmall(request)
+    ? new Response(await readBytes(request), { headers: { "content-type": request.header("content-type") ?? "" } })
+    : limited(request);
   try {
     return await body.formData();
   } catch (error) {
@@ -59,10 +68,14 @@ async function readForm(request: HonoRequest): Promise<FormData> {
 }
 
 /** Any body that is not a form is one file, whatever its content type claims. */
-async function readNamedFiles(request: HonoRequest, defaultPart: string): Promise<[part: string, source: Source][]> {
-  const allowance = new Allowance();
+async function readNamedFiles(
+  request: HonoRequest,
+  defaultPart: string,
+  values?: number,
+): Promise<[part: string, source: Source][]> {
+  const allowance = new Allowance(values);
   if (!/^multipart\/form-data\b/i.test(request.header("content-type") ?? "")) {
-    return [[defaultPart, new Source("body", new Uint8Array(await limited(request).arrayBuffer()), allowance)]];
+    return [[defaultPart, new Source("body", new Uint8Array(await readBytes(request)), allowance)]];
   }
   const files: [string, Source][] = [];
   for (const [part, content] of await readForm(request)) {
@@ -77,9 +90,9 @@ export async function readFiles(request: HonoRequest): Promise<Source[]> {
   return (await readNamedFiles(request, "")).map(([, source]) => source);
 }
 
-export async function readParts(request: HonoRequest): Promise<Parts> {
+export async function readParts(request: HonoRequest, values?: number): Promise<Parts> {
   const parts: Parts = { manifest: [], policy: [], fact: [], previous: [], base: [], unknown: [] };
-  for (const [name, source] of await readNamedFiles(request, "manifest")) {
+  for (const [name, source] of await readNamedFiles(request, "manifest", values)) {
     const part = PART_NAMES.find((known) => known === name);
     if (!part) throw new InputError(`There is no part ${quote(name)}. Use ${enumerate(PART_NAMES, "or")}.`);
     parts[part].push(source);

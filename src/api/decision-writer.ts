@@ -10,6 +10,11 @@ const DELAY = 1000;
 const OVERDUE = 10_000;
 /** While storage is away. */
 const CAPACITY = 5000;
+/** How long a stop waits for storage. */
+const LAST_WRITES = 5000;
+const LAST_WRITES_PAUSE = 100;
+
+let isStopping = false;
 
 /** A UUID of version 7. Ids that ascend touch few pages of the index. */
 function timeOrderedId(now: Date): string {
@@ -24,13 +29,19 @@ class DecisionWriter {
   /** Storage has refused the last write. */
   isFailing = false;
   private scheduledAt = -Infinity;
+  private writes = 0;
 
   constructor(cluster: string) {
     this.cluster = cluster;
   }
 
-  record(ruling: Ruling, now: Date, context: RequestContext): void {
+  get isIdle(): boolean {
+    return this.queue.isEmpty && this.writes === 0;
+  }
+
+  async record(ruling: Ruling, now: Date, context: RequestContext): Promise<void> {
     this.queue.record(ruling, now, "service", () => timeOrderedId(now));
+    if (isStopping) return this.flush(context.env);
     if (now.getTime() - this.scheduledAt < OVERDUE) return;
     this.scheduledAt = now.getTime();
     const write = async (): Promise<void> => {
@@ -43,11 +54,14 @@ class DecisionWriter {
 
   /** What storage refuses stays in the queue, for the next write. */
   async flush(env: Bindings): Promise<void> {
+    this.writes++;
     try {
       await this.queue.flush((batch) => withCluster(env, this.cluster, (store) => store.appendDecisions(batch)));
       this.isFailing = false;
     } catch {
       this.isFailing = true;
+    } finally {
+      this.writes--;
     }
   }
 }
@@ -58,3 +72,14 @@ export const decisionWriterOf = (cluster: string): DecisionWriter =>
   getOrCreate(writers, cluster, () => new DecisionWriter(cluster));
 
 export const areDecisionsStored = (): boolean => ![...writers.values()].some(({ isFailing }) => isFailing);
+
+/** Stores what waits, and from now on each decision before its reply. Says how many storage would not take. */
+export async function finishWriting(env: Bindings): Promise<number> {
+  isStopping = true;
+  const busy = (): DecisionWriter[] => [...writers.values()].filter(({ isIdle }) => !isIdle);
+  for (const deadline = Date.now() + LAST_WRITES; busy().length > 0 && Date.now() < deadline; ) {
+    await Promise.all(busy().map((writer) => writer.flush(env)));
+    if (busy().length > 0) await scheduler.wait(LAST_WRITES_PAUSE);
+  }
+  return busy().reduce((sum, { queue }) => sum + queue.size, 0);
+}

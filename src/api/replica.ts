@@ -2,6 +2,8 @@ import type { RequestContext } from "./environment.ts";
 
 /** How long a request waits for storage before it goes on without. */
 const PATIENCE = 1500;
+/** Among heavy work a timer measures the neighbours, not storage. The Worker that hands over times each call. */
+const PATIENCE_AMONG_HEAVY_WORK = 120_000;
 /** After a failure, requests do not wait again for this long. */
 const REST = 2000;
 
@@ -41,7 +43,7 @@ export abstract class Replica {
     const done = isRecent && this.reading ? this.reading.done : this.start(context);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const timeout = new Promise<boolean>((resolve) => {
-      timer = setTimeout(resolve, PATIENCE, false);
+      timer = setTimeout(resolve, context.env.handover ? PATIENCE_AMONG_HEAVY_WORK : PATIENCE, false);
     });
     const isRead = await Promise.race([done, timeout]);
     if (timer !== undefined) clearTimeout(timer);

@@ -22,7 +22,8 @@ function refuseNewer(path: string, runtime: string): void {
       `A newer release has used ${path}. Run that one, or export from it and import into a new folder.`,
     );
   }
-  writeFileSync(file, runtime);
+  // A full disk must not stop a restart.
+  if (written !== runtime) writeFileSync(file, runtime);
 }
 
 /** Two servers on one folder would corrupt it. Without a path, the folder lasts as long as the process. */
@@ -38,8 +39,10 @@ export async function openDataFolder(given: string | undefined, runtime: string)
   });
   const retries = { retries: 16, factor: 1, minTimeout: 250 };
   const options = { lockfilePath: join(path, "lock"), stale: STALE, retries, onCompromised: () => {} };
-  const release = await lockfile.lock(path, options).catch(() => {
-    throw new InputError(`Another kubeverdict serve is using ${given}.`);
+  const release = await lockfile.lock(path, options).catch(({ code, message }: NodeJS.ErrnoException) => {
+    throw new InputError(
+      code === "ELOCKED" ? `Another kubeverdict serve is using ${given}.` : `Cannot lock ${given}: ${message}`,
+    );
   });
   return { path, release: () => release().catch(() => {}) };
 }

@@ -4,7 +4,7 @@ import { DAY } from "../policy/exceptions.ts";
 import type { AgentContact } from "../report/agent-report.ts";
 import type { Entries } from "../report/decision.ts";
 import { AgentTable } from "./agent-table.ts";
-import { type Conflict, Database, type Page, type Row } from "./database.ts";
+import { type Conflict, Database, EXPORT_PAGE_CHARACTERS, type Page, type Row } from "./database.ts";
 import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage, type Totals } from "./decision-log.ts";
 import { type FactChanges, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
 import { CLUSTER_MIGRATIONS } from "./migrations.ts";
@@ -72,6 +72,7 @@ export class ClusterStore extends DurableObject {
     return this.database.page(
       `SELECT rowid AS position, ${columns} FROM ${table} WHERE rowid > ? ${condition} ORDER BY rowid`,
       after,
+      EXPORT_PAGE_CHARACTERS,
     );
   }
 

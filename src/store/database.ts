@@ -19,6 +19,8 @@ export interface Page {
 }
 
 const PAGE_CHARACTERS = 2_000_000;
+/** Reviews wait while a page of an export is made. */
+export const EXPORT_PAGE_CHARACTERS = 400_000;
 
 /** The SQLite database of a Durable Object. */
 export class Database {
@@ -68,13 +70,13 @@ export class Database {
   }
 
   /** The rows of a query that gives an ascending `position` first, up to a size that one call can carry. */
-  page(query: string, ...values: SqlStorageValue[]): Page {
+  page(query: string, after: number, characters = PAGE_CHARACTERS): Page {
     const rows: Row[] = [];
     let size = 0;
-    for (const { position, ...row } of this.storage.sql.exec(query, ...values)) {
+    for (const { position, ...row } of this.storage.sql.exec(query, after)) {
       rows.push(row);
       for (const value of Object.values(row)) size += String(value).length + 16;
-      if (size > PAGE_CHARACTERS) return { rows, next: Number(position) };
+      if (size > characters) return { rows, next: Number(position) };
     }
     return { rows };
   }

@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { type Conflict, conflict, Database, type Page, type Row } from "./database.ts";
+import { type Conflict, conflict, Database, EXPORT_PAGE_CHARACTERS, type Page, type Row } from "./database.ts";
 import { REGISTRY_MIGRATIONS } from "./migrations.ts";
 import type { RegistryRow, RegistryTable } from "./tables.ts";
 
@@ -181,7 +181,8 @@ export class Registry extends DurableObject {
   }
 
   dump(table: RegistryTable, after: number): Page {
-    return this.database.page(`SELECT rowid AS position, * FROM ${table} WHERE rowid > ? ORDER BY rowid`, after);
+    const query = `SELECT rowid AS position, * FROM ${table} WHERE rowid > ? ORDER BY rowid`;
+    return this.database.page(query, after, EXPORT_PAGE_CHARACTERS);
   }
 
   /** A row that is already there is passed over, so an import can be run again. One that differs stops it. */

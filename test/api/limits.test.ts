@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { dump } from "js-yaml";
 import { afterAll, afterEach, describe, expect, test } from "vitest";
-import { startWorker } from "../../src/cli/workerd.ts";
+import { startService } from "../../src/cli/service-processes.ts";
 import { LIMITS } from "../../src/primitives/limits.ts";
 import { change, configMap, definitionOf, deployment, moduleWith, pod, resource, review } from "../support/objects.ts";
 import { form } from "../support/worker.ts";
@@ -14,18 +14,17 @@ const HEAP_MEGABYTES = 96;
 
 const data = mkdtempSync(join(tmpdir(), "kubeverdict-"));
 const start = () =>
-  startWorker({
+  startService({
     script: readFileSync("dist/worker.js", "utf8"),
     address: "127.0.0.1:0",
     data,
     variables: { KUBEVERDICT_PUBLIC: "true" },
-    texts: {},
     heapMegabytes: HEAP_MEGABYTES,
   });
 let service = await start();
 
-afterAll(() => {
-  service.process.kill("SIGKILL");
+afterAll(async () => {
+  await service.stop();
   rmSync(data, { recursive: true });
 });
 
@@ -37,7 +36,7 @@ async function post(path, content) {
 
 afterEach(async () => {
   const next = await post("evaluate", pod).catch(async (error) => {
-    service.process.kill("SIGKILL");
+    await service.stop();
     service = await start();
     throw error;
   });

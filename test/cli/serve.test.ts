@@ -1,9 +1,9 @@
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { COMPATIBILITY_DATE } from "../../src/cli/workerd.ts";
 import { folderWith, run, serve } from "../support/cli.ts";
 import { pod, review } from "../support/objects.ts";
+import { client } from "../support/service.ts";
 
 async function started(args) {
   const service = await serve(args);
@@ -61,6 +61,13 @@ test.each([
   expect(run(["serve", ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(expected) });
 });
 
-test("serve and Cloudflare run the Worker with the same compatibility date", () => {
-  expect(readFileSync("wrangler.toml", "utf8")).toContain(`compatibility_date = "${COMPATIBILITY_DATE}"`);
+test.each([
+  ["short", true],
+  ["long-enough-to-pass-for-random", false],
+])("the admin token %s is taken, and gets a warning: %s", async (token, warns) => {
+  const { url, errors, stop } = await serve([], { KUBEVERDICT_ADMIN_TOKEN: token });
+  onTestFinished(stop);
+  await expect.poll(errors).toContain("Without --data");
+  expect(errors().includes("fewer than 20 characters")).toBe(warns);
+  expect((await client(url, token)("GET", "/v1/tokens")).status).toBe(200);
 });

@@ -30,26 +30,33 @@ export function runAsync(args, { cwd, env } = {}) {
   });
 }
 
-/** Starts `kubeverdict serve` on a free port. */
-export async function serve(args = [], env = {}) {
-  const child = spawn(process.execPath, [CLI, "serve", "--port=0", ...args], {
-    env: environment(env),
-    stdio: ["ignore", "pipe", "inherit"],
+/** Starts `kubeverdict serve` on a free port. `wrapper` is a command that execs it. */
+export async function serve(args = [], env = {}, wrapper = []) {
+  const [program, ...rest] = [...wrapper, process.execPath, CLI, "serve", "--port=0", ...args];
+  const child = spawn(program, rest, { env: environment(env), stdio: ["ignore", "pipe", "pipe"] });
+  let errors = "";
+  child.stderr.on("data", (chunk) => {
+    errors += chunk;
   });
   const exited = once(child, "exit");
   const [greeting] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
   const url = /https?:\/\/[^\s,]+/.exec(greeting)?.[0];
-  if (!url) throw new Error("kubeverdict serve did not start");
+  if (!url) throw new Error(`kubeverdict serve did not start. ${errors}`);
+  /** The processes that it has started. */
+  const children = () =>
+    execFileSync("ps", ["-A", "-o", "ppid=,pid=,comm="], { encoding: "utf8" })
+      .split("\n")
+      .map((line) => line.trim().split(/ +/))
+      .filter(([parent]) => Number(parent) === child.pid)
+      .map(([, pid, command]) => ({ pid: Number(pid), command }));
   /** kill -9, of workerd too. */
   const crash = () => {
-    const children = execFileSync("ps", ["-A", "-o", "ppid=,pid="], { encoding: "utf8" })
-      .trim()
-      .split("\n")
-      .map((line) => line.trim().split(/ +/).map(Number));
-    for (const [parent, pid] of children) if (parent === child.pid) process.kill(pid, "SIGKILL");
+    // Stopped, it neither replaces its children nor reaps them.
+    child.kill("SIGSTOP");
+    for (const { pid } of children()) process.kill(pid, "SIGKILL");
     return child.kill("SIGKILL") && exited;
   };
-  return { url, crash, process: child, stop: () => child.kill() && exited };
+  return { url, crash, children, errors: () => errors, process: child, exited, stop: () => child.kill() && exited };
 }
 
 /** A folder with these files, which is removed after the test. */

@@ -2,7 +2,7 @@ import { onTestFinished } from "vitest";
 import { folderWith, serve } from "./cli.ts";
 import { change, moduleWith, profileWith } from "./objects.ts";
 
-export const ADMIN = "first-token";
+export const ADMIN = "the-first-token-of-all";
 
 /** Calls a service. A list is sent as several documents. */
 export function client(url, standardToken = ADMIN) {
@@ -26,10 +26,14 @@ export function client(url, standardToken = ADMIN) {
 }
 
 /** The built bundle on bare workerd, for one test. */
-export async function startService(args = []) {
-  const service = await serve(args.length > 0 ? args : [`--data=${folderWith({})}`], {
-    KUBEVERDICT_ADMIN_TOKEN: ADMIN,
-  });
+export async function startService(args = [], wrapper = []) {
+  const service = await serve(
+    args.length > 0 ? args : [`--data=${folderWith({})}`],
+    {
+      KUBEVERDICT_ADMIN_TOKEN: ADMIN,
+    },
+    wrapper,
+  );
   onTestFinished(service.stop);
   return { ...service, call: client(service.url), env: { KUBEVERDICT_URL: service.url, KUBEVERDICT_TOKEN: ADMIN } };
 }

@@ -61,7 +61,7 @@ async function admitForCluster(context: RequestContext): Promise<Response> {
   const selection = plainSelection(context, await storedProfile(context, profile), kubernetes ?? undefined);
   return answering(context, async (submitted) => {
     const ruling = await ruleOn(submitted, selection, factCacheOf(name), context);
-    decisionWriterOf(name).record(ruling, new Date(), context);
+    await decisionWriterOf(name).record(ruling, new Date(), context);
     return ruling;
   });
 }

@@ -51,6 +51,8 @@ async function* linesOf(place: object, dump: (after: number) => Promise<Page>): 
     const page: Page = await dump(after);
     if (page.rows.length > 0) yield page.rows.map((row) => `${JSON.stringify({ ...place, row })}\n`).join("");
     after = page.next;
+    // Reviews that have arrived meanwhile go first.
+    if (after !== undefined) await scheduler.wait(1);
   }
 }
 
@@ -136,6 +138,7 @@ export const backupEndpoints: readonly Endpoint[] = [
     operationId: "import",
     summary: "Store the lines of an export, all of them or the next part",
     access: "admin",
+    heavy: "when large",
     request: { body: { required: true, content: NDJSON } },
     responses: {
       200: jsonReply("How many rows were new.", z.object({ imported: z.int() })),

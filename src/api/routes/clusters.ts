@@ -56,6 +56,8 @@ export const clusterEndpoints: readonly Endpoint[] = [
         profile,
         kubernetes: kubernetes === undefined ? (directory.clusters.get(name)?.kubernetes ?? null) : kubernetes,
       };
+      // Opening a store makes its file, for which a later read may find no room.
+      await withCluster(context.env, name, (store) => store.totals());
       const [isNew, warnings] = await withInstallationWarnings(
         context,
         directory.clusters.has(name) ? [name] : [],

@@ -73,6 +73,7 @@ export const decisionEndpoints: readonly Endpoint[] = [
     operationId: "addDecisions",
     summary: "Hand in decisions that the agent made itself",
     access: "agent",
+    heavy: "when large",
     request: jsonBody(batchShape),
     responses: { 200: jsonReply("They are stored.", z.object({ decisions: z.int() })) },
     async handle(context) {

@@ -5,6 +5,7 @@ import { parseThreshold } from "../../engine/threshold.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
 import type { Bundle } from "../../policy/bundle.ts";
 import type { Choice } from "../../policy/selection.ts";
+import { LimitError } from "../../primitives/errors.ts";
 import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { type Caller, mayReadFacts } from "../authentication.ts";
 import { documentIn, readParts } from "../body.ts";
@@ -62,6 +63,9 @@ const unknownsShape = z.record(
   ),
 );
 
+/** As in `a{1000}`. It lets a short pattern take seconds to compile, which no budget counts. */
+const COUNTED_REPETITION = /\{\d/;
+
 interface Setting {
   readonly choice: Choice;
   readonly cluster?: ClusterFacts;
@@ -109,10 +113,20 @@ export const evaluateEndpoint: Endpoint = {
     422: jsonReply("The verdict, when it meets `fail`.", verdictSchema),
   },
   access: "judge",
+  heavy: "when large",
   async handle(context, caller) {
+    const trial = context.get("trial");
     const { format: formatName, fail, namespace, cluster: name, ...asked } = readQuery(context.req, query);
     const [reporter, fails] = [reporterNamed(formatName), parseThreshold(fail)];
-    const { manifest: manifests, policy, fact: facts, previous, base, unknown } = await readParts(context.req);
+    const parts = await readParts(context.req, trial?.values);
+    if (
+      trial &&
+      Object.values(parts)
+        .flat()
+        .some(({ text }) => COUNTED_REPETITION.test(text))
+    )
+      throw new LimitError("The input may hold a pattern that is costly to compile.");
+    const { manifest: manifests, policy, fact: facts, previous, base, unknown } = parts;
     const listed = Object.entries(documentIn(unknown, unknownsShape, "The part unknown"));
     const unknowns = new Map(listed.map(([index, fields]) => [Number(index), fields]));
     const inline = inlineBundle(policy);
@@ -130,6 +144,7 @@ export const evaluateEndpoint: Endpoint = {
       namespace,
       notes,
       now: new Date(),
+      budget: trial && { remaining: trial.cost },
     });
     const headers = { "content-type": reporter.contentType, "x-content-type-options": "nosniff" };
     return new Response(reporter.render(verdict, { sources: manifests }), {

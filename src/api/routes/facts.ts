@@ -111,6 +111,7 @@ async function write(context: RequestContext, replaces: boolean): Promise<Respon
 const writing = {
   path: "/v1/clusters/{cluster}/facts",
   access: "agent",
+  heavy: "when large",
   request: { query, ...YAML_BODY },
   responses: { 200: jsonReply("They are stored, without the values of Secrets.", written) },
 } as const;

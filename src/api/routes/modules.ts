@@ -108,6 +108,7 @@ export const moduleEndpoints: readonly Endpoint[] = [
     operationId: "publishModule",
     summary: "Publish a module, or ValidatingAdmissionPolicies as one, if the tests sent with it pass",
     access: "publish",
+    heavy: "always",
     request: YAML_BODY,
     responses: {
       200: jsonReply("This content was already published under this version.", summary),

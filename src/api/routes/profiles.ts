@@ -136,6 +136,7 @@ export const profileEndpoints: readonly Endpoint[] = [
     operationId: "saveProfile",
     summary: "Save a new revision, with each range resolved to one digest",
     access: "publish",
+    heavy: "when large",
     request: YAML_BODY,
     responses: {
       200: jsonReply("A later revision.", revision),

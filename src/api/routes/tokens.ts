@@ -47,7 +47,8 @@ export const tokenEndpoints: readonly Endpoint[] = [
         throw new InputError("A token of the scope admit or agent needs a cluster, and no other can have one.");
       }
       if (cluster !== null) await clusterNamed(context, cluster, 400);
-      const secret = `kv_${randomHex(32)}`;
+      // Cloudflare's logs hide a word of a URL that mixes digits, small letters and capitals.
+      const secret = `kv_${randomHex(32).toUpperCase()}`;
       const row = { id: randomHex(6), name, hash: hashOf(secret), scope, cluster, createdBy: caller.name };
       const created = await changeRegistry(context.env, (registry) => registry.createToken(row));
       return Response.json(

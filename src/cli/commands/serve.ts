@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { BlockList, isIPv6 } from "node:net";
 import { Command, Option } from "commander";
@@ -8,9 +7,10 @@ import { InputError } from "../../primitives/errors.ts";
 import { openDataFolder } from "../data-folder.ts";
 import { joinSources, readSources } from "../files.ts";
 import { collect, parsePort } from "../options.ts";
+import { startService } from "../service-processes.ts";
 import { EXIT } from "../terminal.ts";
 import { readKeyPair } from "../tls.ts";
-import { startWorker, type WorkerdOptions, workerdVersion } from "../workerd.ts";
+import { type WorkerdOptions, workerdVersion } from "../workerd.ts";
 
 interface ServeOptions {
   readonly port: number;
@@ -55,7 +55,7 @@ async function serveFrom(data: string, options: ServeOptions): Promise<void> {
   const { KUBEVERDICT_ADMIN_TOKEN = "", KUBEVERDICT_PUBLIC = String(isLoopback(options.host)) } = process.env;
   const host = isIPv6(options.host) ? `[${options.host}]` : options.host;
   const tls = readTls(options);
-  const worker = await startWorker({
+  const service = await startService({
     script: readFileSync(new URL("worker.js", import.meta.url), "utf8"),
     address: `${host}:${options.port}`,
     tls,
@@ -63,13 +63,12 @@ async function serveFrom(data: string, options: ServeOptions): Promise<void> {
     variables: { KUBEVERDICT_ADMIN_TOKEN, KUBEVERDICT_PUBLIC },
     texts: { KUBEVERDICT_POLICY: await readPolicy(options.policy) },
   });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => worker.process.kill("SIGTERM"));
-  const url = `${tls ? "https" : "http"}://${host}:${worker.port}`;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, service.stop);
+  const url = `${tls ? "https" : "http"}://${host}:${service.port}`;
   console.log(greeting(url, KUBEVERDICT_PUBLIC === "true", KUBEVERDICT_ADMIN_TOKEN !== ""));
   if (options.data === undefined && KUBEVERDICT_ADMIN_TOKEN)
     console.error("Without --data, all that is stored is gone when this stops.");
-  await once(worker.process, "exit");
-  if (!worker.process.killed) process.exitCode = EXIT.couldNotJudge;
+  if (!(await service.ended)) process.exitCode = EXIT.couldNotJudge;
 }
 
 async function serve(options: ServeOptions): Promise<void> {

@@ -2,10 +2,10 @@ import type { ClusterApi, Resource } from "../cluster/api.ts";
 import { groupVersions, isRefusal, resourcesIn } from "../cluster/discovery.ts";
 import { readFacts } from "../cluster/facts.ts";
 import { ClusterFacts } from "../engine/cluster-facts.ts";
-import { evaluate } from "../engine/evaluate.ts";
+import { evaluate, toVerdict } from "../engine/evaluate.ts";
 import { factNeeds } from "../engine/fact-needs.ts";
 import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
-import type { Finding, Verdict } from "../engine/verdict.ts";
+import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 import { groupKindOf, groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
 import { POD_TEMPLATES } from "../kubernetes/workloads.ts";
 import { toJsonText } from "../manifest/json-text.ts";
@@ -21,8 +21,30 @@ const TRANSIENT = ["events", "leases"];
 export interface LiveObjects {
   readonly objects: readonly JsonObject[];
   readonly facts: ClusterFacts;
-  /** What could not be read. */
-  readonly notes: readonly string[];
+  /** The kinds, or whole groups, whose objects could not be read. */
+  readonly unread: readonly Result[];
+  /** Why some facts could not be read. */
+  readonly refusals: readonly string[];
+}
+
+const NOT_READ = "not-read";
+
+const notRead = (what: Partial<Result>, message: string): Result => ({
+  ...what,
+  verdict: "allow",
+  findings: [],
+  exempted: [],
+  skipped: [{ rule: "audit", reason: NOT_READ, message }],
+});
+
+/** Whether a verdict on a cluster leaves out something that could not be read. */
+export const isPartial = ({ results }: Verdict): boolean =>
+  results.some(({ skipped }) => skipped.some(({ reason }) => reason === NOT_READ));
+
+/** A pass on a part of the cluster is no pass. */
+export function demandWhole(verdict: Verdict): void {
+  if (isPartial(verdict))
+    throw new InputError("Some of the cluster could not be read, so this is no pass. To accept that, give --partial.");
 }
 
 function isWanted({ apiVersion, resource }: Resource, rules: readonly RequestRule[]): boolean {
@@ -56,43 +78,60 @@ export async function readLive(
     covered.map((need) => ({ ...need, freshUntil: Infinity })),
   );
   const rules = selections.flatMap((selection) => requestNeeds(selection, facts.catalog()));
-  const [lists, notes]: [JsonObject[][], string[]] = [[], [...refusals]];
-  const noting = async <T>(what: string, read: () => Promise<T[]>): Promise<T[]> =>
-    read().catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
-      notes.push(`${what} was not judged. ${error.message}`);
+  const [lists, unread]: [JsonObject[][], Result[]] = [[], []];
+  const skipping =
+    (what: Partial<Result>, label: string) =>
+    (error: unknown): [] => {
+      if (!isRefusal(error) || error.status === 401) throw error;
+      unread.push(
+        notRead({ ...what, ...(namespace && { namespace }) }, `${label} could not be read. ${error.message}`),
+      );
       return [];
-    });
+    };
   for (const [group, versions] of await groupVersions(api)) {
     if (!rules.some(({ apiGroups }) => apiGroups.includes("*") || apiGroups.includes(group === "core" ? "" : group)))
       continue;
-    for (const resource of await noting(group, () => resourcesIn(api, versions))) {
+    for (const resource of await resourcesIn(api, versions).catch(
+      skipping({ apiVersion: versions[0] }, `The group ${group}`),
+    )) {
       if (!isWanted(resource, rules) || (namespace && !resource.namespaced)) continue;
-      lists.push(await noting(resource.kind, async () => (await api.list(resource, namespace)).objects));
+      const { apiVersion, kind } = resource;
+      lists.push(
+        await api.list(resource, namespace).then(({ objects }) => objects, skipping({ apiVersion, kind }, kind)),
+      );
     }
   }
   const objects = lists.flat().filter((object) => !isMadeByWorkload(object));
-  if (objects.length === 0)
-    throw new InputError(["The cluster holds nothing that these policies judge.", ...notes].join(" "));
-  return { objects, facts, notes };
+  if (objects.length + unread.length === 0)
+    throw new InputError(["The cluster holds nothing that these policies judge.", ...refusals].join(" "));
+  return { objects, facts, unread, refusals };
 }
 
-/** The server has already validated what it holds, and there is no file to point into. */
-export function judgeLive({ objects, facts, notes }: LiveObjects, selection: Selection): Verdict {
+/** There is no file to point into. */
+function resultsOf({ objects, facts }: LiveObjects, selection: Selection): Result[] {
+  if (objects.length === 0) return [];
   const lean = objects.map((object) => ({ ...object, metadata: omit(metadataOf(object), ["managedFields"]) }));
-  const verdict = evaluate({
+  const { results } = evaluate({
     manifests: lean.map((object) => new Source("cluster", toJsonText(object))),
     cluster: facts,
-    selection: { ...selection, modules: selection.modules.filter(({ module }) => module.name !== SERVER_MODULE) },
-    notes,
+    selection,
     now: new Date(),
     unlimited: true,
   });
   const placeless = <T extends Partial<Finding>>({ file, line, column, endColumn, ...rest }: T): T => rest as T;
-  const results = verdict.results.map((result) => ({
+  return results.map((result) => ({
     ...placeless(result),
     findings: result.findings.map(placeless),
     exempted: result.exempted.map(placeless),
   }));
-  return { ...verdict, results };
+}
+
+export function judgeLive(live: LiveObjects, chosen: Selection): Verdict {
+  // The server has already validated what it holds.
+  const selection = { ...chosen, modules: chosen.modules.filter(({ module }) => module.name !== SERVER_MODULE) };
+  const results = resultsOf(live, selection);
+  // A user of one namespace may not list Namespaces or CRDs, which is no loss while every rule could run.
+  const areFactsMissed = results.some(({ skipped }) => skipped.length > 0);
+  const missed = areFactsMissed ? live.refusals.map((refusal) => notRead({}, refusal)) : [];
+  return toVerdict([...results, ...live.unread, ...missed], selection, areFactsMissed ? [] : live.refusals);
 }

@@ -1,6 +1,4 @@
-import { once } from "node:events";
-import { type IncomingMessage, request as plainRequest } from "node:http";
-import { request as secureRequest } from "node:https";
+import type { IncomingMessage } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { metadataOf } from "../kubernetes/identity.ts";
@@ -10,6 +8,7 @@ import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty } from "../pri
 import { parseRelease, type Release } from "../primitives/release.ts";
 import type { Connection } from "./kubeconfig.ts";
 import { readList } from "./list-items.ts";
+import { type Call, Transport } from "./transport.ts";
 
 const TIMEOUT = 60_000;
 const PAGE_SIZE = 500;
@@ -43,13 +42,6 @@ export interface Listing {
   readonly resourceVersion: string;
 }
 
-interface Call {
-  readonly query?: Readonly<Record<string, string>>;
-  readonly body?: JsonObject;
-  readonly headers?: Readonly<Record<string, string>>;
-  readonly signal?: AbortSignal | undefined;
-}
-
 export function pathOf(
   { apiVersion, resource }: Pick<Resource, "apiVersion" | "resource">,
   namespace?: string,
@@ -69,9 +61,11 @@ function parsed(content: string): JsonObject | undefined {
 /** The little of the Kubernetes API that reading a cluster takes. */
 export class ClusterApi {
   readonly connection: Connection;
+  private readonly transport: Transport;
 
   constructor(connection: Connection) {
     this.connection = connection;
+    this.transport = new Transport(connection);
   }
 
   async send(method: string, path: string, call: Call = {}): Promise<JsonObject> {
@@ -103,13 +97,19 @@ export class ClusterApi {
   ): Promise<Listing> {
     const { apiVersion, kind } = resource;
     const objects: JsonObject[] = [];
-    for (let next = ""; ; ) {
-      const call = { query: { ...query, limit: String(PAGE_SIZE), continue: next }, signal };
-      const path = pathOf(resource, namespace);
+    const path = pathOf(resource, namespace);
+    for (let [next, limit] = ["", PAGE_SIZE]; ; ) {
+      const call = { query: { ...query, limit: String(limit), continue: next }, signal };
+      const response = await this.open("GET", path, call, TIMEOUT).catch((error: unknown) => {
+        if (next === "" || !(error instanceof ClusterError) || error.status !== 410) throw error;
+      });
+      if (!response) {
+        // The state that the first page showed is gone from storage. In one piece, the list cannot expire again.
+        [objects.length, next, limit] = [0, "", 0];
+        continue;
+      }
       // The items of a built-in list have no kind of their own.
-      const page = await readList(await this.open("GET", path, call, TIMEOUT), (item) =>
-        objects.push(keep({ apiVersion, kind, ...item })),
-      );
+      const page = await readList(response, (item) => objects.push(keep({ apiVersion, kind, ...item })));
       if (!page) throw new ClusterError(`${this.connection.server} did not answer ${path} with whole JSON.`);
       next = stringOrEmpty(metadataOf(page).continue);
       if (next === "") return { objects, resourceVersion: stringOrEmpty(metadataOf(page).resourceVersion) };
@@ -148,35 +148,13 @@ export class ClusterApi {
     }
   }
 
-  private async open(
-    method: string,
-    path: string,
-    { query, body, headers, signal }: Call,
-    timeout: number,
-  ): Promise<IncomingMessage> {
-    const { server, ca, servername, isInsecure } = this.connection;
-    const { token, cert, key } = await this.connection.credentials();
-    let response: IncomingMessage;
-    try {
-      const url = `${server.replace(/\/+$/, "")}${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
-      const call = (url.startsWith("http:") ? plainRequest : secureRequest)(url, {
-        method,
-        headers: {
-          accept: "application/json",
-          "content-type": "application/json",
-          ...(token && { authorization: `Bearer ${token}` }),
-          ...headers,
-        },
-        ...{ ca, cert, key, servername, rejectUnauthorized: !isInsecure, signal, timeout },
-      });
-      call.on("timeout", () => call.destroy(new Error("it does not answer"))).on("error", () => {});
-      call.end(body && toJsonText(body));
-      [response] = await once(call, "response");
-    } catch (error) {
-      throw new ClusterError(
-        `Cannot reach ${server}: ${(error as Error).message || (error as NodeJS.ErrnoException).code}`,
-      );
-    }
+  private async open(method: string, path: string, call: Call, timeout: number): Promise<IncomingMessage> {
+    const { server, proxy } = this.connection;
+    const response = await this.transport.request(method, path, call, timeout).catch((error: NodeJS.ErrnoException) => {
+      if (error instanceof InputError) throw error;
+      const way = proxy ? ` through the proxy ${new URL(proxy).host}` : "";
+      throw new ClusterError(`Cannot reach ${server}${way}: ${error.message || error.code}`);
+    });
     const status = response.statusCode ?? 0;
     if (status < 300) return response;
     const { message = `${status} for ${path}`, details } = parsed(await text(response).catch(() => "")) ?? {};

@@ -1,32 +1,29 @@
-import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
 import { readDocuments } from "../manifest/document.ts";
-import { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
-import { type JsonObject, listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty, textOf } from "../primitives/json.ts";
+import { type JsonObject, listOrEmpty, objectOrEmpty, objectsIn, textOf } from "../primitives/json.ts";
 import { quote } from "../primitives/wording.ts";
+import { ConfigEntry, readFile } from "./config-entry.ts";
+import { Login } from "./credentials.ts";
+import { proxyFromEnvironment } from "./proxy.ts";
 
 const ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
-/** A token from a plugin or a file is fetched again after this long. */
-const CREDENTIAL_LIFE = 60_000;
-
-export interface Credentials {
-  readonly token?: string | undefined;
-  readonly cert?: string | undefined;
-  readonly key?: string | undefined;
-}
+/** The extension of a cluster that is meant for credential plugins. */
+const PLUGIN_SETTINGS = "client.authentication.k8s.io/exec";
 
 export interface Connection {
   readonly server: string;
   readonly ca?: string | undefined;
   readonly servername?: string | undefined;
   readonly isInsecure?: boolean;
+  readonly proxy?: string | undefined;
   readonly namespace?: string | undefined;
-  credentials(): Promise<Credentials>;
+  /** Those that ask to act as another user. */
+  readonly headers?: Readonly<Record<string, string[]>>;
+  readonly login?: Login | undefined;
 }
 
 export interface ClusterOptions {
@@ -34,117 +31,97 @@ export interface ClusterOptions {
   readonly context?: string | undefined;
 }
 
-function readFile(path: string): Source {
-  if (!existsSync(path)) throw new InputError(`Cannot open ${path}: no such file.`);
-  return new Source(path, readFileSync(path));
-}
-
-function readConfig(path: string): JsonObject {
+function readConfig(path: string): ConfigEntry {
   const [document] = readDocuments(readFile(path));
   if (document && "problem" in document)
     throw new InputError(`${path} is not a kubeconfig. ${document.problem.message}`);
-  return objectOrEmpty(document?.value);
+  return new ConfigEntry(objectOrEmpty(document?.value), dirname(resolve(path)));
 }
 
-/** An entry of a kubeconfig, whose paths count from its own file. */
-interface Entry {
-  readonly fields: JsonObject;
-  readonly folder: string;
-}
-
-/** A field that is given either in base64 or as a file. */
-function pemOf({ fields, folder }: Entry, name: string): string | undefined {
-  const [data, path] = [stringOrEmpty(fields[`${name}-data`]), stringOrEmpty(fields[name])];
-  if (data) return Buffer.from(data, "base64").toString();
-  return path ? readFile(resolve(folder, path)).text : undefined;
-}
-
-async function runPlugin({ command, args, env, apiVersion }: JsonObject, folder: string): Promise<Credentials> {
-  const program = stringOrEmpty(command);
-  const variables = Object.fromEntries(objectsIn(env).map(({ name, value }) => [name, value]));
-  const KUBERNETES_EXEC_INFO = JSON.stringify({ apiVersion, kind: "ExecCredential", spec: { interactive: false } });
-  try {
-    const path = /[\\/]/.test(program) ? resolve(folder, program) : program;
-    const { stdout } = await promisify(execFile)(path, listOrEmpty(args).map(textOf), {
-      env: { ...process.env, ...variables, KUBERNETES_EXEC_INFO },
-    });
-    const { token, clientCertificateData: cert, clientKeyData: key } = JSON.parse(stdout).status;
-    return { token, cert, key };
-  } catch (error) {
-    const { stderr, code } = error as { stderr?: string; code?: string };
-    throw new InputError(
-      `The credential plugin ${program} failed: ${stderr?.trim() || code || "its output is not an ExecCredential"}`,
-    );
+/** Of several files, the first that has a name counts. */
+function entryIn(configs: readonly ConfigEntry[], kind: string, name: string | undefined): ConfigEntry {
+  if (!name) throw new InputError(`The kubeconfig names no ${kind}.`);
+  for (const { fields, folder } of configs) {
+    const found = objectsIn(fields[`${kind}s`]).find((each) => each.name === name);
+    if (found) return new ConfigEntry(objectOrEmpty(found[kind]), folder);
   }
+  throw new InputError(`The kubeconfig has no ${kind} ${quote(name)}.`);
 }
 
-async function credentialsOf(user: Entry): Promise<Credentials> {
-  const { exec, token, tokenFile } = user.fields;
-  if (exec) return runPlugin(objectOrEmpty(exec), user.folder);
-  return {
-    token:
-      stringOrEmpty(token) ||
-      (tokenFile ? readFile(resolve(user.folder, stringOrEmpty(tokenFile))).text.trim() : undefined),
-    cert: pemOf(user, "client-certificate"),
-    key: pemOf(user, "client-key"),
-  };
+function serverOf(cluster: ConfigEntry): string {
+  const given = cluster.text("server") ?? "";
+  const server = given.includes("://") ? given : `http://${given}`;
+  if (/^https?:/i.test(server) && URL.canParse(server)) return server;
+  throw new InputError(`The kubeconfig's server must be an http or https URL, not ${quote(given)}.`);
 }
 
-function renewing(user: Entry): Connection["credentials"] {
-  let held: { credentials: Credentials; until: number } | undefined;
-  return async () => {
-    if (!held || held.until < Date.now())
-      held = { credentials: await credentialsOf(user), until: Date.now() + CREDENTIAL_LIFE };
-    return held.credentials;
-  };
-}
-
-function fromFiles(paths: readonly string[], contextName: string | undefined): Connection {
-  const configs = paths.map((path) => ({ config: readConfig(path), folder: dirname(resolve(path)) }));
-  // Of several files, the first that has a name counts.
-  const entry = (kind: string, name: string): Entry => {
-    for (const { config, folder } of configs) {
-      const found = objectsIn(config[`${kind}s`]).find((each) => each.name === name);
-      if (found) return { fields: objectOrEmpty(found[kind]), folder };
-    }
-    if (kind === "user" && name === "") return { fields: {}, folder: "" };
-    throw new InputError(
-      name === "" ? `The kubeconfig names no ${kind}.` : `The kubeconfig has no ${kind} ${quote(name)}.`,
-    );
-  };
-  const current = configs.map(({ config }) => stringOrEmpty(config["current-context"])).find(Boolean) ?? "";
-  const context = entry("context", contextName ?? current).fields;
-  const [cluster, user] = [
-    entry("cluster", stringOrEmpty(context.cluster)),
-    entry("user", stringOrEmpty(context.user)),
+function impersonation({ fields }: ConfigEntry): Record<string, string[]> {
+  const extra = Object.entries(objectOrEmpty(fields["as-user-extra"]));
+  const all = [
+    ...Object.entries({
+      user: fields.as && [fields.as],
+      uid: fields["as-uid"] && [fields["as-uid"]],
+      group: fields["as-groups"],
+    }),
+    ...extra.map(([key, values]) => [`extra-${encodeURIComponent(key)}`, values] as const),
   ];
-  const unsupported = ["proxy-url", "auth-provider", "username", "as"].find(
-    (name) => cluster.fields[name] ?? user.fields[name],
+  // Node writes a header in Latin-1, and the server reads it as UTF-8.
+  const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+  return Object.fromEntries(
+    all.map(([name, values]) => [`impersonate-${name}`, listOrEmpty(values).map(textOf).map(asBytes)]),
   );
-  if (unsupported)
-    throw new InputError(`kubeverdict cannot follow ${unsupported} in a kubeconfig. Point one at kubectl proxy.`);
+}
+
+/** What `provideClusterInfo` tells a plugin. */
+function describeCluster(cluster: ConfigEntry, ca: string | undefined): JsonObject {
+  const told = ["server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression"];
   return {
-    server: stringOrEmpty(cluster.fields.server),
-    ca: pemOf(cluster, "certificate-authority"),
-    servername: stringOrEmpty(cluster.fields["tls-server-name"]) || undefined,
+    ...Object.fromEntries(Object.entries(cluster.fields).filter(([name, value]) => told.includes(name) && value)),
+    ...(ca && { "certificate-authority-data": Buffer.from(ca).toString("base64") }),
+    config: objectsIn(cluster.fields.extensions).find(({ name }) => name === PLUGIN_SETTINGS)?.extension ?? null,
+  };
+}
+
+function fromContext(configs: readonly ConfigEntry[], name: string | undefined): Connection {
+  const context = entryIn(configs, "context", name);
+  const cluster = entryIn(configs, "cluster", context.text("cluster"));
+  const user = context.text("user") ? entryIn(configs, "user", context.text("user")) : new ConfigEntry({}, "");
+  if (user.fields["auth-provider"])
+    throw new InputError(
+      "kubeverdict cannot follow auth-provider in a kubeconfig. Use an exec plugin, or kubectl proxy.",
+    );
+  const [server, ca] = [serverOf(cluster), cluster.pem("certificate-authority")];
+  return {
+    server,
+    ca,
+    servername: cluster.text("tls-server-name"),
     isInsecure: cluster.fields["insecure-skip-tls-verify"] === true,
-    namespace: stringOrEmpty(context.namespace) || undefined,
-    credentials: renewing(user),
+    proxy: cluster.text("proxy-url") ?? proxyFromEnvironment(new URL(server)),
+    namespace: context.text("namespace"),
+    headers: impersonation(user),
+    // Credentials never travel in the clear.
+    login: /^https:/i.test(server) ? new Login(user, describeCluster(cluster, ca)) : undefined,
+  };
+}
+
+function fromAccount(host: string, port: string | undefined): Connection {
+  const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port ?? 443}`;
+  return {
+    server,
+    ca: readFile(join(ACCOUNT, "ca.crt")).text,
+    proxy: proxyFromEnvironment(new URL(server)),
+    namespace: readFile(join(ACCOUNT, "namespace")).text.trim(),
+    login: new Login(new ConfigEntry({ tokenFile: "token" }, ACCOUNT)),
   };
 }
 
 /** Finds the cluster as kubectl does: by the flag, KUBECONFIG, the home folder, or the Pod's own account. */
 export function connectionFor({ kubeconfig, context }: ClusterOptions): Connection {
   const { KUBECONFIG, KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
-  const paths = kubeconfig
-    ? [kubeconfig]
-    : (KUBECONFIG?.split(delimiter) ?? [join(homedir(), ".kube", "config")]).filter(existsSync);
-  if (paths.length > 0) return fromFiles(paths, context);
-  if (!host) throw new InputError("There is no kubeconfig. Give --kubeconfig, or set KUBECONFIG.");
-  return {
-    server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
-    ca: readFile(join(ACCOUNT, "ca.crt")).text,
-    namespace: readFile(join(ACCOUNT, "namespace")).text.trim(),
-    credentials: renewing({ fields: { tokenFile: "token" }, folder: ACCOUNT }),
-  };
+  const usual = KUBECONFIG ? KUBECONFIG.split(delimiter) : [join(homedir(), ".kube", "config")];
+  const configs = (kubeconfig ? [kubeconfig] : usual.filter(existsSync)).map(readConfig);
+  const name = context || configs.map((config) => config.text("current-context")).find(Boolean);
+  if (!name && !kubeconfig && host) return fromAccount(host, port);
+  if (configs.length > 0) return fromContext(configs, name);
+  throw new InputError(`There is no kubeconfig at ${usual.join(" or ")}. Give --kubeconfig, or set KUBECONFIG.`);
 }

@@ -24,6 +24,10 @@ export function compareVerdicts(current: Verdict, candidate: Verdict): Compariso
     newlyAllowed: deniedOnlyBy(current, candidate),
     notes: [
       ...(candidate.notes ?? []),
+      // A result with neither a name nor a file stands for all that could not be read of a kind.
+      ...candidate.results.flatMap(({ name, file, skipped }) =>
+        name || file ? [] : skipped.map(({ message }) => message),
+      ),
       ...(skipped > 0 ? [`The candidate could not fully check ${count(skipped, "object")}.`] : []),
     ],
   };

@@ -1,79 +1,63 @@
 import { Command } from "commander";
 import { dump } from "js-yaml";
-import { ClusterApi, pathOf } from "../../cluster/api.ts";
-import { findResource } from "../../cluster/discovery.ts";
+import { ClusterApi } from "../../cluster/api.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
+import { storeReports } from "../../cluster/reports.ts";
 import { parseThreshold } from "../../engine/threshold.ts";
-import { nameOf, namespaceOf } from "../../kubernetes/identity.ts";
-import { InputError } from "../../primitives/errors.ts";
-import type { JsonObject } from "../../primitives/json.ts";
+import type { Verdict } from "../../engine/verdict.ts";
 import { formatRelease } from "../../primitives/release.ts";
 import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
-import { policyReports, REPORT_API_VERSION, REPORT_LABELS } from "../../report/policy-report.ts";
+import { policyReports, REPORT_APIS } from "../../report/policy-report.ts";
 import { withClusterOptions } from "../cluster-options.ts";
-import { judgeLive, readLive } from "../live.ts";
+import { demandWhole, isPartial, judgeLive, readLive } from "../live.ts";
 import { withPolicyOptions } from "../options.ts";
 import { type PolicyOptions, selectionFor } from "../policies.ts";
 import { withProgress } from "../progress.ts";
 import { EXIT, paletteFor } from "../terminal.ts";
 
-const REPORTS = "policy-report";
-
 interface Options extends PolicyOptions, ClusterOptions {
   readonly namespace?: string;
   readonly format: string;
   readonly fail: string;
+  readonly partial?: boolean;
   readonly writeReports?: boolean;
 }
 
-/** Stores the reports, and deletes those of an earlier audit that they do not replace. */
-async function writeReports(
-  api: ClusterApi,
-  reports: readonly JsonObject[],
-  namespace: string | undefined,
-): Promise<void> {
-  const labelSelector = Object.entries(REPORT_LABELS)
-    .map((pair) => pair.join("="))
-    .join();
-  const identityOf = (report: JsonObject): string => `${namespaceOf(report)}/${nameOf(report)}`;
-  for (const kind of namespace ? ["PolicyReport"] : ["PolicyReport", "ClusterPolicyReport"]) {
-    const served = await findResource(api, `wgpolicyk8s.io/${kind}`);
-    if (!served) throw new InputError(`The cluster has no CRD for ${kind}. Install those of wgpolicyk8s.io first.`);
-    const resource = { ...served, apiVersion: REPORT_API_VERSION };
-    const own = reports.filter((report) => report.kind === kind);
-    for (const report of own) await api.apply(pathOf(resource, namespaceOf(report)), report);
-    const written = new Set(own.map(identityOf));
-    for (const old of (await api.list(resource, namespace, { query: { labelSelector } })).objects) {
-      if (!written.has(identityOf(old)))
-        await api.send("DELETE", `${pathOf(resource, namespaceOf(old))}/${nameOf(old)}`);
-    }
-  }
+function rendererOf(format: string): (verdict: Verdict) => string {
+  const reportApi = REPORT_APIS.get(format);
+  if (reportApi)
+    return (verdict) =>
+      policyReports(verdict, reportApi)
+        .map((report) => dump(report, { noRefs: true }))
+        .join("---\n");
+  const reporter = reporterNamed(format);
+  return (verdict) => reporter.render(verdict, { sources: [], palette: paletteFor(process.stdout) });
 }
 
 async function audit(options: Options): Promise<void> {
-  const [reporter, fails] = [
-    options.format === REPORTS ? undefined : reporterNamed(options.format),
-    parseThreshold(options.fail),
-  ];
+  const [render, fails] = [rendererOf(options.format), parseThreshold(options.fail)];
   const api = new ClusterApi(connectionFor(options));
+  // A credential plugin may need the terminal, so the first call comes before the spinner.
+  const release = formatRelease(await api.release());
   const verdict = await withProgress("Reading the cluster", async () => {
-    const selection = await selectionFor(options, formatRelease(await api.release()));
+    const selection = await selectionFor(options, release);
     return judgeLive(await readLive(api, [selection], options.namespace), selection);
   });
-  if (options.writeReports) await writeReports(api, policyReports(verdict), options.namespace);
-  process.exitCode = fails(verdict) ? EXIT.failed : EXIT.passed;
-  const asYaml = (): string =>
-    policyReports(verdict)
-      .map((report) => dump(report, { noRefs: true }))
-      .join("---\n");
-  process.stdout.write(reporter?.render(verdict, { sources: [], palette: paletteFor(process.stdout) }) ?? asYaml());
+  process.stdout.write(render(verdict));
+  if (options.writeReports) await storeReports(api, verdict, options.namespace, isPartial(verdict));
+  if (fails(verdict)) process.exitCode = EXIT.failed;
+  else if (!options.partial) demandWhole(verdict);
 }
 
 export const command: Command = withClusterOptions(withPolicyOptions(new Command("audit")))
   .description("judge what already runs in a cluster; none of it leaves this machine")
   .option("-n, --namespace <name>", "the default is all, and what has none")
-  .option("--format <format>", [...REPORTER_NAMES, REPORTS].join(", "), "text")
+  .option("--format <format>", [...REPORTER_NAMES, ...REPORT_APIS.keys()].join(", "), "text")
   .option("--fail <list>", "exit 1 on any of deny, warn and skipped", "deny")
-  .option("--write-reports", "store the findings in the cluster as PolicyReports")
-  .addHelpText("after", "\nExample:\n  kubeverdict audit --modules pod-security-restricted --namespace shop")
+  .option("--partial", "pass even if some kinds could not be read")
+  .option("--write-reports", "store the findings in the cluster, for wgpolicyk8s.io and openreports.io")
+  .addHelpText(
+    "after",
+    "\nExample:\n  kubeverdict audit --modules pod-security-restricted --namespace shop\n\nExits 0 for a pass, 1 for a failed verdict and 2 when it could not read or store all.",
+  )
   .action(audit);

@@ -13,7 +13,7 @@ import { withClusterOptions } from "../cluster-options.ts";
 import { applyConfig, type ProjectConfig } from "../config.ts";
 import { type InputOptions, readInputs, withInputOptions } from "../inputs.ts";
 import { inProcess } from "../judging.ts";
-import { judgeLive, readLive } from "../live.ts";
+import { demandWhole, judgeLive, readLive } from "../live.ts";
 import { collect, withPolicyOptions } from "../options.ts";
 import { isFile, selectionFor } from "../policies.ts";
 import { withProgress } from "../progress.ts";
@@ -23,6 +23,7 @@ import { EXIT } from "../terminal.ts";
 interface Options extends InputOptions, ClusterOptions {
   readonly against?: string;
   readonly againstPolicy?: string[];
+  readonly partial?: boolean;
   readonly live?: boolean;
   readonly format: "text" | "json";
 }
@@ -75,6 +76,7 @@ async function preview(paths: string[], given: Options, self: Command): Promise<
   const comparison = compareVerdicts(current, candidate);
   process.exitCode = comparison.newlyDenied.length > 0 ? EXIT.failed : EXIT.passed;
   process.stdout.write(options.format === "json" ? inertJson(comparison) : comparisonText(comparison));
+  if (comparison.newlyDenied.length === 0 && !options.partial) demandWhole(candidate);
 }
 
 export const command: Command = withClusterOptions(withInputOptions(withPolicyOptions(new Command("preview"))))
@@ -86,6 +88,7 @@ export const command: Command = withClusterOptions(withInputOptions(withPolicyOp
   )
   .option("--against-policy <path>", "its modules, if it is a file and they differ (repeatable)", collect)
   .option("--live", "judge what runs in the cluster of your kubeconfig")
+  .option("--partial", "pass even if some of its kinds could not be read")
   .addOption(new Option("--format <format>").choices(["text", "json"]).default("text"))
   .addHelpText(
     "after",

@@ -67,7 +67,8 @@ export async function runAgent(options: AgentOptions, stopping: AbortSignal): Pr
   // A kind that a new revision adds must not take every replica out at once.
   const isReady = (): boolean => {
     hasBeenReady ||= reviewer.selection !== undefined && mirror.isSettled && breakGlass.hasTried;
-    return hasBeenReady && !stopping.aborted;
+    // With the glass broken for all, even an agent with no profile lets a locked cluster go on.
+    return (hasBeenReady || breakGlass.isEverywhere) && !stopping.aborted;
   };
   let keyPair = readKeyPair();
   const [selection, certificate] = [(): Selection | undefined => reviewer.selection, (): string => keyPair.cert];

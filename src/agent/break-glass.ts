@@ -73,6 +73,10 @@ export class BreakGlass {
     return this.switches.filter(({ until }) => until.getTime() > Date.now());
   }
 
+  get isEverywhere(): boolean {
+    return this.thrown.some(({ scope }) => scope === EVERYWHERE);
+  }
+
   async refresh(): Promise<void> {
     try {
       const { thrown, mistakes } = await this.read();

@@ -28,7 +28,7 @@ export interface Evidence {
 }
 
 const ok = (check: Check["check"], message: string): Check => ({ check, ok: true, message });
-const fault = (check: Check["check"], message: string): Check => ({ check, ok: false, message });
+export const fault = (check: Check["check"], message: string): Check => ({ check, ok: false, message });
 
 const silenceOf = ({ lastContactAt }: AgentContact, { time }: ClusterView): number =>
   Math.round((Date.parse(time) - Date.parse(lastContactAt)) / 1000);

@@ -17,6 +17,7 @@ import { printable } from "../report/plain.ts";
 const TIMEOUT = 10_000;
 
 export interface TargetOptions extends ClusterOptions {
+  readonly cluster?: string | undefined;
   readonly namespace: string;
   readonly offline?: boolean;
   readonly renewCertificate?: boolean;
@@ -30,17 +31,20 @@ export interface Target {
 
 const UNKNOWN: Target = { installed: {}, definitions: [] };
 
-/** A cluster that was only the default may be out of reach: the output can be for someone else to apply. */
+/** A cluster that was only the default may be out of reach, or another: the output can be for someone else to apply. */
 export async function readTarget(options: TargetOptions): Promise<Target> {
   if (options.offline) return UNKNOWN;
+  const isNamed = Boolean(options.kubeconfig || options.context);
   let api: ClusterApi;
   let installed: Installed;
   try {
     api = new ClusterApi(connectionFor(options));
     installed = await readInstalled(api, options.namespace, AbortSignal.timeout(TIMEOUT));
+    const found = installed.deployed?.cluster;
+    if (!isNamed && found && options.cluster && found !== options.cluster)
+      throw new InputError(`The current context is the cluster ${found}. Give --context for ${options.cluster}.`);
   } catch (error) {
-    if (!(error instanceof InputError) || options.kubeconfig || options.context || options.renewCertificate)
-      throw error;
+    if (!(error instanceof InputError) || isNamed || options.renewCertificate) throw error;
     console.error(printable(error.message));
     console.error("warning: This is a first installation. Over another, it would replace the certificate and token.");
     return UNKNOWN;

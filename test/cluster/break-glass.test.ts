@@ -125,3 +125,21 @@ test("the webhook cannot block the switch, even with no agent to answer", async 
   await guarded.startAgent();
   expect((await tryPod("shop")).status).toBe(201);
 });
+
+test("the switch for all unlocks a cluster whose agent has no profile and no service", async () => {
+  await guarded.agent.stop();
+  await guarded.service.crash();
+  await cluster.send(
+    "PATCH",
+    "/api/v1/namespaces/kubeverdict/configmaps/kubeverdict-profile",
+    { binaryData: null },
+    MERGE,
+  );
+  await breakGlass(["on", "--all", "--for=1h", "--reason=Nothing to judge by."]);
+  await guarded.startAgent();
+  expect(await tryPod("shop")).toMatchObject({
+    status: 201,
+    headers: { warning: expect.stringContaining("could not be judged") },
+  });
+  await guarded.startService();
+});

@@ -12,7 +12,7 @@ import { folderWith, runAsync } from "../support/cli.ts";
 import { kubectl } from "../support/cluster.ts";
 import { guardedCluster } from "../support/guarded-cluster.ts";
 import { change, deployment, moduleWith, pod, privilegedPod, profileWith } from "../support/objects.ts";
-import { expectHealthy, soon } from "../support/operations.ts";
+import { expectFaults, expectHealthy, soon } from "../support/operations.ts";
 import { hang } from "../support/relay.ts";
 
 const MERGE = { "content-type": "application/merge-patch+json" };
@@ -101,6 +101,13 @@ test("a cluster that is named and cannot be read stops install before it makes a
   expect(await liveTokens()).toHaveLength(1);
 });
 
+test("the key of the cluster that happens to be the current context is not printed for another", async () => {
+  await call("PUT", "/v1/clusters/west", { profile: "own" });
+  const { status, stdout, stderr } = await runAsync(["install", "--cluster=west"], { env });
+  expect([status, stderr]).toEqual([0, expect.stringContaining("The current context is the cluster east.")]);
+  expect(stdout).not.toContain(printed("Secret", "kubeverdict-tls").data["tls.key"]);
+});
+
 test("an installation of 9476066 keeps its certificate and its token, and its copy of the profile opens", async () => {
   await guarded.agent.stop();
   const { objects, token, port } = guarded.installed;
@@ -180,4 +187,5 @@ test("the commands of the runbook remove everything", async () => {
   ]);
   expect(left).toMatchObject({ status: 0, stdout: "" });
   expect(await tryPod(privilegedPod)).toBe(201);
+  await expectFaults(env, /^agent: .*no Deployment/);
 });

@@ -9,8 +9,9 @@ import { quote } from "../primitives/wording.ts";
 import type { AdmissionResponse } from "../report/admission.ts";
 import { HOUR } from "../report/decision.ts";
 import { describeObject } from "../report/plain.ts";
+import { OwnConfigMap } from "./config-maps.ts";
 import { log } from "./log.ts";
-import { CONFIG_MAPS, configMapPath } from "./names.ts";
+import { CONFIG_MAPS } from "./names.ts";
 
 /** The key that stands for the whole cluster. No namespace can have this name. */
 export const EVERYWHERE = "_all";
@@ -40,7 +41,7 @@ export const describeSwitch = ({ scope, until, reason }: Switch): string =>
   `Denials only warn in ${scope === EVERYWHERE ? "the whole cluster" : scope} until ${describeTime(until)}: ${reason}`;
 
 export async function readSwitches(api: ClusterApi, namespace: string): Promise<Switches> {
-  const { data } = await api.send("GET", configMapPath(namespace, CONFIG_MAPS.breakGlass));
+  const { data } = await new OwnConfigMap(api, namespace, CONFIG_MAPS.breakGlass).read();
   const [thrown, mistakes, now]: [Switch[], string[], number] = [[], [], Date.now()];
   for (const [scope, value] of Object.entries(objectOrEmpty(data))) {
     const [time = "", ...words] = textOf(value).trim().split(/\s+/);

@@ -2,7 +2,8 @@ import { type ClusterApi, ClusterError } from "../cluster/api.ts";
 import type { Review } from "../engine/review.ts";
 import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../primitives/json.ts";
 import { type AgentReport, agentReportShape } from "../report/agent-report.ts";
-import { CONFIG_MAPS, configMapPath, MERGE_PATCH } from "./names.ts";
+import { OwnConfigMap } from "./config-maps.ts";
+import { CONFIG_MAPS } from "./names.ts";
 
 // The canary is a dry run that only a second webhook matches. That one fails closed, so the API server says what is
 // wrong where the first, failing open, would keep silent.
@@ -32,11 +33,8 @@ export function canaryAnswer({ apiVersion, kind, request }: Review, { name, ...r
 /** Gives the report of the agent that the API server reached. Throws when it reached none. */
 export async function sendCanary(api: ClusterApi, namespace: string): Promise<NamedReport> {
   try {
-    await api.send("PATCH", configMapPath(namespace, CONFIG_MAPS.canary), {
-      query: { dryRun: "All" },
-      body: { metadata: { labels: { [CANARY_LABEL]: "true" } } },
-      headers: MERGE_PATCH,
-    });
+    const target = new OwnConfigMap(api, namespace, CONFIG_MAPS.canary);
+    await target.merge({ metadata: { labels: { [CANARY_LABEL]: "true" } } }, { query: { dryRun: "All" } });
   } catch (error) {
     if (!(error instanceof ClusterError && error.status === ARRIVED)) throw error;
     const { name, causes } = error.details;

@@ -64,7 +64,9 @@ function agentChecks(reports: readonly NamedReport[], pods: readonly string[], v
   const unheard = (view ? pods : [])
     .filter((pod) => !reports.some(({ name }) => name === pod))
     .map((agent) => ({ ...fault("agent", "Its Pod runs, but the service has not heard from it."), agent }));
-  return known.length + unheard.length > 0 ? [...known, ...unheard] : [fault("agent", "No agent is known.")];
+  return known.length + unheard.length > 0
+    ? [...known, ...unheard]
+    : [fault("agent", "None has reported. One that runs may be too old to.")];
 }
 
 function webhookCheck(reports: readonly NamedReport[]): Check {

@@ -5,9 +5,10 @@ import { type Json, objectOrEmpty, textOf } from "../primitives/json.ts";
 import { count } from "../primitives/wording.ts";
 import type { Batch, Entries } from "../report/decision.ts";
 import type { DecisionQueue } from "../report/decision-queue.ts";
+import { OwnConfigMap } from "./config-maps.ts";
 import { log } from "./log.ts";
 import type { Tasks } from "./loop.ts";
-import { CONFIG_MAPS, configMapPath, MERGE_PATCH } from "./names.ts";
+import { CONFIG_MAPS } from "./names.ts";
 import { pack, unpack } from "./packing.ts";
 import type { Upstream } from "./reviewer.ts";
 
@@ -30,16 +31,14 @@ function print({ decisions }: Batch): void {
 export class DecisionSender {
   private readonly queue: DecisionQueue;
   private readonly upstream: Upstream | undefined;
-  private readonly api: ClusterApi;
-  private readonly path: string;
+  private readonly leftBehind: OwnConfigMap;
   private sending: Promise<void> | undefined;
   private deadline = Infinity;
 
   constructor(queue: DecisionQueue, upstream: Upstream | undefined, api: ClusterApi, namespace: string) {
     this.queue = queue;
     this.upstream = upstream;
-    this.api = api;
-    this.path = configMapPath(namespace, CONFIG_MAPS.decisions);
+    this.leftBehind = new OwnConfigMap(api, namespace, CONFIG_MAPS.decisions);
   }
 
   start(tasks: Tasks): void {
@@ -79,7 +78,7 @@ export class DecisionSender {
 
   /** An entry goes only after it is sent. The service knows a decision that comes twice by its id. */
   private async sendLeftBehind(): Promise<void> {
-    const { binaryData } = await this.api.send("GET", this.path);
+    const { binaryData } = await this.leftBehind.read();
     for (const [key, packed] of Object.entries(objectOrEmpty(binaryData))) {
       for (const batch of JSON.parse(unpack(textOf(packed)))) await this.send(batch);
       await this.store(key, null);
@@ -87,7 +86,6 @@ export class DecisionSender {
   }
 
   private async store(key: string, value: Json): Promise<void> {
-    const body = { binaryData: { [key]: value } };
-    await this.api.send("PATCH", this.path, { body, headers: MERGE_PATCH, signal: AbortSignal.timeout(TIMEOUT) });
+    await this.leftBehind.merge({ binaryData: { [key]: value } }, { signal: AbortSignal.timeout(TIMEOUT) });
   }
 }

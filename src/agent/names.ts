@@ -1,5 +1,3 @@
-import { pathOf } from "../cluster/api.ts";
-
 /** Of the Deployment, the Service, the ServiceAccount and the webhook configuration, and of the usual namespace. */
 export const NAME = "kubeverdict";
 export const LABELS = { "app.kubernetes.io/name": NAME } as const;
@@ -21,8 +19,3 @@ export const PACKED_POLICY = "policy.yaml.gz";
 export const CERTIFICATE_ANNOTATION = "kubeverdict/certificate";
 
 export const WEBHOOK_PATH: string = `/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/${NAME}`;
-
-export const configMapPath = (namespace: string, name: string): string =>
-  `${pathOf({ apiVersion: "v1", resource: "configmaps" }, namespace)}/${name}`;
-
-export const MERGE_PATCH = { "content-type": "application/merge-patch+json" } as const;

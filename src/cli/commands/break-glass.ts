@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { describeSwitch, EVERYWHERE, entryOf, LONGEST_HOURS, readSwitches } from "../../agent/break-glass.ts";
-import { CONFIG_MAPS, configMapPath, MERGE_PATCH, NAME } from "../../agent/names.ts";
+import { OwnConfigMap } from "../../agent/config-maps.ts";
+import { CONFIG_MAPS, NAME } from "../../agent/names.ts";
 import { ClusterApi } from "../../cluster/api.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
 import { parseDuration } from "../../primitives/duration.ts";
@@ -31,10 +32,7 @@ function scopeOf(namespace: string | undefined, { all = false }: Options): strin
 /** Sets an entry or removes it, and prints all that then hold. */
 async function change(options: Options, scope: string, entry: string | null): Promise<void> {
   const api = new ClusterApi(connectionFor(options));
-  await api.send("PATCH", configMapPath(options.agentNamespace, CONFIG_MAPS.breakGlass), {
-    body: { data: { [scope]: entry } },
-    headers: MERGE_PATCH,
-  });
+  await new OwnConfigMap(api, options.agentNamespace, CONFIG_MAPS.breakGlass).merge({ data: { [scope]: entry } });
   const { thrown, mistakes } = await readSwitches(api, options.agentNamespace);
   const lines = thrown.length > 0 ? thrown.map(describeSwitch) : ["Denials hold everywhere."];
   console.log([...lines, ...mistakes].map(printable).join("\n"));

@@ -3,6 +3,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClusterApi } from "../cluster/api.ts";
+import { factFields } from "../engine/fact-fields.ts";
 import { factNeeds } from "../engine/fact-needs.ts";
 import type { Selection } from "../policy/selection.ts";
 import { InputError } from "../primitives/errors.ts";
@@ -57,7 +58,7 @@ export async function runAgent(options: AgentOptions, stopping: AbortSignal): Pr
   const sender = upstream && new FactSender(upstream.service, upstream.cluster);
   const mirror = new Mirror(api, (reflector, change) => sender?.note(reflector, change));
   const breakGlass = new BreakGlass(api, namespace);
-  const reviewer = new Reviewer(options.judgesLocally ? undefined : upstream, () => mirror.facts(), breakGlass);
+  const reviewer = new Reviewer(options.judgesLocally ? undefined : upstream, mirror, breakGlass);
   const decisions = new DecisionSender(reviewer.decisions, upstream, api, namespace);
   const running = new AbortController();
   const { signal } = running;
@@ -87,7 +88,7 @@ export async function runAgent(options: AgentOptions, stopping: AbortSignal): Pr
   const adopt = (selection: Selection): void => {
     if (signal.aborted) return;
     reviewer.selection = selection;
-    mirror.follow(factNeeds(selection));
+    mirror.follow(factNeeds(selection), factFields(selection));
     log("info", `Judging by the profile ${describeProfile(selection.profile)}.`);
   };
   let known: { release: Release; until: number } | undefined;

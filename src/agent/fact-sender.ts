@@ -1,34 +1,49 @@
-import { route, type Service, send } from "../client/client.ts";
+import { randomUUID } from "node:crypto";
+import { type Query, route, type Service, ServiceError, send } from "../client/client.ts";
+import type { KeptFields } from "../engine/cluster-facts.ts";
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import { toJsonText } from "../manifest/json-text.ts";
-import { getOrCreate } from "../primitives/lazy.ts";
-import type { Change, Reflector } from "./reflector.ts";
+import { log } from "./log.ts";
+import { type Change, objectKey, type Reflector } from "./reflector.ts";
 
-const PART_CHARACTERS = 2_000_000;
+/** The service stores a part in one go, while reviews wait. */
+const PART_CHARACTERS = 250_000;
 const HEARTBEAT = 20_000;
 const TIMEOUT = 15_000;
-/** A kind that the service refused waits this long, so that it does not hold up the others. */
-const REST = 1000;
-/** Mends whatever was lost between two replicas, or with the service's storage. */
+/** Mends whatever was lost between two replicas. */
 const REPLACE_EVERY = 1_800_000;
+const LONGEST_REST = 600_000;
+const TOO_LARGE = 413;
+const OVERTAKEN = 409;
+/** How long a kind first rests when the service refuses it, by status. Each further refusal doubles that. */
+const FIRST_RESTS = new Map([
+  [400, 60_000],
+  [TOO_LARGE, 60_000],
+  [OVERTAKEN, 4000],
+]);
 
 interface Backlog {
+  readonly fields: KeptFields;
   /** When all the objects must next be sent. */
   replaceAt: number;
   confirmAt: number;
   notBefore: number;
+  refusals: number;
+  /** The status of the refusal that was last logged. */
+  logged?: number | undefined;
   changes: Map<string, Change>;
 }
 
-function* partsOf(values: Iterable<object>): Generator<string> {
-  let part = "";
+function* partsOf(values: readonly object[]): Generator<{ body: string; isLast: boolean }> {
+  let body = "";
   for (const value of values) {
-    part += `${toJsonText(value)}\n`;
-    if (part.length < PART_CHARACTERS) continue;
-    yield part;
-    part = "";
+    if (body.length >= PART_CHARACTERS) {
+      yield { body, isLast: false };
+      body = "";
+    }
+    body += `${toJsonText(value)}\n`;
   }
-  yield part;
+  yield { body, isLast: true };
 }
 
 /** Keeps the service's copy of the facts in step with the agent's. */
@@ -44,7 +59,7 @@ export class FactSender {
 
   note(reflector: Reflector, change?: Change): void {
     const backlog = this.backlogOf(reflector);
-    if (change) backlog.changes.set(`${namespaceOf(change.object)}/${nameOf(change.object)}`, change);
+    if (change) backlog.changes.set(objectKey(namespaceOf(change.object), nameOf(change.object)), change);
     // Changes pile up while the service is away, and then the whole is the shorter message.
     if (!change || backlog.changes.size > reflector.objects.size + 1000)
       Object.assign(backlog, { replaceAt: 0, changes: new Map() });
@@ -52,19 +67,18 @@ export class FactSender {
 
   /** Sends what is due. Throws the first failure, once every kind has had its turn. */
   async sync(reflectors: Iterable<Reflector>): Promise<void> {
-    const outcomes = await Promise.allSettled(
-      [...reflectors].filter(({ freshUntil }) => freshUntil > 0).map((each) => this.syncKind(each)),
-    );
+    const outcomes = await Promise.allSettled(Array.from(reflectors, (each) => this.syncKind(each)));
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 
+  /** Other fields make a new start, also for a kind that was too large. */
   private backlogOf(reflector: Reflector): Backlog {
-    return getOrCreate(this.backlogs, reflector, () => ({
-      replaceAt: 0,
-      confirmAt: 0,
-      notBefore: 0,
-      changes: new Map(),
-    }));
+    const { fields } = reflector;
+    const known = this.backlogs.get(reflector);
+    if (known?.fields === fields) return known;
+    const backlog = { fields, replaceAt: 0, confirmAt: 0, notBefore: 0, refusals: 0, changes: new Map() };
+    this.backlogs.set(reflector, backlog);
+    return backlog;
   }
 
   private async syncKind(reflector: Reflector): Promise<void> {
@@ -73,26 +87,48 @@ export class FactSender {
     if (now < backlog.notBefore || (!replaces && backlog.changes.size === 0 && now < backlog.confirmAt)) return;
     // A stale copy must not overwrite what another replica knows.
     if (reflector.freshUntil <= now) return;
-    const parts = [...partsOf(replaces ? reflector.objects.values() : backlog.changes.values())];
+    const values = [...(replaces ? reflector.objects : backlog.changes).values()];
     Object.assign(backlog, {
       changes: new Map(),
       confirmAt: now + HEARTBEAT,
       ...(replaces && { replaceAt: now + REPLACE_EVERY }),
     });
+    const [upload, { freshUntil }] = [replaces ? randomUUID() : undefined, reflector];
+    let method = replaces ? "PUT" : "PATCH";
     try {
-      for (const [index, body] of parts.entries()) {
-        // Until the last part is in, the kind counts as stale: what is missing from it would be a false denial.
-        const ttl = index < parts.length - 1 && replaces ? 0 : Math.floor((reflector.freshUntil - now) / 1000);
-        const query = { kinds: reflector.need.kind, namespace: reflector.need.namespace, ttl: String(ttl) };
-        await send(this.service, replaces && index === 0 ? "PUT" : "PATCH", this.path, {
-          query,
-          body,
-          timeout: TIMEOUT,
-        });
+      for (const { body, isLast } of partsOf(values)) {
+        const ttl = String(Math.max(1, Math.floor((freshUntil - Date.now()) / 1000)));
+        await this.write(method, reflector, backlog, { ttl, upload, more: String(replaces && !isLast) }, body);
+        method = "PATCH";
       }
     } catch (error) {
-      Object.assign(backlog, { replaceAt: 0, notBefore: Date.now() + REST });
-      throw error;
+      backlog.replaceAt = 0;
+      return this.backOff(reflector, backlog, error);
     }
+    if (backlog.logged) log("info", `The service takes the facts of the kind ${reflector.need.kind} again.`);
+    [backlog.refusals, backlog.logged] = [0, undefined];
+  }
+
+  /** A kind that the service refuses rests, so that it does not hold up the others. Any other failure is thrown. */
+  private async backOff(reflector: Reflector, backlog: Backlog, error: unknown): Promise<void> {
+    const { status = 0, message } = error as ServiceError;
+    const first = error instanceof ServiceError ? FIRST_RESTS.get(status) : undefined;
+    if (first === undefined) throw error;
+    // Two replicas that overtake each other must not do so in step.
+    backlog.notBefore =
+      Date.now() + Math.min(first * 2 ** backlog.refusals++, LONGEST_REST) * (0.5 + Math.random() / 2);
+    if (status === OVERTAKEN) return;
+    if (backlog.logged !== status) {
+      const effect = "Reviews are still judged with them, but check --cluster skips the rules that read them.";
+      log("warn", `The service refuses the facts of the kind ${reflector.need.kind}. ${effect} ${message}`);
+    }
+    backlog.logged = status;
+    // What has got through would take the room of other kinds.
+    if (status === TOO_LARGE) await this.write("PUT", reflector, backlog, { ttl: "0" }, "");
+  }
+
+  private write(method: string, { need }: Reflector, { fields }: Backlog, more: Query, body: string): Promise<unknown> {
+    const query = { kinds: need.kind, namespace: need.namespace, fields: JSON.stringify(fields), ...more };
+    return send(this.service, method, this.path, { query, body, timeout: TIMEOUT });
   }
 }

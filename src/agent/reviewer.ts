@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { route, type Service, ServiceError, send } from "../client/client.ts";
-import { admit, readReview, type Submitted } from "../engine/admit.ts";
-import type { ClusterFacts } from "../engine/cluster-facts.ts";
+import { readReview, type Submitted } from "../engine/admit.ts";
+import { NAMESPACE_KIND } from "../engine/context.ts";
+import type { Reading } from "../engine/fact-trail.ts";
 import { isAuthReview } from "../engine/review.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { redact } from "../policy/redaction.ts";
@@ -10,10 +11,16 @@ import { isObject, type Json } from "../primitives/json.ts";
 import { type AdmissionResponse, admissionResponse, unjudgedResponse } from "../report/admission.ts";
 import { DecisionQueue } from "../report/decision-queue.ts";
 import type { BreakGlass, Switch } from "./break-glass.ts";
+import { type Current, CurrentJudge, NotReady } from "./current-ruling.ts";
 import { log } from "./log.ts";
+import type { Mirror } from "./mirror.ts";
 
 /** After a failure, reviews do not wait for the service again for this long. */
 const REST = 5000;
+/** The service has a newer profile, which reads facts that were not sent. */
+const LACKS_FACTS = 409;
+/** Of the time that the API server waits. The service gets half of it. */
+const READING_SHARE = 0.4;
 const QUEUED_DECISIONS = 10_000;
 
 export interface Upstream {
@@ -28,9 +35,6 @@ export interface Reviewed {
   readonly judgedBy: "service" | "agent";
 }
 
-/** Nothing can be judged yet. The webhook's failure policy decides. */
-export class NotReady extends Error {}
-
 /** The service and the agent both judge this, so both give one answer. */
 function redacted({ review, ...rest }: Submitted): Submitted {
   const clean = <T extends Json | undefined>(object: T): T => (isObject(object) ? (redact(object) as T) : object);
@@ -42,53 +46,62 @@ function redacted({ review, ...rest }: Submitted): Submitted {
   };
 }
 
-/** Answers reviews: by the service while it answers in time, and by the same engine here when it does not. */
+/** The Namespace goes with a review. Other facts can be many, and the service's copy of them is behind the agent's. */
+const isPortable = ({ ruling, readings }: Current): boolean =>
+  ruling.trail.isWithin(readings.filter(({ kind }) => kind === NAMESPACE_KIND));
+
+/** Answers reviews: by the service while it answers in time and has what it takes, and else by the same engine here. */
 export class Reviewer {
   selection: Selection | undefined;
   /** Those that were made here. */
   readonly decisions: DecisionQueue = new DecisionQueue(QUEUED_DECISIONS);
   private readonly upstream: Upstream | undefined;
-  private readonly facts: () => ClusterFacts;
+  private readonly local: CurrentJudge;
   private readonly breakGlass: BreakGlass;
   private restingUntil = 0;
 
-  constructor(upstream: Upstream | undefined, facts: () => ClusterFacts, breakGlass: BreakGlass) {
+  constructor(upstream: Upstream | undefined, mirror: Mirror, breakGlass: BreakGlass) {
     this.breakGlass = breakGlass;
     this.upstream = upstream;
-    this.facts = facts;
+    this.local = new CurrentJudge(mirror);
   }
 
   /** `deadline` is how long the API server waits, in milliseconds. */
   async review(text: string, deadline: number): Promise<Reviewed> {
     const submitted = redacted(readReview(text));
     if (isAuthReview(submitted.review)) return { answer: unjudgedResponse(submitted.review), judgedBy: "agent" };
-    // The service knows nothing of the switch, and would log a denial that never took place.
     const thrown = this.breakGlass.switchFor(submitted.review);
-    const answer = thrown ? undefined : await this.askService(submitted, deadline);
-    if (answer) return { answer, judgedBy: "service" };
     try {
-      return { answer: await this.judge(submitted, thrown), judgedBy: "agent" };
+      return await this.judge(submitted, thrown, deadline);
     } catch (error) {
       if (!thrown) throw error;
       return { answer: this.breakGlass.excuseFailure(submitted.review, thrown, error as Error), judgedBy: "agent" };
     }
   }
 
-  private async judge(submitted: Submitted, thrown: Switch | undefined): Promise<AdmissionResponse> {
-    if (!this.selection) throw new NotReady("The agent has no profile yet.");
-    const now = new Date();
-    const strict = admit(submitted, { selection: this.selection, cluster: this.facts(), now });
-    const ruling = thrown ? this.breakGlass.excuse(strict, thrown) : strict;
-    this.decisions.record(ruling, now, "agent", randomUUID);
-    return admissionResponse(ruling);
+  private async judge(submitted: Submitted, thrown: Switch | undefined, deadline: number): Promise<Reviewed> {
+    // Only judging shows which facts a review needs.
+    const own = this.selection && (await this.local.rule(submitted, this.selection, deadline * READING_SHARE));
+    // The service knows nothing of the switch, and would log a denial that never took place.
+    const isForService = !thrown && (!own || isPortable(own));
+    const answer = isForService ? await this.askService(submitted, own?.readings, deadline) : undefined;
+    if (answer) return { answer, judgedBy: "service" };
+    if (!own) throw new NotReady("The agent has no profile yet.");
+    const ruling = thrown ? this.breakGlass.excuse(own.ruling, thrown) : own.ruling;
+    this.decisions.record(ruling, new Date(), "agent", randomUUID);
+    return { answer: admissionResponse(ruling), judgedBy: "agent" };
   }
 
-  private async askService({ review, isTooDeep }: Submitted, deadline: number): Promise<AdmissionResponse | undefined> {
+  private async askService(
+    { review, isTooDeep }: Submitted,
+    readings: readonly Reading[] | undefined,
+    deadline: number,
+  ): Promise<AdmissionResponse | undefined> {
     if (!this.upstream || isTooDeep || (Date.now() < this.restingUntil && this.selection)) return undefined;
     const { service, cluster, timeout } = this.upstream;
     const { apiVersion, kind, whole, redacted, decisionId } = review;
     try {
-      const body = toJsonText({ apiVersion, kind, request: whole, redacted, decisionId });
+      const body = toJsonText({ apiVersion, kind, request: whole, redacted, decisionId, readings });
       const reply = await send(service, "POST", route`/v1/clusters/${cluster}/admit`, {
         body,
         timeout: Math.floor(Math.min(timeout, deadline / 2)),
@@ -97,6 +110,7 @@ export class Reviewer {
       if (answer.response.uid === review.request.uid && typeof answer.response.allowed === "boolean") return answer;
       throw new ServiceError("The service answered another review.");
     } catch (error) {
+      if (error instanceof ServiceError && error.status === LACKS_FACTS) return undefined;
       const cause = error instanceof ServiceError ? error.message : "The service did not answer with a review.";
       if (Date.now() >= this.restingUntil) log("warn", `Judging locally. ${cause}`);
       this.restingUntil = Date.now() + REST;

@@ -5,9 +5,10 @@ import { readReview } from "../engine/admit.ts";
 import { InputError, LimitError } from "../primitives/errors.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { CANARY_PATH, canaryAnswer } from "./canary.ts";
+import { NotReady } from "./current-ruling.ts";
 import { log } from "./log.ts";
 import type { Metrics } from "./metrics.ts";
-import { NotReady, type Reviewer } from "./reviewer.ts";
+import type { Reviewer } from "./reviewer.ts";
 import type { SelfCheck } from "./self-check.ts";
 
 const DEFAULT_DEADLINE_SECONDS = 10;

@@ -36,14 +36,14 @@ export abstract class Replica {
   }
 
   /** Waits until the copy is no older than this, and says whether it is. */
-  async within(age: number, context: RequestContext): Promise<boolean> {
+  async within(age: number, context: RequestContext, patience = PATIENCE): Promise<boolean> {
     if (this.age < age) return true;
     if (this.isResting) return false;
     const isRecent = this.reading && Date.now() - this.reading.startedAt < Math.min(age, PATIENCE);
     const done = isRecent && this.reading ? this.reading.done : this.start(context);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const timeout = new Promise<boolean>((resolve) => {
-      timer = setTimeout(resolve, context.env.handover ? PATIENCE_AMONG_HEAVY_WORK : PATIENCE, false);
+      timer = setTimeout(resolve, context.env.handover ? PATIENCE_AMONG_HEAVY_WORK : patience, false);
     });
     const isRead = await Promise.race([done, timeout]);
     if (timer !== undefined) clearTimeout(timer);

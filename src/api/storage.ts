@@ -31,6 +31,7 @@ const EFFECTS: Readonly<Record<Method, "read" | "write" | "append">> = {
   dump: "read",
   coverage: "read",
   factsSince: "read",
+  factCounts: "read",
   decisions: "read",
   activity: "read",
   totals: "read",

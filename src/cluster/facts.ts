@@ -3,6 +3,7 @@ import { metadataOf } from "../kubernetes/identity.ts";
 import { LAST_APPLIED } from "../kubernetes/update.ts";
 import { redact } from "../policy/redaction.ts";
 import { isObject, type Json, type JsonObject, objectOrEmpty, omit } from "../primitives/json.ts";
+import { type Projection, project } from "../primitives/projection.ts";
 import type { ClusterApi } from "./api.ts";
 import { findResource, isRefusal } from "./discovery.ts";
 
@@ -18,8 +19,7 @@ export function withoutDescriptions(schema: Json): Json {
   return lean;
 }
 
-/** An object as it is kept and sent as a fact: redacted, and without what no verdict rests on. */
-export function asFact(object: JsonObject): JsonObject {
+function withoutBallast(object: JsonObject): JsonObject {
   const fact = redact(object);
   const metadata = metadataOf(fact);
   const lean = metadata.annotations
@@ -32,6 +32,10 @@ export function asFact(object: JsonObject): JsonObject {
     .map((version) => ({ ...version, schema: mapValues(version.schema, withoutDescriptions) }));
   return { ...lean, spec: { ...spec, versions } };
 }
+
+/** An object as it is kept and sent as a fact: redacted, without what no verdict rests on, and cut down to `fields`. */
+export const asFact = (object: JsonObject, fields: Projection = true): JsonObject =>
+  project(withoutBallast(object), fields) as JsonObject;
 
 export interface ReadFacts {
   readonly objects: readonly JsonObject[];
@@ -46,7 +50,7 @@ export async function readFacts(api: ClusterApi, needs: readonly FactNeed[]): Pr
   for (const need of needs) {
     try {
       const resource = await findResource(api, need.kind);
-      if (resource) lists.push((await api.list(resource, need.namespace)).objects.map(asFact));
+      if (resource) lists.push((await api.list(resource, need.namespace, {}, asFact)).objects);
       covered.push(need);
     } catch (error) {
       if (!isRefusal(error) || error.status === 401) throw error;

@@ -13,8 +13,10 @@ import type { JsonObject } from "../primitives/json.ts";
 import { stringOrEmpty } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { LIMITS } from "../primitives/limits.ts";
+import type { Projection } from "../primitives/projection.ts";
 import { quote } from "../primitives/wording.ts";
-import type { ClusterFacts, Knowledge } from "./cluster-facts.ts";
+import { type ClusterFacts, isUnreliable, type Knowledge } from "./cluster-facts.ts";
+import type { FactTrail } from "./fact-trail.ts";
 import { ObjectIndex } from "./object-index.ts";
 import type { Subject } from "./subject.ts";
 
@@ -35,12 +37,18 @@ export interface Circumstances {
   /** The size of the input in characters, which sets how much work it may cause. */
   readonly size: number;
   readonly budget?: Budget | undefined;
+  /** Takes note of the facts that are consulted. */
+  readonly trail?: FactTrail | undefined;
   /** Hears of each rule that finds something to run on. */
   readonly onRule?: ((id: string, subject: Subject) => void) | undefined;
   readonly onBreach?: Run["onBreach"];
 }
 
 export function unknownFacts(knowledge: Knowledge, what: string): Unknowable {
+  if (knowledge === "partial") {
+    const message = `The cluster's facts of the kind ${what} lack a field that the rule reads.`;
+    return new Unknowable("stale-facts", `${message} Its agent keeps those that the cluster's profile reads.`);
+  }
   return knowledge === "stale"
     ? new Unknowable("stale-facts", `The cluster's facts of the kind ${what} are out of date. Check its agent.`)
     : new Unknowable("no-facts", `No ${what} was given. Give those of the cluster as facts.`);
@@ -59,8 +67,7 @@ export class Context {
   readonly peers: ObjectIndex;
   readonly onRule: Circumstances["onRule"];
   readonly onBreach: Circumstances["onBreach"];
-  /** Whether any answer so far could change with the facts. */
-  hasReadFacts = false;
+  readonly trail: FactTrail | undefined;
   private readonly cluster: ClusterFacts | undefined;
   private readonly facts: readonly JsonObject[];
   private readonly rivals = new Map<Kind, Kind[]>();
@@ -79,6 +86,7 @@ export class Context {
     now,
     size,
     budget,
+    trail,
     onRule,
     onBreach,
   }: Circumstances) {
@@ -91,6 +99,7 @@ export class Context {
     this.peers = new ObjectIndex(peers, this.trusted);
     this.onRule = onRule;
     this.onBreach = onBreach;
+    this.trail = trail;
     this.cluster = cluster;
     this.facts = facts;
     this.emptyKinds = emptyKinds;
@@ -129,19 +138,25 @@ export class Context {
 
   /** An object as the cluster would hold it, with its defaults. */
   stored(object: JsonObject, kind: Kind = this.catalog.kindOf(object)): JsonObject {
-    return getOrCreate(this.storedForms, object, () => markBlanks(asStored(object, kind, this.reception)));
+    return getOrCreate(this.storedForms, object, () => {
+      // It came with its defaults, and new ones would take the fields that were left out for absent.
+      const isPart = this.cluster?.holdsPartOf(kind.groupKind, object, this.now);
+      return markBlanks(isPart ? object : asStored(object, kind, this.reception));
+    });
   }
 
-  /** How well the facts say which objects of a kind there are. */
-  knowledgeOf(kind: string, namespace?: string): Knowledge {
-    this.hasReadFacts = true;
-    const stored = this.cluster?.knowledgeOf(kind, namespace, this.now) ?? "none";
+  /** How well the facts say which objects of a kind there are, and what they have in the `wanted` fields. */
+  knowledgeOf(kind: string, namespace?: string, wanted = (): Projection => true): Knowledge {
+    this.trail?.kinds.add(kind);
+    const stored = this.cluster?.knowledgeOf(kind, namespace, this.now, wanted) ?? "none";
     return stored === "none" && (this.trusted.holds(kind) || this.emptyKinds.includes(kind)) ? "fresh" : stored;
   }
 
   /** Throws `Unknowable` when the index lacks the Namespace, or its labels may have changed. */
   namespaceIn(index: ObjectIndex, name: string): JsonObject {
-    if (this.knowledgeOf(NAMESPACE_KIND) === "stale") throw unknownFacts("stale", "Namespace");
+    this.trail?.note({ kind: NAMESPACE_KIND, namespace: "", name });
+    const knowledge = this.cluster?.hasRead(NAMESPACE_KIND, name) ? "fresh" : this.knowledgeOf(NAMESPACE_KIND);
+    if (isUnreliable(knowledge)) throw unknownFacts(knowledge, "Namespace");
     const found = this.trusted.find(NAMESPACE_KIND, name) ?? index.find(NAMESPACE_KIND, name);
     if (found) return this.stored(found);
     throw new Unknowable("no-facts", `The Namespace ${quote(name)} is needed. Give it as a fact.`);

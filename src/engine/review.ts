@@ -9,6 +9,7 @@ import { InputError } from "../primitives/errors.ts";
 import { formatPath } from "../primitives/field-path.ts";
 import { isObject, type JsonObject, omit } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
+import { MOST_READINGS } from "./fact-trail.ts";
 import type { Subject } from "./subject.ts";
 
 const REVIEW_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as const;
@@ -19,9 +20,20 @@ const reviewShape = lazy(() => {
   return z.object({
     apiVersion: z.enum(REVIEW_VERSIONS),
     kind: z.literal("AdmissionReview"),
-    /** The agent adds these two. They stand outside `request`, where the author of an object has no say. */
+    /** The agent adds these three. They stand outside `request`, where the author of an object has no say. */
     redacted: z.boolean().optional(),
     decisionId: z.string().max(64).optional(),
+    readings: z
+      .array(
+        z.object({
+          kind: z.string(),
+          namespace: z.string(),
+          name: z.string().optional(),
+          objects: z.array(z.custom<JsonObject>(isObject, "expected an object")),
+        }),
+      )
+      .max(MOST_READINGS)
+      .optional(),
     request: z.object({
       uid: z.string(),
       kind: z.object({ ...groupVersion, kind: z.string() }),

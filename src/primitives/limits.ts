@@ -17,6 +17,8 @@ export const LIMITS = {
   storedBytes: 1024 * 1024,
   factBytes: 1_900_000,
   /** Of all the facts of a cluster, as JSON. An isolate holds them in memory. */
-  factCharacters: 24 * 1024 * 1024,
+  factCharacters: 32 * 1024 * 1024,
+  /** Of the facts of one kind that an agent holds, as JSON. */
+  mirroredCharacters: 64 * 1024 * 1024,
   testCases: 2000,
 } as const;

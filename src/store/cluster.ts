@@ -6,7 +6,7 @@ import type { Entries } from "../report/decision.ts";
 import { AgentTable } from "./agent-table.ts";
 import { type Conflict, Database, EXPORT_PAGE_CHARACTERS, type Page, type Row } from "./database.ts";
 import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage, type Totals } from "./decision-log.ts";
-import { type FactChanges, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
+import { type FactChanges, type FactCount, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
 import { CLUSTER_MIGRATIONS } from "./migrations.ts";
 import { CLUSTER_TABLES, type ClusterTable } from "./tables.ts";
 
@@ -17,12 +17,16 @@ export class ClusterStore extends DurableObject {
   private readonly log: DecisionLog = new DecisionLog(this.database);
   private readonly contacts: AgentTable = new AgentTable(this.database);
 
-  updateFacts(update: FactUpdate): undefined | Conflict {
-    return this.database.transaction(() => void this.facts.update(update));
+  updateFacts(update: FactUpdate): boolean | Conflict {
+    return this.database.transaction(() => this.facts.update(update));
   }
 
   coverage(): Coverage[] {
-    return this.database.all("SELECT * FROM coverage");
+    return this.facts.coverage();
+  }
+
+  factCounts(): FactCount[] {
+    return this.facts.counts();
   }
 
   factsSince(sequence: number): FactChanges {

@@ -43,4 +43,5 @@ export const CLUSTER_MIGRATIONS: readonly string[] = [
      BEGIN UPDATE classes SET size = size - 1 WHERE isDenial = old.isDenial; END;
    CREATE TABLE totals (allowed INTEGER NOT NULL, warned INTEGER NOT NULL, denied INTEGER NOT NULL);
    INSERT INTO totals VALUES (0, 0, 0);`,
+  "ALTER TABLE coverage ADD COLUMN fields TEXT;",
 ];

@@ -44,7 +44,7 @@ export const REGISTRY_TABLES = {
 
 export const CLUSTER_TABLES = {
   facts: z.strictObject({ kind: text, namespace: text, name: text, object: text }),
-  coverage: z.strictObject({ kind: text, namespace: text, freshUntil: z.int() }),
+  coverage: z.strictObject({ kind: text, namespace: text, freshUntil: z.int(), fields: text.nullable().default(null) }),
   decisions: z.strictObject({ id: text, time: text, decision: text }),
   counts: z.strictObject({ hour: z.int(), allowed: z.int(), warned: z.int(), denied: z.int() }),
 };

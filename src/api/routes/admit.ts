@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { admit, type Ruling, readReview, type Submitted } from "../../engine/admit.ts";
+import { ClusterFacts, OUT_OF_REACH } from "../../engine/cluster-facts.ts";
+import { NAMESPACE_KIND } from "../../engine/context.ts";
+import type { Lookup, Reading } from "../../engine/fact-trail.ts";
 import { isAuthReview } from "../../engine/review.ts";
 import type { Selection } from "../../policy/selection.ts";
 import { admissionResponse, unjudgedResponse } from "../../report/admission.ts";
@@ -9,7 +12,8 @@ import type { Endpoint } from "../endpoint.ts";
 import type { RequestContext } from "../environment.ts";
 import { type FactCache, factCacheOf } from "../fact-cache.ts";
 import { clusterNamed, plainSelection, storedProfile } from "../policies.ts";
-import { jsonBody, jsonReply } from "../schemas.ts";
+import { Problem } from "../problem.ts";
+import { jsonBody, jsonReply, problemReply } from "../schemas.ts";
 
 const REFRESH_AGE = 1000;
 /** Past this, even a pass is not given on the cached facts. */
@@ -26,14 +30,32 @@ const common = {
 } as const;
 
 /** How old the facts may be that a ruling was made on. */
-function toleratedAge({ restsOnFacts, result }: Ruling): number {
-  if (!restsOnFacts) return Infinity;
+function toleratedAge({ trail, result }: Ruling): number {
+  if (trail.kinds.size === 0) return Infinity;
   if (result.verdict === "deny" || result.skipped.some(({ reason }) => reason.endsWith("-facts"))) return 0;
   return result.findings.length > 0 ? REFRESH_AGE : TRUSTED_AGE;
 }
 
+/** An agent takes any refusal as the word to judge by its own facts. */
+const leftToAgent = (): Problem => new Problem(409, "The service lacks facts that this review needs.");
+
+const NO_FACTS = ClusterFacts.of([], OUT_OF_REACH);
+
+/** An agent that sends readings holds newer facts than storage does, so those in storage have no say. */
+function ruleOnReadings(submitted: Submitted, selection: Selection, readings: readonly Reading[]): Ruling {
+  const ruling = admit(submitted, { selection, cluster: NO_FACTS.correctedBy(readings), now: new Date() });
+  if (ruling.trail.isWithin(readings)) return ruling;
+  throw leftToAgent();
+}
+
+/** The Namespace of a review exists, so a copy that should have it and does not is behind. */
+function isBehind({ trail, result }: Ruling, facts: ClusterFacts): boolean {
+  const isMissed = ({ kind, name = "" }: Lookup): boolean => kind === NAMESPACE_KIND && !facts.index().find(kind, name);
+  return result.skipped.some(({ reason }) => reason === "stale-facts") || trail.lookups.some(isMissed);
+}
+
 /** Judges by the cached facts, and again by those in storage where being behind could matter. */
-async function ruleOn(
+async function ruleOnStored(
   submitted: Submitted,
   selection: Selection,
   cache: FactCache,
@@ -41,10 +63,15 @@ async function ruleOn(
 ): Promise<Ruling> {
   const ruling = admit(submitted, { selection, cluster: cache.facts, now: new Date() });
   const age = toleratedAge(ruling);
-  if (ruling.restsOnFacts || cache.age === Infinity) cache.refreshAfter(REFRESH_AGE, context);
-  if (age === Infinity || cache.age < age) return ruling;
+  if (age === Infinity) return ruling;
+  cache.refreshAfter(REFRESH_AGE, context);
+  if (cache.age < age) return ruling;
   const isChecked = await cache.within(age, context);
-  return admit(submitted, { selection, cluster: isChecked ? cache.facts : cache.facts.covering(), now: new Date() });
+  const cluster = isChecked ? cache.facts : cache.facts.stale();
+  const checked = admit(submitted, { selection, cluster, now: new Date() });
+  const isFromAgent = submitted.review.decisionId !== undefined;
+  if (isFromAgent && (!isChecked || isBehind(checked, cluster))) throw leftToAgent();
+  return checked;
 }
 
 async function answering(
@@ -60,7 +87,10 @@ async function admitForCluster(context: RequestContext): Promise<Response> {
   const { name, profile, kubernetes } = await clusterNamed(context, context.req.param("cluster") ?? "");
   const selection = plainSelection(context, await storedProfile(context, profile), kubernetes ?? undefined);
   return answering(context, async (submitted) => {
-    const ruling = await ruleOn(submitted, selection, factCacheOf(name), context);
+    const { readings } = submitted.review;
+    const ruling = readings
+      ? ruleOnReadings(submitted, selection, readings)
+      : await ruleOnStored(submitted, selection, factCacheOf(name), context);
     await decisionWriterOf(name).record(ruling, new Date(), context);
     return ruling;
   });
@@ -87,6 +117,7 @@ export const admitEndpoints: readonly Endpoint[] = [
     operationId: "admitForCluster",
     summary: "Answer an AdmissionReview by a cluster's profile and facts",
     access: "admit",
+    responses: { ...common.responses, 409: problemReply("Only for an agent, which then judges by its own facts.") },
     handle: admitForCluster,
   },
   {

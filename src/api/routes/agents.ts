@@ -1,4 +1,5 @@
-import { ClusterFacts } from "../../engine/cluster-facts.ts";
+import { ClusterFacts, keptIn, WHOLE } from "../../engine/cluster-facts.ts";
+import { factFields } from "../../engine/fact-fields.ts";
 import { factNeeds } from "../../engine/fact-needs.ts";
 import { InputError } from "../../primitives/errors.ts";
 import { quote } from "../../primitives/wording.ts";
@@ -19,11 +20,11 @@ export async function viewOf(context: RequestContext, cluster: ClusterRecord): P
   const [agents, coverage] = await withCluster(context.env, cluster.name, (store) =>
     Promise.all([store.agents(), store.coverage()]),
   );
-  const [held, now] = [ClusterFacts.of([], coverage), new Date()];
+  const [held, fields, now] = [ClusterFacts.of([], coverage), factFields(selection), new Date()];
   const facts = factNeeds(selection).map(({ kind, namespace }) => ({
     kind,
     namespace,
-    fresh: held.knowledgeOf(kind, namespace, now) === "fresh",
+    fresh: held.knowledgeOf(kind, namespace, now, () => keptIn(fields.get(kind) ?? WHOLE, namespace)) === "fresh",
   }));
   return { time: now.toISOString(), profile: selection.profile, facts, agents };
 }

@@ -16,6 +16,7 @@ import { changeRegistry, directory } from "../directory.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { Bindings } from "../environment.ts";
 import { factCacheOf } from "../fact-cache.ts";
+import { keptFieldsShape } from "../fields-shape.ts";
 import { jsonReply, problemReply } from "../schemas.ts";
 import { unlessConflict, withCluster, withRegistry } from "../storage.ts";
 
@@ -43,6 +44,7 @@ const INNER_FORMATS = new Map<string, z.ZodType>([
   ],
   ["files", z.array(z.object({ name: z.string(), text: z.string() }))],
   ["object", z.object({ kind: z.string() })],
+  ["fields", keptFieldsShape],
   ["decision", decisionShape],
 ]);
 
@@ -85,7 +87,7 @@ function readLine(line: string): Entry[] {
   if (!shape) throw new Flaw("There is no such table.", []);
   const checked = parseWith(shape, row) as Row;
   for (const [column, inner] of INNER_FORMATS)
-    if (column in checked) parseWith(inner, fromJsonText(String(checked[column])));
+    if (typeof checked[column] === "string") parseWith(inner, fromJsonText(String(checked[column])));
   if (table === "contents" && digestOf(fromJsonText(String(checked.content))) !== checked.digest) {
     throw new Flaw("The content does not have its digest.", []);
   }

@@ -17,6 +17,9 @@ import { Problem } from "../problem.ts";
 import { readQuery } from "../query.ts";
 import { jsonReply, verdictSchema } from "../schemas.ts";
 
+/** Enough for an isolate to load the facts of the largest cluster. */
+const PATIENCE = 10_000;
+
 const optional = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
 const files = (description: string): z.ZodType =>
   z
@@ -89,7 +92,7 @@ async function forCluster(
     kubernetes: asked.kubernetes ?? (asked.openshift === undefined ? (record.kubernetes ?? undefined) : undefined),
   };
   const cache = factCacheOf(name);
-  const cluster = (await cache.within(0, context)) ? cache.facts : cache.facts.covering();
+  const cluster = (await cache.within(0, context, PATIENCE)) ? cache.facts : cache.facts.stale();
   if (!inline || mayReadFacts(caller)) return { choice, cluster };
   const note =
     "Only the cluster's CRDs were used: with a policy in the request, its facts take a token of the scope publish.";

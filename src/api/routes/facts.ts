@@ -13,15 +13,17 @@ import { isObject, type JsonObject, textOf } from "../../primitives/json.ts";
 import { LIMITS } from "../../primitives/limits.ts";
 import { byteLength } from "../../primitives/text.ts";
 import { quote } from "../../primitives/wording.ts";
-import type { FactRow } from "../../store/fact-table.ts";
+import { type FactRow, INCOMPLETE } from "../../store/fact-table.ts";
 import { readFiles } from "../body.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { RequestContext } from "../environment.ts";
 import { factCacheOf } from "../fact-cache.ts";
+import { keptFieldsIn } from "../fields-shape.ts";
 import { clusterNamed } from "../policies.ts";
+import { Problem } from "../problem.ts";
 import { readQuery } from "../query.ts";
-import { jsonReply, YAML_BODY } from "../schemas.ts";
-import { storageFailure, unlessConflict, withCluster } from "../storage.ts";
+import { jsonReply, problemReply, YAML_BODY } from "../schemas.ts";
+import { unlessConflict, withCluster } from "../storage.ts";
 
 const DAY_SECONDS = 86_400;
 
@@ -38,6 +40,9 @@ const query = z.object({
     .max(3650 * DAY_SECONDS)
     .default(DAY_SECONDS)
     .describe("Seconds until those kinds count as stale."),
+  fields: z.string().optional().describe("For objects that are not whole: what they keep, as the agent writes it."),
+  upload: z.string().max(64).optional().describe("Any name that joins a PUT and the PATCHes that go on with it."),
+  more: z.enum(["true", "false"]).default("false").describe("Whether another part of the upload follows."),
 });
 
 const written = z.object({ objects: z.int(), kinds: z.array(z.string()) });
@@ -86,7 +91,8 @@ function kindsNamed(text: string, known: readonly string[]): string[] {
 
 async function write(context: RequestContext, replaces: boolean): Promise<Response> {
   const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
-  const { kinds: list, namespace, ttl } = readQuery(context.req, query);
+  const { kinds: list, namespace, ttl, fields: fieldsText, upload: id, more } = readQuery(context.req, query);
+  const fields = fieldsText === undefined ? undefined : keptFieldsIn(fieldsText);
   const facts = (await readFiles(context.req)).flatMap((source) => rowsIn(source, !replaces));
   const stray = facts.find((fact) => namespace !== "" && fact.namespace !== namespace);
   if (stray) throw new InputError(`${quote(stray.name)} is not in the namespace ${quote(namespace)}.`);
@@ -101,10 +107,18 @@ async function write(context: RequestContext, replaces: boolean): Promise<Respon
     ]),
   ];
   if (kinds.length + facts.length === 0) throw new InputError("Send objects, or name kinds in ?kinds=.");
-  const coverage = kinds.map((kind) => ({ kind, namespace, freshUntil: Date.now() + ttl * 1000 }));
-  const outcome = await withCluster(context.env, name, (store) => store.updateFacts({ facts, coverage, replaces }));
+  if ((fields || id !== undefined) && (kinds.length !== 1 || facts.some(({ kind }) => kind !== kinds[0])))
+    throw new InputError("With fields or upload, name one kind in ?kinds=, and send no other.");
+  if (more === "true" && id === undefined) throw new InputError("With more, give upload.");
+  const freshUntil = fields && ttl === 0 ? INCOMPLETE : Date.now() + ttl * 1000;
+  const coverage = kinds.map((kind) => ({ kind, namespace, freshUntil, fields }));
+  const upload = id === undefined ? undefined : { id, hasMore: more === "true" };
+  const outcome = await withCluster(context.env, name, (store) =>
+    store.updateFacts({ facts, coverage, replaces, upload }),
+  );
   factCacheOf(name).expire();
-  unlessConflict(outcome, 413);
+  if (!unlessConflict(outcome, 413))
+    throw new Problem(409, "This does not go on from what is stored. Replace the kind with PUT.");
   return Response.json({ objects: facts.length, kinds });
 }
 
@@ -113,7 +127,10 @@ const writing = {
   access: "agent",
   heavy: "when large",
   request: { query, ...YAML_BODY },
-  responses: { 200: jsonReply("They are stored, without the values of Secrets.", written) },
+  responses: {
+    200: jsonReply("They are stored, without the values of Secrets.", written),
+    409: problemReply("The stored facts keep other fields, or another upload has begun."),
+  },
 } as const;
 
 export const factEndpoints: readonly Endpoint[] = [
@@ -139,17 +156,9 @@ export const factEndpoints: readonly Endpoint[] = [
     access: "agent",
     responses: { 200: jsonReply("Each with the time at which it goes stale.", held) },
     async handle(context) {
-      const cache = factCacheOf((await clusterNamed(context, context.req.param("cluster") ?? "")).name);
-      if (!(await cache.within(0, context))) throw storageFailure();
-      const kinds = cache.facts.coverage.map(({ kind, namespace, freshUntil }) => ({
-        kind,
-        namespace,
-        freshUntil: new Date(freshUntil).toISOString(),
-        objects: cache.facts
-          .index()
-          .ofKind(kind)
-          .filter((object) => namespace === "" || namespaceOf(object) === namespace).length,
-      }));
+      const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
+      const counts = await withCluster(context.env, name, (store) => store.factCounts());
+      const kinds = counts.map((entry) => ({ ...entry, freshUntil: new Date(entry.freshUntil).toISOString() }));
       return Response.json({ kinds });
     },
   },

@@ -1,13 +1,15 @@
 import { labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
 import { Site } from "../../kubernetes/site.ts";
+import { LABELS } from "../../policy/fact-reads.ts";
 import { listed } from "../../policy/module/check.ts";
-import { type Facts, type Origin, originsOf } from "../../policy/module/facts.ts";
-import type { FactSpec } from "../../policy/module/shapes.ts";
+import { type FactEntry, type Facts, type Origin, originsOf } from "../../policy/module/facts.ts";
 import { type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
 import { type Json, type JsonObject, objectOrEmpty, stringOrEmpty, textOf } from "../../primitives/json.ts";
-import type { Knowledge } from "../cluster-facts.ts";
+import { isDnsLabel } from "../../primitives/names.ts";
+import { isUnreliable, type Knowledge } from "../cluster-facts.ts";
 import { type Context, unknownFacts } from "../context.ts";
+import { fieldsOfFact } from "../fact-fields.ts";
 import type { Index } from "../object-index.ts";
 import type { Subject } from "../subject.ts";
 import { withDefaults } from "./embedded.ts";
@@ -33,15 +35,40 @@ function selectorOf(object: JsonObject): JsonObject | undefined {
   return object.kind === "Service" ? { matchLabels: selector ?? {} } : objectOrEmpty(selector ?? podSelector);
 }
 
+// An index outlives its request, so these are made where they can capture nothing of one.
+
+const ALL: Index = { name: "all", keysOf: () => [""] };
+
+/** An object can only select some labels if its own first one is among them. */
+const BY_SELECTOR: Index = {
+  name: "selector",
+  keysOf: (object) => [pairsOf(selectorOf(object)?.matchLabels)[0] ?? NO_LABEL],
+};
+
+const byValueAt = (name: string, path: PathPattern): Index => ({
+  name: `at ${name} ${path.length}`,
+  keysOf: (object) => valuesAt(object, path).map(textOf),
+});
+
+const byLabelsAt = (path: PathPattern): Index => ({
+  name: `labels ${path.length}`,
+  keysOf: (object) => valuesAt(object, path).flatMap(pairsOf),
+});
+
+const perNamespace = ({ name, keysOf }: Index, standard: string): Index => ({
+  name: `in ${standard} ${name}`,
+  keysOf: (object) => Array.from(keysOf(object), (key) => `${namespaceOf(object) || standard} ${key}`),
+});
+
 /** What one entry of a module's `facts` holds for one subject. Its own copy is never among the objects. */
 export class FactView implements Facts {
-  private readonly spec: FactSpec;
+  private readonly spec: FactEntry;
   private readonly subject: Subject;
   private readonly context: Context;
   private readonly namespace: string | undefined;
   private readonly origins: readonly Origin[];
 
-  constructor(spec: FactSpec, subject: Subject, context: Context, namespace = spec.namespace) {
+  constructor(spec: FactEntry, subject: Subject, context: Context, namespace = spec.namespace) {
     this.spec = spec;
     this.subject = subject;
     this.context = context;
@@ -60,32 +87,27 @@ export class FactView implements Facts {
   }
 
   list(): JsonObject[] {
-    return this.gather((origin) => this.candidates(origin, "all", () => [""], ""));
+    return this.gather((origin) => this.candidates(origin, ALL, ""));
   }
 
   someNames(): string[] {
+    if (!this.isKnown()) return [];
     const most = this.namespace === undefined ? undefined : MOST_NAMES_IN_NAMESPACE;
-    return this.origins.flatMap((origin) =>
-      this.candidates(origin, "all", () => [""], "")
-        .slice(0, most)
-        .map(nameOf),
-    );
+    return this.origins.flatMap((origin) => this.candidates(origin, ALL, "").slice(0, most).map(nameOf));
   }
 
   where(path: string, value: string): JsonObject[] {
-    const pattern = parsePathPattern(path) ?? [];
-    return this.gather((origin) => {
-      const whole = path === "metadata.name" ? pattern : [...(origin.template ?? []), ...pattern];
-      return this.candidates(origin, `at ${path}`, (object) => valuesAt(object, whole).map(textOf), value);
-    });
+    const [pattern, isName] = [parsePathPattern(path) ?? [], path === "metadata.name"];
+    const search = (origin: Origin): readonly JsonObject[] =>
+      this.candidates(origin, byValueAt(path, isName ? pattern : [...(origin.template ?? []), ...pattern]), value);
+    return this.gather(search, isName ? value : undefined);
   }
 
   selectedBy(selector: JsonObject): JsonObject[] {
     const wanted = pairsOf(selector.matchLabels);
     const rarest = (origin: Origin): readonly JsonObject[] => {
-      const path = [...(origin.template ?? []), "metadata", "labels"];
-      const keysOf = (object: JsonObject): string[] => valuesAt(object, path).flatMap(pairsOf);
-      const groups = wanted.map((pair) => this.candidates(origin, "labels", keysOf, pair));
+      const index = byLabelsAt([...(origin.template ?? []), ...LABELS]);
+      const groups = wanted.map((pair) => this.candidates(origin, index, pair));
       return groups.reduce((least, group) => (group.length < least.length ? group : least));
     };
     return (wanted.length > 0 ? this.gather(rarest) : this.list()).filter((found) =>
@@ -94,37 +116,29 @@ export class FactView implements Facts {
   }
 
   selecting(labels: JsonObject): JsonObject[] {
-    // An object can only select these labels if its own first one is among them.
-    const keysOf = (object: JsonObject): string[] => [pairsOf(selectorOf(object)?.matchLabels)[0] ?? NO_LABEL];
     return this.gather((origin) =>
       [NO_LABEL, ...pairsOf(labels)]
-        .flatMap((pair) => this.candidates(origin, "selector", keysOf, pair))
+        .flatMap((pair) => this.candidates(origin, BY_SELECTOR, pair))
         .filter((object) => selectorOf(object) && selects(selectorOf(object), labels)),
     );
   }
 
-  private candidates(
-    { kind, template }: Origin,
-    name: string,
-    keysOf: Index["keysOf"],
-    key: string,
-  ): readonly JsonObject[] {
-    const { namespace } = this;
-    const standard = this.context.reception.namespace;
-    const index: Index = {
-      name: `${name} ${template?.length} ${namespace === undefined ? "" : standard}`,
-      keysOf: (object) =>
-        Array.from(keysOf(object), (own) =>
-          namespace === undefined ? own : `${namespaceOf(object) || standard} ${own}`,
-        ),
-    };
-    return this.source.lookUp(kind, index, namespace === undefined ? key : `${namespace} ${key}`);
+  private candidates({ kind }: Origin, index: Index, key: string): readonly JsonObject[] {
+    const { namespace, source, context } = this;
+    if (namespace === undefined) return source.lookUp(kind, index, key);
+    return source.lookUp(kind, perNamespace(index, context.reception.namespace), `${namespace} ${key}`);
   }
 
-  /** One kind that is stale spoils the rest: what is missing may be of that kind. */
+  /** Throws `Unknowable` if any kind is unreliable, since what is missing may be of that kind. */
   private knowledge(): Knowledge {
-    const each = this.origins.map(({ kind }) => this.context.knowledgeOf(kind, this.spec.namespace ?? this.namespace));
-    if (each.includes("stale")) return "stale";
+    const { spec, context } = this;
+    const each = this.origins.map((origin) =>
+      context.knowledgeOf(origin.kind, spec.namespace ?? this.namespace, () =>
+        fieldsOfFact(spec, origin, context.selection),
+      ),
+    );
+    const unreliable = each.find(isUnreliable);
+    if (unreliable) throw this.unknown(unreliable);
     const isInRequest = this.spec.includeRequest && this.origins.some(({ kind }) => this.context.peers.holds(kind));
     return isInRequest || each.includes("fresh") ? "fresh" : "none";
   }
@@ -133,9 +147,16 @@ export class FactView implements Facts {
     return this.spec.includeRequest ? this.context.peers : this.context.trusted;
   }
 
-  private gather(search: (origin: Origin) => readonly JsonObject[]): JsonObject[] {
-    const knowledge = this.knowledge();
-    if (knowledge !== "fresh") throw unknownFacts(knowledge, listed(this.spec.kind)[0]?.split("/").at(-1) ?? "");
+  private unknown(knowledge: Knowledge): Error {
+    return unknownFacts(knowledge, listed(this.spec.kind)[0]?.split("/").at(-1) ?? "");
+  }
+
+  /** `name` is given for a search that can only find objects of that name. */
+  private gather(search: (origin: Origin) => readonly JsonObject[], name?: string): JsonObject[] {
+    if (!this.isKnown()) throw this.unknown("none");
+    const { namespace, context } = this;
+    if (context.trail && (namespace === undefined || isDnsLabel(namespace)))
+      for (const { kind } of this.origins) context.trail.note({ kind, namespace: namespace ?? "", name });
     return this.origins.flatMap((origin) =>
       search(origin)
         .filter((object) => this.isAnother(origin.kind, object))

@@ -1,7 +1,6 @@
 import { Site } from "../../kubernetes/site.ts";
-import type { Facts } from "../../policy/module/facts.ts";
+import type { FactEntry, Facts } from "../../policy/module/facts.ts";
 import { Scope } from "../../policy/module/scope.ts";
-import type { FactSpec } from "../../policy/module/shapes.ts";
 import type { RequestView } from "../../policy/request.ts";
 import type { SelectedModule } from "../../policy/resolve.ts";
 import type { Report } from "../../primitives/diagnostic.ts";
@@ -16,7 +15,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
   if (walker.isEmpty) return;
 
   const { object, oldObject, namespace, request, earlierCopy = "" } = subject;
-  const facts = (spec: FactSpec): Facts => new FactView(spec, subject, context);
+  const facts = (spec: FactEntry): Facts => new FactView(spec, subject, context);
   const namespaceObject: RequestView["namespaceObject"] = () =>
     namespace === "" ? null : context.namespaceIn(context.trusted, namespace);
   const view = { object, oldObject, request, namespaceObject };

@@ -2,7 +2,9 @@ import { groupKindOf, groupVersionKind, labelsOf, namespaceOf } from "../../kube
 import { selects } from "../../kubernetes/selector.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
 import type { JsonObject } from "../../primitives/json.ts";
+import { isUnreliable } from "../cluster-facts.ts";
 import { type Context, unknownFacts } from "../context.ts";
+import { fieldsOfParams } from "../fact-fields.ts";
 import type { Subject } from "../subject.ts";
 
 /** The parameter objects with which a binding runs its policy, once for each. Null stands for none being wanted. */
@@ -26,9 +28,15 @@ export function paramsFor(
     if (!kind.namespaced || (kind.origin === "unknown" && namespaceOf(object) === "")) return true;
     return namespaceOf(context.stored(object)) === namespace;
   };
-  if (context.knowledgeOf(groupKindOf(kind), namespace) === "stale") throw unknownFacts("stale", kind.kind);
   const { name, selector } = paramRef;
-  if (name !== undefined) return stored(context.trusted.named(groupKindOf(kind), name).filter(isInReach).slice(-1));
+  const named =
+    name === undefined ? undefined : context.trusted.named(kind.groupKind, name).filter(isInReach).slice(-1);
+  // One that came with the policy takes the place of the cluster's.
+  if (named?.some((object) => context.selection.support.includes(object))) return stored(named);
+  const knowledge = context.knowledgeOf(kind.groupKind, namespace, () => fieldsOfParams(spec));
+  if (isUnreliable(knowledge)) throw unknownFacts(knowledge, kind.kind);
+  context.trail?.note({ kind: kind.groupKind, namespace, name });
+  if (named) return stored(named);
   const candidates = context.trusted.ofKind(groupKindOf(kind)).filter(isInReach);
   return stored(candidates.filter((object) => selects(selector as JsonObject, labelsOf(object))));
 }

@@ -6,6 +6,7 @@ import { Opaque, type OpaqueType, Optional, type Value } from "../../cel/values.
 import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
 import { type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
+import type { Projection } from "../../primitives/projection.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import type { Embedding } from "./embedding.ts";
@@ -14,6 +15,12 @@ import { groupKindFor } from "./target.ts";
 
 /** Stands for every kind that makes Pods. Each object is seen as the Pod that it would make. */
 export const WORKLOAD = "Workload";
+
+/** An entry of a module's `facts`. */
+export interface FactEntry extends FactSpec {
+  /** What the module can read of each object. Absent while the module is being verified. */
+  readonly reads?: () => Projection;
+}
 
 /** A kind to search. For a workload, `template` is where it describes its Pods. */
 export interface Origin {
@@ -30,7 +37,10 @@ export function originsOf({ kind }: FactSpec, embeddings: readonly Embedding[]):
   }));
 }
 
-/** The objects that one entry of a module's `facts` names. All but the first two throw `Unknowable` without facts. */
+/**
+ * The objects that one entry of a module's `facts` names. Those that give objects throw `Unknowable` without facts,
+ * and all but `within` do when the facts are stale.
+ */
 export interface Facts {
   isKnown(): boolean;
   within(namespace: string): Facts;
@@ -45,8 +55,8 @@ export interface Facts {
 const FACTS: OpaqueType<Facts> = { name: "Facts", identity: () => "" };
 
 export function factVariables<Scope>(
-  specs: Readonly<Record<string, FactSpec>> | undefined,
-  read: (scope: Scope, spec: FactSpec) => Facts,
+  specs: Readonly<Record<string, FactEntry>> | undefined,
+  read: (scope: Scope, spec: FactEntry) => Facts,
 ): Map<string, Variable<Scope>> {
   return new Map(
     Object.entries(specs ?? {}).map(([name, spec]) => [

@@ -6,9 +6,11 @@ import type { JsonObject } from "../../primitives/json.ts";
 import { getOrCreate, lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import { readAll } from "../errors.ts";
+import { readsOfModule } from "../fact-reads.ts";
 import { loadValidatingPolicies } from "../validating/load.ts";
 import type { ValidatingPolicy } from "../validating/policy.ts";
 import { type Embedding, parseEmbedding } from "./embedding.ts";
+import type { FactEntry } from "./facts.ts";
 import { Rule } from "./rule.ts";
 import { declareFacts, declareVariables } from "./scope.ts";
 import type { ModuleContent } from "./shapes.ts";
@@ -24,6 +26,7 @@ export class PolicyModule {
   readonly version: string;
   readonly digest: string;
   readonly content: ModuleContent;
+  readonly facts: Readonly<Record<string, FactEntry>>;
   readonly rules: () => readonly Rule[];
   readonly embeddings: () => readonly Embedding[];
   /** Those of the ValidatingAdmissionPolicies that it includes. */
@@ -37,8 +40,15 @@ export class PolicyModule {
     this.content = content;
     this.policyNames = content.admission?.policies.map(nameOf) ?? [];
     this.embeddings = lazy(() => (content.embeds ?? []).map((spec) => parseEmbedding(spec, [])));
+    const reads = lazy(() => readsOfModule(content));
+    this.facts = Object.fromEntries(
+      Object.entries(content.facts ?? {}).map(([name, spec]) => [
+        name,
+        { ...spec, reads: () => reads().get(name) ?? true },
+      ]),
+    );
     this.rules = lazy(() => {
-      const variables = declareVariables(content.variables, 0, declareFacts(content.facts));
+      const variables = declareVariables(content.variables, 0, declareFacts(this.facts));
       return content.rules.map((rule) => new Rule(content.name, rule, variables));
     });
   }

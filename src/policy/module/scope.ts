@@ -11,9 +11,9 @@ import type { JsonObject } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import { type RequestView, requestVariables } from "../request.ts";
-import { type Facts, factVariables } from "./facts.ts";
+import { type FactEntry, type Facts, factVariables } from "./facts.ts";
 import { moduleLibrary } from "./library.ts";
-import type { CheckId, FactSpec } from "./shapes.ts";
+import type { CheckId } from "./shapes.ts";
 import { aliasOf } from "./target.ts";
 
 /** One module's view of one object. */
@@ -24,7 +24,7 @@ export interface Run {
   readonly budget: Budget;
   /** Where the request defines the same object before this one, or nothing. */
   readonly earlierCopy: string;
-  facts(spec: FactSpec): Facts;
+  facts(spec: FactEntry): Facts;
   /** Tells the test runner which check is behind a finding. */
   readonly onBreach?: ((check: CheckId, message: string) => void) | undefined;
 }
@@ -118,7 +118,7 @@ export function scopeEnvironment(
   return { variables, library: moduleLibrary(), nullIsAbsent: true };
 }
 
-export function declareFacts(specs: Readonly<Record<string, FactSpec>> | undefined): Declared {
+export function declareFacts(specs: Readonly<Record<string, FactEntry>> | undefined): Declared {
   return factVariables<Scope>(specs, ({ run }, spec) => run.facts(spec));
 }
 

@@ -9,6 +9,7 @@ import type { Unreadable } from "../manifest/unreadable.ts";
 import { readAll } from "../policy/errors.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
+import { typosIn } from "../policy/typos/typos.ts";
 import { InputError, LimitError } from "../primitives/errors.ts";
 import { getOwn, objectOrEmpty } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
@@ -103,6 +104,14 @@ function notesOn(release: Release): string[] {
   ];
 }
 
+function notesOnPolicies({ selection: { modules, validatingPolicies }, catalog, budget }: Context): string[] {
+  const chosen = modules.map(({ module }) => module);
+  return [
+    ...typosIn(chosen, validatingPolicies, catalog, budget),
+    ...validatingPolicies.flatMap(({ refusal }) => refusal ?? []),
+  ];
+}
+
 export function toVerdict(results: readonly Result[], selection: Selection, given: readonly string[] = []): Verdict {
   const { release, profile } = selection;
   const policies = {
@@ -176,5 +185,5 @@ export function evaluate(evaluation: Evaluation): Verdict {
       `The input has more than ${LIMITS.findingsPerRequest} findings. Send fewer objects at a time.`,
     );
   });
-  return toVerdict(results, selection, evaluation.notes);
+  return toVerdict(results, selection, [...notesOnPolicies(context), ...(evaluation.notes ?? [])]);
 }

@@ -67,6 +67,8 @@ function guessResource(kind: string): string {
     : singular + (/(s|x|ch|sh)$/.test(singular) ? "es" : "s");
 }
 
+const NO_DEFINITIONS: ReadonlyMap<string, Definition> = new Map();
+
 /** The kinds of a cluster: the built-in ones, and those that the given CRDs define. */
 export class Catalog {
   private readonly definitions = new Map<string, Definition>();
@@ -81,6 +83,13 @@ export class Catalog {
       const definition = new Definition(object);
       this.definitions.set(groupKindOf(definition), definition);
     }
+  }
+
+  /** By their groups and kinds. Catalogs that add nothing to one base give the same map. */
+  allDefinitions(): ReadonlyMap<string, Definition> {
+    const inherited = this.base?.allDefinitions() ?? NO_DEFINITIONS;
+    if (this.definitions.size === 0) return inherited;
+    return inherited.size === 0 ? this.definitions : new Map([...inherited, ...this.definitions]);
   }
 
   kindOf(object: JsonObject): Kind {

@@ -55,14 +55,6 @@ export class Bundle {
     this.tests = this.ofKind("PolicyTests");
   }
 
-  /** The documents in which a module's own rules are written. */
-  documentsOf(module: string): Manifest[] {
-    return [
-      ...this.ofKind("PolicyModule").filter(({ object }) => nameOf(object) === module),
-      ...this.ofKind("PolicyRules").filter(({ object }) => metadataOf(object).module === module),
-    ];
-  }
-
   get isEmpty(): boolean {
     return !this.profile && this.modules.length + this.ofKind("ValidatingAdmissionPolicy").length === 0;
   }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CompileError, EvaluationError } from "../../src/cel/errors.ts";
+import { EvaluationError } from "../../src/cel/errors.ts";
 import { Program } from "../../src/cel/program.ts";
 import { DYN } from "../../src/cel/types.ts";
 import { bytes, double, identityOf, int, kindOf, mapOf, typeValue, uint } from "../../src/cel/values.ts";
@@ -26,22 +26,44 @@ function toValue(encoded) {
 
 const shown = (value) => `${kindOf(value)} ${identityOf(value)}`;
 
-function outcomeOf({ expr, bindings = {} }) {
+function programOf({ expr, bindings = {} }) {
   const variables = new Map(
     Object.entries(bindings).map(([name, { value }]) => [name, { type: DYN, read: () => toValue(value) }]),
   );
+  return new Program(expr, { variables, library: moduleLibrary() });
+}
+
+/** An expression that does not compile throws here, so it cannot pass for one that fails as it runs. */
+function outcomeOf(spec) {
+  const program = programOf(spec);
   try {
-    return shown(new Program(expr, { variables, library: moduleLibrary() }).evaluate(null, { remaining: 1e6 }));
+    return shown(program.evaluate(null, { remaining: 1e6 }));
   } catch (error) {
-    if (error instanceof CompileError || error instanceof EvaluationError) return "error";
+    if (error instanceof EvaluationError) return "error";
     throw error;
   }
 }
 
 const reasonFor = (id) => LEFT_OUT.find(([pattern]) => pattern.test(id))?.[1];
 
+/** The specification lets these fail as they run. A server refuses them before, and so do we. */
+const REFUSED = new Map([
+  ["basic/variables/self_eval_unbound_lookup", 'There is no variable "x"'],
+  ["basic/functions/unbound", 'There is no function "f_unknown"'],
+  ["conversions/type/dyn_no_denotation", 'There is no variable "dyn"'],
+  ["string_ext/type_errors/indexof_ternary_invalid_arguments", "indexOf() does not take"],
+  ["string_ext/type_errors/replace_quaternary_invalid_argument", "replace() does not take"],
+  ["string_ext/type_errors/split_ternary_invalid_argument", "split() does not take"],
+  ["string_ext/type_errors/substring_ternary_invalid_argument", "substring() does not take"],
+]);
+
 describe("the CEL specification", () => {
-  test.each(cases.filter(({ id }) => !reasonFor(id)))("$id", ({ spec }) => {
+  test.each([...REFUSED])("%s is refused", (name, message) => {
+    const { spec } = cases.find(({ id }) => id === name);
+    expect(() => programOf(spec)).toThrow(message);
+  });
+
+  test.each(cases.filter(({ id }) => !reasonFor(id) && !REFUSED.has(id)))("$id", ({ spec }) => {
     const value = spec.value ?? spec.typedResult?.result ?? { boolValue: true };
     expect(outcomeOf(spec), spec.expr).toBe(spec.evalError ? "error" : shown(toValue(value)));
   });

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Cluster } from "../../scripts/cluster/cluster.ts";
 import { PolicyError } from "../../src/policy/errors.ts";
-import { SERVER_VALUES } from "../cel/server-cases.ts";
+import { mostRepeats, repeating, SERVER_COSTS, SERVER_TYPES, SERVER_VALUES } from "../cel/server-cases.ts";
 import { cases } from "../cel/spec-cases.ts";
 import { eventually } from "../support/cluster.ts";
 import { resultOf } from "../support/judge.ts";
@@ -79,4 +79,22 @@ test("each expression of the CEL specification gives what a real server gives", 
       disagreements.push(`${each.expression}: ours ${ours}, server ${server}`);
   }
   expect(disagreements).toEqual([]);
+});
+
+async function isStored(crd): Promise<boolean> {
+  const { status } = await cluster.send(
+    "POST",
+    "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?dryRun=All",
+    crd,
+  );
+  return status === 201;
+}
+
+test.each(SERVER_TYPES)("a real server judges the types of %s as the unit tests say", async (rule, refusal) => {
+  expect(await isStored(repeating(rule))).toBe(refusal === undefined);
+});
+
+test.each(SERVER_COSTS)("a real server estimates %s at %d", async (rule, cost) => {
+  expect(await isStored(repeating(rule, mostRepeats(cost)))).toBe(true);
+  expect(await isStored(repeating(rule, mostRepeats(cost) + 1))).toBe(false);
 });

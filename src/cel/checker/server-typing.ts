@@ -52,10 +52,10 @@ function formsOf(overload: Overload): Overload[] {
 
 const inOrder = new WeakMap<readonly Overload[], Overload[]>();
 
-/** The first overload that fits decides what an open type is. The server has `int(int)` first, and the rest by name. */
+/** The first overload that fits decides what an open type is. The server has `int(int)` first, addresses last, and the rest by name. */
 function inServerOrder(overloads: readonly Overload[]): Overload[] {
   const rank = ({ parameters: [first = DYN, ...rest], result }: Overload): string =>
-    rest.length === 0 && sameType(first, result) ? "" : [first, ...rest].map(formatType).join();
+    rest.length === 0 && sameType(first, result) ? "" : [first, ...rest].map(formatType).join().replaceAll("net.", "~");
   return getOrCreate(inOrder, overloads, () =>
     overloads
       .toSorted((left, right) => Number(rank(left) > rank(right)) - Number(rank(left) < rank(right)))

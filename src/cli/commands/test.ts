@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { checkCoverage, pathlessExpectations, untestedRules } from "../../engine/testing/coverage.ts";
-import { runTests } from "../../engine/testing/run.ts";
+import { runTests, typosUnderTest } from "../../engine/testing/run.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { BUILT_IN_MODULES } from "../../policy/built-in.ts";
 import { Bundle } from "../../policy/bundle.ts";
@@ -41,9 +41,13 @@ async function test(paths: string[], { strict }: { strict?: boolean }): Promise<
     console.log(`${bold(red("FAIL"))} ${printable(`${test.module}: ${test.name} (${placeOf(test)})`)}`);
     for (const difference of differences) console.log(`  ${printable(difference)}`);
   }
+  const typos = typosUnderTest(bundle, outcomes);
+  for (const typo of typos) console.log(`${bold(red("FAIL"))} ${printable(typo)}`);
   if (checks.length > 0) console.log(`${checks.length - untested.length} of ${count(checks.length, "check")} tested`);
-  console.log(`${outcomes.length - failures.length} passed, ${failures.length} failed`);
-  process.exitCode = failures.length > 0 || (strict && gaps.length > 0) ? EXIT.failed : EXIT.passed;
+  console.log(
+    `${outcomes.length - failures.length} passed, ${failures.length} failed${typos.length > 0 ? `, ${count(typos.length, "typo")}` : ""}`,
+  );
+  process.exitCode = failures.length + typos.length > 0 || (strict && gaps.length > 0) ? EXIT.failed : EXIT.passed;
 }
 
 export const command: Command = new Command("test")

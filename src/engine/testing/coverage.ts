@@ -25,7 +25,7 @@ export interface Gap {
 /** Each rule with the place where it is written. An inherited rule is left to its own module. */
 function writtenRules(bundle: Bundle): (Place & { readonly rule: Rule })[] {
   return bundle.modules.flatMap((module) =>
-    bundle.documentsOf(module.name).flatMap((document) =>
+    module.documents.flatMap((document) =>
       objectsIn(valueAt(document.object, ["spec", "rules"])).flatMap(({ name }, index) =>
         module
           .rules()

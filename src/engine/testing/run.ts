@@ -1,4 +1,6 @@
+import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import { nameOf } from "../../kubernetes/identity.ts";
+import { Catalog } from "../../kubernetes/kinds.ts";
 import { Source } from "../../manifest/source.ts";
 import type { Bundle } from "../../policy/bundle.ts";
 import { Flaw, within } from "../../policy/errors.ts";
@@ -6,6 +8,7 @@ import { Exceptions } from "../../policy/exceptions.ts";
 import { resolveParams } from "../../policy/module/params.ts";
 import type { CheckId } from "../../policy/module/shapes.ts";
 import { embeddingsFor, type Selection } from "../../policy/selection.ts";
+import { typosIn } from "../../policy/typos/typos.ts";
 import { LimitError } from "../../primitives/errors.ts";
 import { canonicalJson, type JsonObject } from "../../primitives/json.ts";
 import { LIMITS } from "../../primitives/limits.ts";
@@ -138,4 +141,11 @@ export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity)
     for (const { rule } of [...result.findings, ...result.skipped]) reached.delete(rule);
     return { test, differences: differencesOf(test, result), findings: result.findings, passed: [...reached], failed };
   });
+}
+
+/** The typos in a bundle, by the CRDs that it and its cases bring. */
+export function typosUnderTest(bundle: Bundle, outcomes: readonly TestOutcome[]): string[] {
+  const given = new Set(outcomes.flatMap(({ test }) => [...test.facts, ...test.peers]));
+  const policies = [bundle, ...bundle.modules].flatMap((owner) => owner.validatingPolicies(RELEASES.newest));
+  return typosIn(bundle.modules, policies, new Catalog([...bundle.support, ...given]), { remaining: Infinity });
 }

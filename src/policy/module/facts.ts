@@ -1,7 +1,9 @@
 import { spend } from "../../cel/budget.ts";
+import { fieldType } from "../../cel/checker/checker.ts";
 import type { Variable } from "../../cel/environment.ts";
+import { Misspelling } from "../../cel/errors.ts";
 import type { Declaration, LiteralCheck } from "../../cel/library/declare.ts";
-import { named } from "../../cel/types.ts";
+import { argument, DYN, named, type Type } from "../../cel/types.ts";
 import { Opaque, type OpaqueType, Optional, type Value } from "../../cel/values.ts";
 import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
 import { type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
@@ -54,6 +56,8 @@ export interface Facts {
 
 const FACTS: OpaqueType<Facts> = { name: "Facts", identity: () => "" };
 
+export const factsOf = (object: Type): Type => named(FACTS.name, object);
+
 export function factVariables<Scope>(
   specs: Readonly<Record<string, FactEntry>> | undefined,
   read: (scope: Scope, spec: FactEntry) => Facts,
@@ -61,14 +65,28 @@ export function factVariables<Scope>(
   return new Map(
     Object.entries(specs ?? {}).map(([name, spec]) => [
       `facts.${name}`,
-      { type: named(FACTS.name), read: (scope) => new Opaque(FACTS, read(scope, spec)) },
+      { type: factsOf(DYN), read: (scope) => new Opaque(FACTS, read(scope, spec)) },
     ]),
   );
 }
 
 const FIELD_PATH: LiteralCheck = {
   argument: 1,
-  problem: (path) => (parsePathPattern(path) ? undefined : `${quote(path)} is not a field path.`),
+  problem(path, facts, offset) {
+    const pattern = parsePathPattern(path);
+    if (!pattern) return `${quote(path)} is not a field path.`;
+    pattern.reduce(
+      (owner, step) => {
+        if (typeof step === "string" && owner.name === "list") {
+          throw new Misspelling(`Put [] before ${quote(step)}: what holds it is a list.`, offset);
+        }
+        if (owner.shape) return typeof step === "string" ? fieldType(owner.shape, step, offset) : DYN;
+        return owner.args.at(-1) ?? DYN;
+      },
+      argument(facts, 0),
+    );
+    return undefined;
+  },
 };
 
 function charged<Item extends Value>(items: Item[]): Item[] {
@@ -79,28 +97,28 @@ function charged<Item extends Value>(items: Item[]): Item[] {
 type Receiver = Opaque<Facts>;
 
 export const factFunctions: readonly Declaration[] = [
-  ["<Facts>.isKnown(): bool", ({ value }: Receiver) => value.isKnown()],
-  ["<Facts>.within(string): Facts", ({ value }: Receiver, name: string) => new Opaque(FACTS, value.within(name))],
-  ["<Facts>.list(): list<dyn>", ({ value }: Receiver) => charged(value.list())],
+  ["<Facts<T>>.isKnown(): bool", ({ value }: Receiver) => value.isKnown()],
+  ["<Facts<T>>.within(string): Facts<T>", ({ value }: Receiver, name: string) => new Opaque(FACTS, value.within(name))],
+  ["<Facts<T>>.list(): list<T>", ({ value }: Receiver) => charged(value.list())],
   [
-    "<Facts>.get(string): optional<dyn>",
+    "<Facts<T>>.get(string): optional<T>",
     ({ value }: Receiver, name: string) => Optional.of(charged(value.where("metadata.name", name)).at(-1)),
   ],
   [
-    "<Facts>.where(string, string): list<dyn>",
+    "<Facts<T>>.where(string, string): list<T>",
     ({ value }: Receiver, path: string, wanted: string) => charged(value.where(path, wanted)),
     FIELD_PATH,
   ],
   [
-    "<Facts>.selectedBy(map<string, dyn>): list<dyn>",
+    "<Facts<T>>.selectedBy(map<string, dyn>): list<T>",
     ({ value }: Receiver, selector: JsonObject) => charged(value.selectedBy(selector)),
   ],
   [
-    "<Facts>.selecting(map<string, string>): list<dyn>",
+    "<Facts<T>>.selecting(map<string, string>): list<T>",
     ({ value }: Receiver, labels: JsonObject) => charged(value.selecting(labels)),
   ],
   [
-    "<Facts>.suggest(string): string",
+    "<Facts<T>>.suggest(string): string",
     ({ value }: Receiver, name: string) => didYouMean(name, charged(value.someNames())),
   ],
 ];

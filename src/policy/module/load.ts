@@ -81,5 +81,5 @@ export function loadModule(
     rules: [...inherited.filter(({ name }) => !rules.has(name)), ...rules.values()],
     ...(admission && { admission }),
   };
-  return new PolicyModule(whole, digestOf(whole));
+  return new PolicyModule(whole, digestOf(whole), [head, ...parts]);
 }

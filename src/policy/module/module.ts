@@ -27,13 +27,16 @@ export class PolicyModule {
   readonly digest: string;
   readonly content: ModuleContent;
   readonly facts: Readonly<Record<string, FactEntry>>;
+  /** Where it is written, its PolicyModule first. None for one that is built in or stored. */
+  readonly documents: readonly Manifest[];
   readonly rules: () => readonly Rule[];
   readonly embeddings: () => readonly Embedding[];
   /** Those of the ValidatingAdmissionPolicies that it includes. */
   readonly policyNames: readonly string[];
   private readonly policiesByRelease = new Map<Release, ValidatingPolicy[]>();
 
-  constructor(content: ModuleContent, digest: string) {
+  constructor(content: ModuleContent, digest: string, documents: readonly Manifest[] = []) {
+    this.documents = documents;
     this.name = content.name;
     this.version = content.version;
     this.digest = digest;

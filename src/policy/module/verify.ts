@@ -24,14 +24,19 @@ interface Context {
   readonly declared: Declared;
   readonly types: ScopeTypes;
   readonly self: Schema | undefined;
+  /** For a second look at a verified module: hears of each misspelt field in an expression, and nothing is refused. */
+  readonly report?: (typo: Flaw) => void;
 }
 
 function environmentOf({ declared, types, self }: Context): Environment<Scope> {
   return scopeEnvironment(declared, { ...types, self: celTypeOf(self) });
 }
 
-function verifyExpression(source: string, at: FieldPath, context: Context, expected?: Type, start?: number): Type {
-  return compiling(at, () => new Program(source, environmentOf(context)).check(expected), start);
+function verifyExpression(source: string, at: FieldPath, context: Context, expected?: Type, start = 0): Type {
+  const { report } = context;
+  const program = compiling(at, () => new Program(source, environmentOf(context)), start);
+  if (!report) return compiling(at, () => program.check(expected), start);
+  return program.findMisspellings(({ message, offset }) => report(new Flaw(message, at, start + offset)));
 }
 
 export function verifyName(name: string, at: FieldPath): void {
@@ -121,7 +126,7 @@ function verifyCheck(check: CheckSpec, at: FieldPath, rule: RuleSpec, ruleAt: Fi
   }
 }
 
-function verifyRuleOn(rule: RuleSpec, at: FieldPath, outer: Context): void {
+export function verifyRuleOn(rule: RuleSpec, at: FieldPath, outer: Context): void {
   const context = { ...outer, declared: verifyVariables(rule.variables, [...at, "variables"], outer) };
   if (rule.when !== undefined) verifyExpression(rule.when, [...at, "when"], context, BOOL);
   for (const check of ownCheck(rule)) verifyCheck(check, at, rule, at, context);
@@ -134,6 +139,10 @@ function verifyRuleOn(rule: RuleSpec, at: FieldPath, outer: Context): void {
     }
   }
 }
+
+/** A PersistentVolumeClaim is also a part of a StatefulSet. */
+export const isWholeObject = ({ id, name }: Struct): boolean =>
+  Object.hasOwn(SCHEMAS.kinds, id) && name !== "PersistentVolumeClaim";
 
 /** A kind's versions differ, so a rule need only fit one of them. If none fits, the first one's flaw is thrown. */
 function verifyOnAny(structs: readonly (Struct | undefined)[], verify: (struct: Struct | undefined) => void): void {
@@ -161,10 +170,7 @@ export function verifyRule(rule: RuleSpec, at: FieldPath, declared: Declared, pa
     const target = parseTarget(text, eachAt);
     const structs = typesOf(target, eachAt);
     verifyOnAny(structs.length > 0 ? structs : [undefined], (struct) => {
-      // A PersistentVolumeClaim is also a part of a StatefulSet.
-      const isWholeObject =
-        struct && Object.hasOwn(SCHEMAS.kinds, struct.id) && struct.name !== "PersistentVolumeClaim";
-      const types = { params, object: isWholeObject ? celTypeOf(struct) : undefined };
+      const types = { params, object: struct && isWholeObject(struct) ? celTypeOf(struct) : undefined };
       const self = followPattern(struct, target.path, eachAt);
       verifyRuleOn(rule, at, { declared, types, self: rule.parse ? undefined : self });
     });

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { knownType, RELEASES } from "../../kubernetes/built-in-types.ts";
 import { decode } from "../../kubernetes/decode.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+import { isDenial } from "../../primitives/diagnostic.ts";
 import { LIMITS } from "../../primitives/limits.ts";
 import type { Release } from "../../primitives/release.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
@@ -51,9 +52,17 @@ export function loadValidatingPolicies(
         throw new Flaw("The policy has no validations.", ["spec"]);
       const own = bindingSpecs.filter(({ policyName }) => policyName === name);
       const target = release < FIRST_STABLE ? RELEASES.newest : release;
-      const refusals = admissionExpressionProblems(manifest.object, target, { remaining: LIMITS.costPerObject });
-      const programs = compilePrograms(name, spec, target, refusals.length === 0);
-      return { name, spec, bindings: own.map(toBinding), digest: digestOf({ name, spec, bindings: own }), ...programs };
+      const [problem] = admissionExpressionProblems(manifest.object, target, { remaining: LIMITS.costPerObject });
+      const programs = compilePrograms(name, spec, target, !problem);
+      const refusal =
+        problem && isDenial(problem)
+          ? policyError(
+              manifest,
+              new Flaw(`A server would refuse this policy. ${problem.message}`, problem.path, problem.offset),
+            ).message
+          : undefined;
+      const digest = digestOf({ name, spec, bindings: own });
+      return { name, spec, document: manifest, refusal, bindings: own.map(toBinding), digest, ...programs };
     }),
   );
 }

@@ -5,6 +5,7 @@ import { Program } from "../../cel/program.ts";
 import { remembered } from "../../cel/trace.ts";
 import { BOOL, DYN, named, STRING, type Type } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
+import type { Manifest } from "../../manifest/manifest.ts";
 import type { Action } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
@@ -52,6 +53,9 @@ export interface ValidatingPolicy extends Programs {
   readonly name: string;
   readonly digest: string;
   readonly spec: PolicySpec;
+  readonly document: Manifest;
+  /** Why a server would not store it, though it can be run. */
+  readonly refusal: string | undefined;
   /** None when the policy was sent alone. */
   readonly bindings: readonly Binding[];
 }

@@ -1,0 +1,84 @@
+import { type Budget, metered } from "../../cel/budget.ts";
+import { CostError } from "../../cel/errors.ts";
+import type { Definition } from "../../kubernetes/custom/definition.ts";
+import type { Catalog } from "../../kubernetes/kinds.ts";
+import type { Manifest } from "../../manifest/manifest.ts";
+import { valueAt } from "../../primitives/field-path.ts";
+import { objectsIn } from "../../primitives/json.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
+import { BUILT_IN_MODULES } from "../built-in.ts";
+import { type Flaw, policyError } from "../errors.ts";
+import type { PolicyModule } from "../module/module.ts";
+import type { ValidatingPolicy } from "../validating/policy.ts";
+import { searchPolicy } from "./admission-policies.ts";
+import { ModuleSearch } from "./modules.ts";
+
+type Definitions = ReadonlyMap<string, Definition>;
+
+const MOST_TYPOS = 20;
+
+function searchModule(
+  { name, version, content, documents }: PolicyModule,
+  definitions: Definitions,
+  found: Set<string>,
+): void {
+  // A module from the registry has no file.
+  const reporter = (document: Manifest | undefined, part: string) => (typo: Flaw) =>
+    found.add(document ? policyError(document, typo).message : `${name} ${version}${part}: ${typo.message}`);
+  const search = new ModuleSearch(content, definitions);
+  const declared = search.head(reporter(documents[0], ""));
+  const places = new Map(
+    documents.flatMap((document) =>
+      objectsIn(valueAt(document.object, ["spec", "rules"])).map(
+        (rule, index) => [rule.name, { document, index }] as const,
+      ),
+    ),
+  );
+  for (const rule of content.rules) {
+    const { document, index = 0 } = places.get(rule.name) ?? {};
+    const isInherited = !document && documents.length > 0;
+    if (isInherited) continue;
+    search.rule(rule, ["spec", "rules", index], declared, reporter(document, `, rule ${rule.name}`));
+  }
+}
+
+/** A profile may pin an earlier version of a built-in module. */
+const isUsersOwn = ({ name, documents }: PolicyModule): boolean =>
+  documents.length > 0 || !BUILT_IN_MODULES.some((module) => module.name === name);
+
+const searched = new WeakMap<PolicyModule | ValidatingPolicy, WeakMap<Definitions, string[]>>();
+
+/**
+ * The names in policies that match nothing, and so switch a rule off: each with its place and what was likely meant.
+ * None of them keeps a policy from loading, because the schemas at hand may not be the cluster's.
+ */
+export function typosIn(
+  modules: readonly PolicyModule[],
+  policies: readonly ValidatingPolicy[],
+  catalog: Catalog,
+  budget: Budget,
+): string[] {
+  const own = [...modules.filter(isUsersOwn), ...policies];
+  if (own.length === 0) return [];
+  const definitions = catalog.allDefinitions();
+  const search = (policy: PolicyModule | ValidatingPolicy): string[] => {
+    const found = new Set<string>();
+    const run = (): void =>
+      "content" in policy
+        ? searchModule(policy, definitions, found)
+        : searchPolicy(policy.spec, definitions, (typo) => found.add(policyError(policy.document, typo).message));
+    try {
+      metered(budget, run, undefined);
+    } catch (error) {
+      if (!(error instanceof CostError)) throw error;
+    }
+    return [...found].slice(0, MOST_TYPOS);
+  };
+  return own.flatMap((policy) =>
+    getOrCreate(
+      getOrCreate(searched, policy, () => new WeakMap()),
+      definitions,
+      () => search(policy),
+    ),
+  );
+}

@@ -1,4 +1,5 @@
 import { labelsOf } from "../kubernetes/identity.ts";
+import { type Owner, ownersOf } from "../kubernetes/offspring.ts";
 import { selects } from "../kubernetes/selector.ts";
 import type { Exception } from "../policy/exceptions.ts";
 import { Unknowable } from "../policy/expression.ts";
@@ -8,6 +9,7 @@ import { ACTIONS, type Action } from "../primitives/diagnostic.ts";
 import { matchesGlob } from "../primitives/glob.ts";
 import { getOwn, type JsonObject } from "../primitives/json.ts";
 import type { Context } from "./context.ts";
+import { isController } from "./leniency.ts";
 import type { Subject } from "./subject.ts";
 import type { Skip } from "./verdict.ts";
 
@@ -39,8 +41,13 @@ export class Enforcement {
 
   /** `left` is how long it still lasts, in milliseconds. */
   exceptionTo(rule: string): { readonly exception: Exception; readonly left: number } | undefined {
-    const { namespace, name, kind } = this.subject;
-    const exception = this.context.selection.exceptions.find(rule, { namespace, name, kind: kind.kind });
+    const { subject, context } = this;
+    const { namespace } = subject;
+    const { exceptions } = context.selection;
+    if (exceptions.isEmpty) return undefined;
+    const [exception] = this.names()
+      .flatMap(({ kind, name }) => exceptions.find(rule, { namespace, name, kind }) ?? [])
+      .sort((left, right) => right.end - left.end);
     return exception && { exception, left: exception.end - this.context.now.getTime() };
   }
 
@@ -78,5 +85,14 @@ export class Enforcement {
         skip: { reason, message: `Its action depends on the labels of the Namespace. ${error.message}` },
       };
     }
+  }
+
+  /** An exception for a workload covers what is made for it. Only a controller's word on an owner counts. */
+  private names(): Owner[] {
+    const { made, object, username } = this.subject;
+    const owners = object && isController(username, this.context.selection) ? ownersOf(object) : [];
+    return [this.subject, ...(made ? [made.owner] : [])]
+      .map(({ kind, name }) => ({ kind: kind.kind, name }))
+      .concat(owners);
   }
 }

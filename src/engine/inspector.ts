@@ -9,8 +9,8 @@ import type { JsonObject } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
 import type { Context } from "./context.ts";
 import { withEmbeddedTypes } from "./modules/embedded.ts";
+import { runWithOffspring } from "./modules/offspring.ts";
 import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
-import { runRules } from "./modules/run.ts";
 import { answerAsServer, type Submission } from "./server/answer.ts";
 import { manifestSubject, type Subject } from "./subject.ts";
 import type { Unknowns } from "./unknowns.ts";
@@ -57,10 +57,10 @@ export class Inspector {
     }
   }
 
-  byModules(subject: Subject, report: Report): void {
+  byModules(subject: Subject, reportFor: (made?: Subject) => Report): void {
     if (this.rules.policy.modules.length === 0) return;
     const { embeddings, release } = this.context.selection;
-    runRules(this.rules.policy, withEmbeddedTypes(subject, embeddings, release), this.context, report);
+    runWithOffspring(this.rules.policy, withEmbeddedTypes(subject, embeddings, release), this.context, reportFor);
   }
 
   byValidatingPolicies(subject: Subject, report: Report): void {

@@ -78,11 +78,15 @@ export class Judge {
   /** A ValidatingAdmissionPolicy gets no leniency on an update, since a server gives it none. */
   private applyPolicies(subject: Subject, common: Case, tally: Tally, malformed?: Case["malformed"]): void {
     const { inspector } = this;
-    const { strict } = inspector.context.selection;
-    const { reason, excusesOld } = leniencyFor(subject, strict);
+    const { context } = inspector;
+    const { strict } = context.selection;
+    const { reason, excusesOld } = leniencyFor(subject, context.selection);
     const inBase = strict.oldViolations ? undefined : common.old;
     const old = inBase ?? (excusesOld ? this.violationsInOldObject(subject) : undefined);
-    inspector.byModules(subject, tally.reporterFor({ ...common, malformed, leniency: reason, old }));
+    inspector.byModules(subject, (made) => {
+      const enforcement = made ? new Enforcement(made, context) : common.enforcement;
+      return tally.reporterFor({ ...common, enforcement, malformed, leniency: reason, old });
+    });
     inspector.byValidatingPolicies(subject, tally.reporterFor({ ...common, old: inBase }));
   }
 
@@ -91,7 +95,7 @@ export class Judge {
     const before = { ...subject, object: subject.oldObject };
     const { basisOf } = inspector;
     return new OldFaults({ subject, basisOf }, (report) => {
-      inspector.byModules(before, report);
+      inspector.byModules(before, () => report);
       return { subject: before, basisOf };
     });
   }
@@ -101,7 +105,7 @@ export class Judge {
     return new OldFaults({ subject, source, basisOf: this.inspector.basisOf }, (report) => {
       const submission = then.submit(base, subject.oldObject ? base.object : undefined);
       then.asServer(submission, report);
-      then.byModules(submission.subject, report);
+      then.byModules(submission.subject, () => report);
       then.byValidatingPolicies(submission.subject, report);
       return { subject: submission.subject, source: base.source, basisOf: then.basisOf };
     });

@@ -1,30 +1,11 @@
+import { BUILT_IN_CONTROLLERS } from "../kubernetes/controllers.ts";
 import { metadataOf } from "../kubernetes/identity.ts";
 import { LAST_APPLIED } from "../kubernetes/update.ts";
-import type { Strictness } from "../policy/profile.ts";
+import type { Selection } from "../policy/selection.ts";
+import { childAt } from "../primitives/field-path.ts";
+import { matchesGlob } from "../primitives/glob.ts";
 import { type JsonObject, jsonEquals, listOrEmpty, objectOrEmpty, omit } from "../primitives/json.ts";
 import type { Subject } from "./subject.ts";
-
-/** The accounts of kube-controller-manager that write objects on behalf of an owner. */
-const CONTROLLERS = new Set([
-  "system:kube-controller-manager",
-  ...[
-    "cronjob-controller",
-    "daemon-set-controller",
-    "deployment-controller",
-    "endpoint-controller",
-    "endpointslice-controller",
-    "endpointslicemirroring-controller",
-    "ephemeral-volume-controller",
-    "generic-garbage-collector",
-    "job-controller",
-    "replicaset-controller",
-    "replication-controller",
-    "resource-claim-controller",
-    "root-ca-cert-publisher",
-    "service-account-controller",
-    "statefulset-controller",
-  ].map((name) => `system:serviceaccount:kube-system:${name}`),
-]);
 
 const SERVER_WRITTEN = ["managedFields", "resourceVersion", "generation"];
 
@@ -47,8 +28,19 @@ export interface Leniency {
   readonly excusesOld: boolean;
 }
 
-export function leniencyFor({ object, oldObject, operation, username }: Subject, strict: Strictness): Leniency {
-  if (!strict.controllers && CONTROLLERS.has(username))
+export const isController = (username: string, { trustedControllers }: Selection): boolean =>
+  BUILT_IN_CONTROLLERS.has(username) || trustedControllers.some((pattern) => matchesGlob(pattern, username));
+
+/** An annotation makes the deployment controller copy an old template back, and no owner was judged for that. */
+function isRollback({ kind, object, oldObject, username }: Subject): boolean {
+  if (kind.groupKind !== "apps/Deployment" || !BUILT_IN_CONTROLLERS.has(username)) return false;
+  return !jsonEquals(childAt(object?.spec, "template"), childAt(oldObject?.spec, "template"));
+}
+
+export function leniencyFor(subject: Subject, selection: Selection): Leniency {
+  const { object, oldObject, operation, username } = subject;
+  const { strict } = selection;
+  if (!strict.controllers && isController(username, selection) && !isRollback(subject))
     return { reason: "a controller sent this for its owner.", excusesOld: false };
   if (operation !== "UPDATE" || !object || !oldObject) return { excusesOld: false };
   const isFinalizing = dropsFinalizer(object, oldObject);

@@ -4,11 +4,12 @@ import type { Catalog, Kind } from "../kubernetes/kinds.ts";
 import type { Struct } from "../kubernetes/schema.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Rule } from "../policy/module/rule.ts";
-import { ANY_OBJECT, type Target } from "../policy/module/target.ts";
-import { OPERATIONS } from "../policy/request.ts";
+import { ANY_OBJECT, parseTarget, type Target } from "../policy/module/target.ts";
+import { OPERATIONS, type Operation } from "../policy/request.ts";
 import type { Selection } from "../policy/selection.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
-import { inRange } from "../primitives/release.ts";
+import { inRange, type Release } from "../primitives/release.ts";
+import { templatesReachedBy } from "./modules/offspring.ts";
 import { Walker } from "./modules/walker.ts";
 
 /** A rule of a webhook configuration. */
@@ -66,6 +67,17 @@ function placesOf(target: Target, { embeddings, release }: Selection, catalog: C
   ];
 }
 
+/** A rule for new Pods is put to the workloads that make them too, whenever one of those is written. */
+function demandsOf(rule: Rule, release: Release): [Target, readonly Operation[]][] {
+  const operations = OPERATIONS.filter((operation) => rule.appliesTo(release, operation));
+  const isOnCreation = operations.includes("CREATE") && (rule.spec.subresources?.includes("") ?? true);
+  const templates = (isOnCreation ? templatesReachedBy(rule) : []).map((name) => parseTarget(name, []));
+  return [
+    ...(operations.length > 0 ? rule.targets : []).map((target): [Target, Operation[]] => [target, operations]),
+    ...templates.map((target): [Target, Operation[]] => [target, ["CREATE", "UPDATE"]]),
+  ];
+}
+
 function subresourcesOf([group, resource]: Place, { spec }: Rule): string[] {
   if (resource.includes("/")) return [resource];
   if (spec.subresources) return spec.subresources.map((name) => (name === "" ? resource : `${resource}/${name}`));
@@ -93,11 +105,12 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
   const placesFor = ({ path, ...type }: Target): Place[] =>
     getOrCreate(known, JSON.stringify([type, path.length > 0]), () => placesOf({ path, ...type }, selection, catalog));
   for (const rule of selection.modules.flatMap(({ module }) => (module.name === SERVER_MODULE ? [] : module.rules()))) {
-    const operations = OPERATIONS.filter((operation) => rule.appliesTo(selection.release, operation));
-    for (const place of operations.length > 0 ? rule.targets.flatMap(placesFor) : []) {
-      for (const resource of subresourcesOf(place, rule).filter((each) => !isAuthRequest(place[0], each))) {
-        for (const operation of operations)
-          getOrCreate(operationsAt, `${place[0]} ${resource}`, () => new Set()).add(operation);
+    for (const [target, operations] of demandsOf(rule, selection.release)) {
+      for (const place of placesFor(target)) {
+        for (const resource of subresourcesOf(place, rule).filter((each) => !isAuthRequest(place[0], each))) {
+          for (const operation of operations)
+            getOrCreate(operationsAt, `${place[0]} ${resource}`, () => new Set()).add(operation);
+        }
       }
     }
   }

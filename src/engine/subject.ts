@@ -2,6 +2,7 @@ import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
 import type { Received } from "../kubernetes/receive.ts";
 import type { Operation } from "../policy/request.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
 
@@ -27,6 +28,8 @@ export interface Subject {
   readonly isLive: boolean;
   /** Where the request defines the same object before this one. */
   readonly earlierCopy?: string | undefined;
+  /** For what a controller would make: of which object, and from which of its fields. */
+  readonly made?: { readonly owner: Subject; readonly at: FieldPath } | undefined;
   /** The `request` of expressions. */
   request(): JsonObject;
 }
@@ -34,7 +37,12 @@ export interface Subject {
 /** Nobody is signed in when a file is judged, so no rule can mistake it for a privileged request. */
 const USER = { username: "kubeverdict", groups: ["system:authenticated"] };
 
-export function manifestSubject({ object, oldObject }: Received, kind: Kind, earlierCopy?: string): Subject {
+export function manifestSubject(
+  { object, oldObject }: Received,
+  kind: Kind,
+  earlierCopy?: string,
+  user: typeof USER = USER,
+): Subject {
   const { group, version } = kind;
   const resource = { group, version, resource: kind.resource };
   const operation = oldObject ? "UPDATE" : "CREATE";
@@ -52,12 +60,12 @@ export function manifestSubject({ object, oldObject }: Received, kind: Kind, ear
       name,
       ...(requestNamespace && { namespace: requestNamespace }),
       operation,
-      userInfo: USER,
+      userInfo: user,
       dryRun: false,
       options: { apiVersion: "meta.k8s.io/v1", kind: oldObject ? "UpdateOptions" : "CreateOptions" },
     };
   });
-  const { username } = USER;
+  const { username } = user;
   return {
     kind,
     resource,

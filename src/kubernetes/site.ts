@@ -43,6 +43,16 @@ export class Site {
     this.step = step;
   }
 
+  /** A value that stands at a path, with nothing around it. */
+  static at(path: FieldPath, value: Json | undefined, schema: Schema | undefined): Site {
+    return new Site(
+      value,
+      schema,
+      path.length > 0 ? Site.at(path.slice(0, -1), {}, undefined) : undefined,
+      path.at(-1),
+    );
+  }
+
   get schema(): Schema | undefined {
     if (this.known === INHERITED) this.known = schemaBelow(this.parent?.schema, this.step);
     return this.known;

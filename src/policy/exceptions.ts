@@ -36,9 +36,12 @@ export class Exceptions {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.index.size === 0;
+  }
+
   /** Of those that cover a finding, the one that ends last. It may have ended. */
   find(rule: string, object: Identity): Exception | undefined {
-    if (this.index.size === 0) return undefined;
     const covers = (exception: Exception): boolean =>
       (matchesGlob(exception.rule, rule) || rule.startsWith(`${exception.rule}/`)) &&
       FIELDS.every((field) => matchesGlob(exception.match?.[field] ?? ANY, object[field]));

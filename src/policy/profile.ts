@@ -49,6 +49,7 @@ export const profileShapes = lazy(() => {
     modules: z.array(use),
     exceptions: z.array(exception).optional(),
     strict: strictness.optional(),
+    trustedControllers: z.array(text).optional(),
   });
 
   const profile = z.strictObject({

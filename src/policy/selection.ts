@@ -35,6 +35,8 @@ export interface Selection {
   readonly support: readonly JsonObject[];
   readonly exceptions: Exceptions;
   readonly strict: Strictness;
+  /** Patterns for the users that count as controllers, beside those of Kubernetes. */
+  readonly trustedControllers: readonly string[];
 }
 
 export interface Offer {
@@ -139,6 +141,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
     ],
     exceptions: new Exceptions(profile.spec.exceptions),
     strict: profile.spec.strict ?? {},
+    trustedControllers: profile.spec.trustedControllers ?? [],
   };
 }
 

@@ -6,13 +6,19 @@ const CONTROL = /^\s*\{\{-?\s*(if|else|end|range|with|define|\/\*|\$\w+\s*:?=)/;
 
 /** Whether a line holds these pieces in order, with anything between them. */
 function fits(line: string, [first = "", ...rest]: readonly string[]): boolean {
-  if (rest.length === 0 || !line.startsWith(first)) return line === first;
-  let from = first.length;
-  return rest.every((piece) => {
-    const index = line.indexOf(piece, from);
-    from = index + piece.length;
-    return index >= 0;
-  });
+  if (rest.length === 0) return line === first;
+  // An action that writes nothing leaves blanks, which are trimmed at the end of a line.
+  let from = first.trimEnd().length;
+  return (
+    `${line} `.startsWith(first) &&
+    rest
+      .map((piece) => piece.trim())
+      .every((piece) => {
+        const index = line.indexOf(piece, from);
+        from = index + piece.length;
+        return index >= 0;
+      })
+  );
 }
 
 /** For each rendered line, the line of the template that wrote it. Helm keeps no such record, so the texts are aligned. */

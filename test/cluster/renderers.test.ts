@@ -91,7 +91,7 @@ const MENDED = {
 };
 
 test("only roots are judged, by kustomize or by kubectl, and with neither their inputs are skipped", () => {
-  const cwd = folderWith({ ...MENDED, "prod/unused.yaml": PATCH });
+  const cwd = folderWith({ ...MENDED, "prod/unused.yaml": PATCH.replace("Sometimes", "Always") });
   const onlyKubectl = folderWith({});
   symlinkSync(findPrograms().kubectl, join(onlyKubectl, "kubectl"));
   for (const PATH of [env.PATH, onlyKubectl]) {
@@ -115,12 +115,14 @@ test("each root is its own scope", () => {
   expect(check(cwd, ". --modules references", { env })).toMatchObject({ findings: [], summary: { objects: 2 } });
 });
 
-test("a root that needs the network, does not build or wants a plugin is skipped, and nothing is run", () => {
+test("a root that needs the network, a file of its user or a plugin is skipped, and nothing is run", () => {
   const plugin =
     'apiVersion: example.com/v1\nkind: Run\nmetadata:\n  name: run\n  annotations:\n    config.kubernetes.io/function: "exec: { path: ./run.sh }"';
   const cwd = folderWith({
     "remote/kustomization.yaml": "resources: [https://example.com/app.yaml]",
-    "broken/kustomization.yaml": "resources: [missing.yaml]",
+    "broken/kustomization.yaml": "secretGenerator: [{ name: login, envs: [login.env] }]",
+    ".gitignore": "*.env",
+    "charts/kustomization.yaml": "helmCharts: [{ name: web }]",
     "plugin/kustomization.yaml": "generators: [run.yaml]",
     "plugin/run.yaml": plugin,
     "plugin/run.sh": "#!/bin/sh\ntouch ran",
@@ -128,10 +130,70 @@ test("a root that needs the network, does not build or wants a plugin is skipped
   execFileSync("chmod", ["+x", join(cwd, "plugin/run.sh")]);
   expect(check(cwd, ".", { env }).skips).toEqual([
     "does-not-build broken/kustomization.yaml",
+    "does-not-build charts/kustomization.yaml",
     "does-not-build plugin/kustomization.yaml",
     "needs-network remote/kustomization.yaml",
   ]);
   expect([existsSync(join(cwd, "ran")), existsSync(join(cwd, "plugin/ran"))]).toEqual([false, false]);
+});
+
+const NO_TARGET = PATCH.replace("name: web", "name: shop");
+
+test.each([
+  ["a missing file", "resources:\n  - web.yaml\n  - wbe.yaml", {}, "kustomization.yaml:3"],
+  [
+    "one beside a remote base",
+    "resources:\n  - https://example.com/app.yaml\n  - wbe.yaml",
+    {},
+    "kustomization.yaml:3",
+  ],
+  [
+    "a folder with no kustomization",
+    "resources:\n  - web.yaml\n  - more",
+    { "base/more/README.md": "" },
+    "kustomization.yaml:3",
+  ],
+  [
+    "an object given twice",
+    "resources:\n  - web.yaml\n  - copy.yaml",
+    { "base/copy.yaml": DEPLOYMENT },
+    "kustomization.yaml:3",
+  ],
+  ["a resource that is not YAML", "resources: [bad.yaml]", { "base/bad.yaml": "kind: Pod\na: b: c" }, "bad.yaml:2"],
+  ["its own syntax", "resources: [web.yaml]\nnamespace: a: b", {}, "kustomization.yaml:2"],
+  ["an unknown field", "resources: [web.yaml]\nnamespaces: a", {}, "kustomization.yaml:2"],
+  ["a wrong type", "resources: [web.yaml]\nimages:\n  - name: nginx\n    newTag: 1.28", {}, "kustomization.yaml:4"],
+  [
+    "a patch with no target",
+    "resources: [web.yaml]\npatches: [{ path: patch.yaml }]",
+    { "base/patch.yaml": NO_TARGET },
+    "patch.yaml:4",
+  ],
+  [
+    "a name that nothing has",
+    "resources: [web.yaml]\nreplicas:\n  - { name: shop, count: 1 }",
+    {},
+    "kustomization.yaml:3",
+  ],
+])("a base that can never build is denied once, at %s", (_, text, files, place) => {
+  const cwd = folderWith({
+    ...BASE,
+    ...overlay(""),
+    "test/kustomization.yaml": "resources: [../base]",
+    "base/kustomization.yaml": text,
+    ...files,
+  });
+  expect(check(cwd, ".", { env }).findings).toEqual([expect.stringMatching(new RegExp(`^deny \\S+ base/${place}$`))]);
+});
+
+test("--since excuses a root that did not build before, for the same fault only", () => {
+  const cwd = folderWith({ "kustomization.yaml": "resources:\n  - old.yaml" });
+  commit(cwd);
+  write(cwd, { "kustomization.yaml": "resources:\n  - new.yaml\n  - old.yaml" });
+  expect(check(cwd, ". --since HEAD", { env }).findings).toEqual([
+    "deny kustomize/does-not-build kustomization.yaml:2",
+    "warn kustomize/does-not-build kustomization.yaml:3",
+  ]);
 });
 
 test("--since renders the old roots too", () => {
@@ -151,15 +213,59 @@ const CHART = {
   "prod.yaml": "port: HTTP",
 };
 
-test("a chart is skipped once, or rendered on request, and findings name its template", () => {
+test("a chart is skipped once, or rendered on request, and findings name the value or its template", () => {
   const cwd = folderWith(CHART);
   expect(check(cwd, ".", { env }).results).toMatchObject([
     { skipped: [{ message: expect.stringContaining("helm template chart |") }] },
   ]);
   expect(check(cwd, ". --helm", { env })).toMatchObject({ findings: [], skips: [], summary: { objects: 1 } });
   expect(check(cwd, ". --helm-values prod.yaml", { env }).findings).toEqual([
-    "deny kubernetes/container-port chart/templates/web.yaml:16",
+    "deny kubernetes/container-port prod.yaml:1",
   ]);
   const input = execFileSync(helm, ["template", "chart", "--values=prod.yaml"], { cwd });
+  expect(check(cwd, "-", { input }).findings).toEqual(["deny kubernetes/container-port stdin:18"]);
+  write(cwd, { "shop/templates/web.yaml": CHART["chart/templates/web.yaml"] });
   expect(check(cwd, "-", { input }).findings).toEqual(["deny kubernetes/container-port shop/templates/web.yaml:16"]);
+});
+
+const LABELS = '  labels:\n    {{- range until 30 }}\n    shard-{{ . }}: "yes"\n    {{- end }}\nspec:';
+const template = (line) => ({
+  "chart/templates/web.yaml": `${DEPLOYMENT.replace("spec:", LABELS)}          ${line}\n`,
+});
+
+test.each([
+  ["a line after a loop", template("imagePullPolicy: Sometimes"), "templates/web.yaml:21"],
+  [
+    "a mapping from the values",
+    {
+      ...template("resources:\n            {{- toYaml .Values.resources | nindent 12 }}"),
+      "chart/values.yaml": "resources:\n  limits:\n    cpu: much",
+    },
+    "values.yaml:3",
+  ],
+  ["an action that is not closed", template("tty: {{ .Values.tty"), "templates/web.yaml:21"],
+  ["a function that does not exist", template("tty: {{ maybe }}"), "templates/web.yaml:21"],
+  ["a helper that does not exist", template('tty: {{ include "shop.tty" . }}'), "templates/web.yaml:21"],
+  ["output that is not YAML", template("tty: true: false"), "templates/web.yaml:21"],
+  ["values that are not YAML", { "chart/values.yaml": "port: http\na: b: c" }, "values.yaml:2"],
+  ["a chart with no version", { "chart/Chart.yaml": "apiVersion: v2\nname: shop" }, "Chart.yaml:1"],
+])("a chart is denied at %s", (_, files, place) => {
+  expect(check(folderWith({ ...CHART, ...files }), ". --helm", { env }).findings).toEqual([
+    expect.stringMatching(new RegExp(`^deny \\S+ chart/${place}$`)),
+  ]);
+});
+
+test.each([
+  ["a required value", template('tty: {{ required "Say tty." .Values.tty }}')],
+  ["a mapping of values", template("tty: {{ .Values.terminal.tty }}")],
+  ["values without which it is not YAML", template("workingDir: {{ .Values.drive }}: {{ .Values.dir }}")],
+  [
+    "a dependency",
+    { "chart/Chart.yaml": `${CHART["chart/Chart.yaml"]}\ndependencies: [{ name: db, version: 1.0.0 }]` },
+  ],
+])("a chart that lacks %s is skipped", (_, files) => {
+  expect(check(folderWith({ ...CHART, ...files }), ". --helm", { env })).toMatchObject({
+    findings: [],
+    skips: ["does-not-build chart/Chart.yaml"],
+  });
 });

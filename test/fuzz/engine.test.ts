@@ -55,8 +55,10 @@ property(
   [oneOf(CASES.filter(({ facts }) => facts.length > 0)), changes, changes],
   ({ object, facts }, factChanges, oldChanges) => {
     const given = { facts: texts(changed(facts, factChanges)), previous: texts([changed(object, oldChanges)]) };
-    const verdict = unlessRefused(() => verdictOn(toJsonText(object), { modules, ...given }));
-    expect(verdict?.summary.objects ?? 1).toBe(1);
+    const judge = () => verdictOn(toJsonText(object), { modules, ...given });
+    const items = sources("given.yaml", Object.values(given).flat()).flatMap((source) => [...readManifests(source)]);
+    if (items.some((item) => "problem" in item)) expect(judge).toThrow(InputError);
+    else expect(judge().results).toMatchObject([{ kind: object.kind }]);
   },
 );
 
@@ -76,9 +78,19 @@ const policies = POLICY_FILES.flatMap((source) => [...readManifests(source)])
   .map((object) => change(object, { "metadata.name": "own" }))
   .flatMap((policy) => policy.spec.rules?.map((rule) => change(policy, { "spec.rules": [rule] })) ?? [policy]);
 
-property("any policy runs or is refused", 1000, [oneOf(policies), changes], (policy, list) => {
-  const verdict = unlessRefused(() =>
-    verdictOn(deployment, { modules: "", policy: toJsonText(changed(policy, list)) }),
-  );
-  expect(verdict?.summary.objects ?? 1).toBe(1);
+property("any policy runs, or is refused at a place in its file", 1000, [oneOf(policies), changes], (policy, list) => {
+  const text = toJsonText(changed(policy, list));
+  try {
+    expect(verdictOn(deployment, { modules: "", policy: text }).results).toMatchObject([{ name: "web" }]);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    expect(error.message).toMatch(/^policy\.yaml, line 1\b|holds no policy/);
+  }
+});
+
+property("a change that changes nothing is never denied", 500, [anyCase, changes], ({ object, facts }, list) => {
+  const text = toJsonText(changed(object, list));
+  const verdict = unlessRefused(() => verdictOn(text, { modules, facts: texts(facts), base: text }));
+  fc.pre(verdict !== undefined);
+  expect(verdict.results.flatMap(({ findings }) => findings.filter(({ action }) => action === "deny"))).toEqual([]);
 });

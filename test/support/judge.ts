@@ -13,12 +13,14 @@ export const sources = (name, input = []) =>
 
 export function verdictOn(
   manifests,
-  { policy, facts, previous, namespace, now = new Date("2030-01-01"), ...choice } = {},
+  { policy, facts, previous, base, unknowns, namespace, now = new Date("2030-01-01"), ...choice } = {},
 ) {
   return evaluate({
     manifests: sources("app.yaml", manifests),
     facts: sources("facts.yaml", facts),
     previous: sources("previous.yaml", previous),
+    base: sources("app.yaml", base),
+    unknowns,
     selection: select(choice, { inline: inlineBundle(sources("policy.yaml", policy)) }),
     namespace,
     now,

@@ -67,3 +67,15 @@ export const definitionOf = (group, kind, scope, version) =>
       ],
     },
   });
+
+/** A ValidatingAdmissionPolicy for every resource. With no binding, it denies. */
+export const policyWith = (expression, spec = {}) =>
+  resource("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "own", {
+    spec: {
+      matchConstraints: {
+        resourceRules: [{ apiGroups: ["*"], apiVersions: ["*"], operations: ["*"], resources: ["*"] }],
+      },
+      validations: [{ expression }],
+      ...spec,
+    },
+  });

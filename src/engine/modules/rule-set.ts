@@ -35,13 +35,21 @@ export class RuleSet {
   readonly modules: readonly SelectedModule[];
   private readonly release: Release;
   private readonly key: string;
+  private readonly part: { readonly name: string; readonly rules: ReadonlySet<Rule> } | undefined;
   /** For requests with no subresource, which are nearly all. */
   private readonly plainWalkers = new Map<Operation, Walker<ActiveRule>>();
 
-  constructor(modules: readonly SelectedModule[], release: Release) {
+  constructor(modules: readonly SelectedModule[], release: Release, part?: RuleSet["part"]) {
+    this.part = part;
     this.modules = modules;
     this.release = release;
-    this.key = `${release} ${modules.map(({ module }) => module.digest).join()}`;
+    this.key = `${release} ${modules.map(({ module }) => module.digest).join()} ${part?.name}`;
+  }
+
+  /** Those of the rules that pass a test, if any does. Equal names stand for equal tests. */
+  only(name: string, test: (rule: Rule) => boolean): RuleSet | undefined {
+    const rules = new Set(this.modules.flatMap(({ module }) => module.rules().filter(test)));
+    return rules.size > 0 ? new RuleSet(this.modules, this.release, { name, rules }) : undefined;
   }
 
   walkerFor(subject: Subject): Walker<ActiveRule> {
@@ -56,7 +64,7 @@ export class RuleSet {
         module.rules().map((rule) => ({ rule, moduleIndex })),
       );
       const targets = rules
-        .filter(({ rule }) => rule.appliesTo(this.release, operation))
+        .filter(({ rule }) => rule.appliesTo(this.release, operation) && (this.part?.rules.has(rule) ?? true))
         .flatMap((active) => active.rule.targets.map((target) => [target, active] as const));
       return new Walker(targets.filter(([target, { rule }]) => reaches(rule, target, subresource, ownKind)));
     });

@@ -19,7 +19,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
   const namespaceObject: RequestView["namespaceObject"] = () =>
     namespace === "" ? null : context.namespaceIn(context.trusted, namespace);
   const view = { object, oldObject, request, namespaceObject };
-  const root = new Site(object ?? oldObject, subject.kind.struct);
+  const root = Site.at(subject.made?.at ?? [], object ?? oldObject, subject.kind.struct);
   const { release } = context.selection;
   const { onBreach } = context;
   context.metered((budget) => {
@@ -27,7 +27,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
     walker.walk(root, ({ rule, moduleIndex }, site) => {
       const { params } = rules.modules[moduleIndex] as SelectedModule;
       scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, facts, onBreach }, root);
-      context.onRule?.(rule.id, subject);
+      context.onRule?.(rule.id, subject.made?.owner ?? subject);
       rule.run(scopes[moduleIndex], site, report);
     });
   });

@@ -57,6 +57,7 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     profile: { name },
     exceptions: new Exceptions(),
     strict: {},
+    trustedControllers: [],
   };
 }
 

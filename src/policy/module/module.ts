@@ -52,7 +52,7 @@ export class PolicyModule {
     );
     this.rules = lazy(() => {
       const variables = declareVariables(content.variables, 0, declareFacts(this.facts));
-      return content.rules.map((rule) => new Rule(content.name, rule, variables));
+      return content.rules.map((rule) => new Rule(content.name, rule, variables, content.variables));
     });
   }
 

@@ -36,9 +36,21 @@ export class Rule {
   readonly when: LazyProgram | undefined;
   private readonly declared: Lazy<Declared>;
   private readonly environment: Lazy<Environment<Scope>>;
+  /** The text of all that decides whether it holds. */
+  readonly expressions: Lazy<string>;
   private checks: readonly Check[] | undefined = undefined;
 
-  constructor(moduleName: string, spec: RuleSpec, moduleVariables: Declared) {
+  constructor(moduleName: string, spec: RuleSpec, moduleVariables: Declared, moduleSources?: RuleSpec["variables"]) {
+    const { when, require, variables, checks = [] } = spec;
+    this.expressions = lazy(() =>
+      JSON.stringify([
+        moduleSources,
+        when,
+        require,
+        variables,
+        checks.map((check) => [check.when, check.require, check.variables]),
+      ]),
+    );
     this.id = `${moduleName}/${spec.name}`;
     this.spec = spec;
     this.action = spec.action ?? "deny";

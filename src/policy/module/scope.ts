@@ -65,7 +65,11 @@ export class Scope {
   watched(watch: Watch, budget: Budget): Scope[] {
     const around = this.outer?.watched(watch, budget) ?? [];
     const { object } = this.view;
-    const run = around[0]?.run ?? { ...this.run, budget, view: { ...this.view, object: object && watch(object, []) } };
+    const run = around[0]?.run ?? {
+      ...this.run,
+      budget,
+      view: { ...this.view, object: object && watch(object, this.site.path) },
+    };
     return [...around, new Scope(run, this.site.mapped(watch), around.at(-1))];
   }
 }

@@ -1,0 +1,141 @@
+import { usernameOf } from "../../kubernetes/controllers.ts";
+import { MADE_FROM, offspringOf } from "../../kubernetes/offspring.ts";
+import { receive } from "../../kubernetes/receive.ts";
+import { Site } from "../../kubernetes/site.ts";
+import type { Rule } from "../../policy/module/rule.ts";
+import { ANY_OBJECT, parseTarget } from "../../policy/module/target.ts";
+import type { Diagnostic, Report } from "../../primitives/diagnostic.ts";
+import { formatPath, type PathPattern } from "../../primitives/field-path.ts";
+import { type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
+import { getOrCreate, lazy } from "../../primitives/lazy.ts";
+import type { Context } from "../context.ts";
+import { manifestSubject, type Subject } from "../subject.ts";
+import type { RuleSet } from "./rule-set.ts";
+import { runRules } from "./run.ts";
+import { Walker } from "./walker.ts";
+
+const templates = lazy(() => new Walker([...MADE_FROM.keys()].map((name) => [parseTarget(name, []), name])));
+
+/** A way in which a rule can be about a kind that is made, without its owner ever meeting the rule. */
+interface Way {
+  includes(rule: Rule, kind: string, type: string): boolean;
+  /** What the rule finds in this too is not for being of that kind, and the owner was judged for it. */
+  control?(object: JsonObject): JsonObject;
+}
+
+const hasTarget = ({ targets }: Rule, name: string, path: PathPattern): boolean =>
+  targets.some(
+    (target) =>
+      target.name === name &&
+      target.path.length === path.length &&
+      path.every((step, index) => step === target.path[index]),
+  );
+
+/** The last two only spare work: each may take in a rule that it need not, and the control then drops what that finds. */
+const WAYS: readonly Way[] = [
+  {
+    includes: (rule, kind, type) =>
+      rule.targets.some(({ name, path }) => name === kind && !hasTarget(rule, type, path)),
+  },
+  {
+    includes: ({ targets, expressions }) =>
+      targets.some(
+        ({ name, path: [field] }) => name === ANY_OBJECT && (field === "spec" || expressions().includes("spec")),
+      ),
+    control: (object) => ({ ...object, spec: {} }),
+  },
+  {
+    includes: ({ expressions }, kind) =>
+      new RegExp(`['"]${kind}s?\\W`, "i").test(expressions()) ||
+      /(object|request)\.kind.{0,12}params\./.test(expressions()),
+    control: (object) => object,
+  },
+];
+
+interface Part extends Pick<Way, "control"> {
+  readonly type: string;
+  readonly kind: string;
+  readonly own: RuleSet;
+}
+
+const known = new WeakMap<RuleSet, readonly Part[]>();
+
+function partsOf(rules: RuleSet): readonly Part[] {
+  return getOrCreate(known, rules, () =>
+    [...MADE_FROM].flatMap(([type, { kind }]) =>
+      WAYS.flatMap((way, index) => {
+        const own = rules.only(
+          `${kind} ${index}`,
+          (rule) => WAYS.find((each) => each.includes(rule, kind, type)) === way,
+        );
+        return own ? { type, kind, own, control: way.control } : [];
+      }),
+    ),
+  );
+}
+
+/** The types of the templates that a rule reaches through what is made of them. */
+export const templatesReachedBy = (rule: Rule): string[] =>
+  [...MADE_FROM].filter(([type, { kind }]) => WAYS.some((way) => way.includes(rule, kind, type))).map(([type]) => type);
+
+const keyOf = ({ rule, error, path }: Diagnostic): string => `${rule} ${error} ${formatPath(path)}`;
+
+function subjectFor(owner: Subject, type: string, { value, path }: Site, context: Context): Subject {
+  const { object, at, account } = offspringOf(owner.object ?? {}, type, objectOrEmpty(value), path);
+  const kind = context.catalog.kindOf(object);
+  const received = receive(object, undefined, kind, { ...context.reception, namespace: owner.namespace });
+  const user = {
+    username: usernameOf(account),
+    groups: ["system:serviceaccounts", "system:serviceaccounts:kube-system"],
+  };
+  return { ...manifestSubject(received, kind, undefined, user), made: { owner, at } };
+}
+
+function asNoKind(made: Subject, object: JsonObject): Subject {
+  const kind = { ...made.kind, kind: "", resource: "" };
+  return {
+    ...manifestSubject({ object: { ...object, kind: "" }, oldObject: null, problems: [] }, kind),
+    made: made.made,
+  };
+}
+
+/**
+ * Runs on an owner, and then on what controllers would make of it, since they are not stopped when they do.
+ * `reportFor` gives the receiver of the diagnostics on one of those, or on the owner.
+ */
+export function runWithOffspring(
+  rules: RuleSet,
+  owner: Subject,
+  context: Context,
+  reportFor: (made?: Subject) => Report,
+): void {
+  const report = reportFor();
+  const parts = partsOf(rules);
+  const mayMake =
+    parts.length > 0 && owner.object && owner.subresource === "" && owner.kind.groupKind !== "core/PodTemplate";
+  if (!mayMake) {
+    runRules(rules, owner, context, report);
+    return;
+  }
+  const seen = new Set<string>();
+  runRules(rules, owner, context, (diagnostic) => {
+    seen.add(keyOf(diagnostic));
+    report(diagnostic);
+  });
+  templates().walk(new Site(owner.object, owner.kind.struct), (type, site) => {
+    const made = lazy(() => subjectFor(owner, type, site, context));
+    for (const { kind, own, control } of parts.filter((part) => part.type === type)) {
+      const inControl = lazy(() => {
+        const keys = new Set<string>();
+        if (control)
+          runRules(own, asNoKind(made(), control(made().object ?? {})), context, (each) => keys.add(keyOf(each)));
+        return keys;
+      });
+      const reportMade = reportFor(made());
+      runRules(own, made(), context, (diagnostic) => {
+        if (seen.has(keyOf(diagnostic)) || inControl().has(keyOf(diagnostic))) return;
+        reportMade({ ...diagnostic, message: `In the ${kind} that it makes: ${diagnostic.message}` });
+      });
+    }
+  });
+}

@@ -51,9 +51,6 @@ spec:
             constraints[]: { atLeastOne: [matchAttribute, distinctAttribute] }
             constraints[].requests, config[].requests: { maxSize: 32, unique: true }
             config[].opaque: { required: true }
-        - kubernetes: ">=1.36"
-          fields:
-            constraints[]: { atMostOne: [matchAttribute, distinctAttribute] }
         - each: ["constraints[].matchAttribute", "constraints[].distinctAttribute"]
           when: key == 'matchAttribute' || !has(enclosing.DeviceConstraint.matchAttribute)
           variables:

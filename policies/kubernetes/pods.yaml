@@ -10,10 +10,14 @@ spec:
         restartPolicy: { enum: [Always, OnFailure, Never] }
         activeDeadlineSeconds: { min: 1, max: 2147483647 }
         serviceAccountName, nodeName, priorityClassName, runtimeClassName: { format: dns-subdomain }
-        hostname, subdomain: { format: dns-label }
         preemptionPolicy: { enum: [PreemptLowerPriority, Never] }
         readinessGates[].conditionType: { required: true, format: qualified-name }
         os.name: { required: true, enum: [linux, windows] }
+      checks:
+        # A StatefulSet overwrites both in each of its Pods.
+        - when: object.kind != 'StatefulSet'
+          fields:
+            hostname, subdomain: { format: dns-label }
 
     - name: hostname-override
       reason: It replaces the host name that the Pod would otherwise get.

@@ -111,3 +111,13 @@ spec:
       expect:
         - { rule: feature-gate, path: "spec.devices.requests[0].exactly.tolerations" }
         - { rule: device-toleration, path: "spec.devices.requests[0].exactly.tolerations[0].effect" }
+    - name: the host name of a StatefulSet's template is not read
+      object: set
+      set:
+        spec.template.spec.hostname: $(POD_NAME)
+        spec.template.spec.subdomain: web.default
+    - name: distinctAttribute is not read beside matchAttribute, even with its gate on
+      object: claim
+      kubernetes: "1.36"
+      set:
+        spec.devices.constraints: [{ matchAttribute: example.com/model, distinctAttribute: example.com/slot }]

@@ -3,6 +3,7 @@ import { createServer } from "node:https";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { issue } from "./authority.ts";
+import { change } from "./objects.ts";
 
 export const ROOT = await issue("root");
 export const INTERMEDIATE = await issue("intermediate", ROOT);
@@ -61,7 +62,8 @@ export async function fakeCluster(existing = []) {
     const resources = kinds.map(([kind, namespaced]) => ({ name: pluralOf(kind), kind, namespaced, verbs: ["list"] }));
     if (kinds.length > 0 && !plural) return send({ resources });
     if (!resources.some((each) => each.name === plural)) return refuse(response, 404);
-    if (request.headers["content-type"] === "application/apply-patch+yaml") return send(put(await json(request)));
+    if (request.headers["content-type"] === "application/apply-patch+yaml")
+      return send(put(change(await json(request), { "metadata.namespace": namespace ?? null })));
     if (request.method !== "GET") return refuse(response, 405);
     const named = objects.get(`${plural}/${namespace ?? ""}/${name}`);
     if (name) return named ? send(named) : refuse(response, 404);

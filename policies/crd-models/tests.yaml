@@ -16,18 +16,19 @@ spec:
       kubernetes: "1.20"
       set:
         spec.versions[0].schema.openAPIV3Schema.properties.port: { x-kubernetes-int-or-string: true }
-      expect: [int-or-string]
+      expect: ["int-or-string at spec.versions[0].schema.openAPIV3Schema.properties.port.x-kubernetes-int-or-string"]
     - name: int-or-string in the values of a map
       kubernetes: "1.17"
       set:
         spec.versions[0].schema.openAPIV3Schema.additionalProperties: { x-kubernetes-int-or-string: true }
-      expect: [int-or-string]
+      expect:
+        - int-or-string at spec.versions[0].schema.openAPIV3Schema.additionalProperties.x-kubernetes-int-or-string
     - name: int-or-string in the shared schema of v1beta1
       kubernetes: "1.18"
       set:
         apiVersion: apiextensions.k8s.io/v1beta1
         spec.validation.openAPIV3Schema.items: { x-kubernetes-int-or-string: true }
-      expect: [int-or-string]
+      expect: [int-or-string at spec.validation.openAPIV3Schema.items.x-kubernetes-int-or-string]
     - name: int-or-string once it is mended
       kubernetes: "1.21"
       set:
@@ -40,7 +41,7 @@ spec:
       kubernetes: "1.16"
       set:
         spec.versions[0].schema.openAPIV3Schema.properties.port.nullable: true
-      expect: [nullable]
+      expect: ["nullable at spec.versions[0].schema.openAPIV3Schema.properties.port.nullable"]
     - name: nullable once it is mended
       kubernetes: "1.17"
       set:

@@ -26,13 +26,15 @@ spec:
       set:
         spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution:
           [{ topologyKey: topology.kubernetes.io/zone }]
-      expect: [topology-key]
+      expect:
+        - topology-key at spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey
     - name: a zone in a template
       object: deployment
       set:
         spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution:
           [{ topologyKey: zone }]
-      expect: [topology-key]
+      expect:
+        - topology-key at spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey
     - name: a zone in a Rollout
       object: deployment
       set:
@@ -40,7 +42,8 @@ spec:
         kind: Rollout
         spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution:
           [{ topologyKey: zone }]
-      expect: [topology-key]
+      expect:
+        - topology-key at spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey
     - name: affinity may use any key
       set:
         spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: zone }]

@@ -33,7 +33,7 @@ spec:
     - name: one replica
       set:
         spec.replicas: 1
-      expect: [replicas]
+      expect: [replicas at spec.replicas]
     - name: replicas left to an autoscaler
       with: [autoscaler]
       set:
@@ -44,29 +44,29 @@ spec:
       object: autoscaler
       set:
         spec.minReplicas: null
-      expect: [autoscaler-floor]
+      expect: [autoscaler-floor at spec.minReplicas]
     - name: replicas that may share a node
       with: [budget]
       set:
         spec.template.spec.topologySpreadConstraints: null
-      expect: [spread]
+      expect: [spread at spec.template.spec.topologySpreadConstraints]
     - name: all Pods stop at once
       with: [budget]
       set:
         spec.strategy.type: Recreate
-      expect: [rolling-update]
+      expect: [rolling-update at spec.strategy]
     - name: no budget selects the Pods
       with: [budget]
       set:
         spec.template.metadata.labels.app: api
-      expect: [disruption-budget]
+      expect: [disruption-budget at spec.selector]
     - name: budgets are not known
       skipped: [disruption-budget]
     - name: two budgets
       with: [budget, wideBudget]
       set:
         spec.replicas: 3
-      expect: [one-budget]
+      expect: [one-budget at spec.template.metadata.labels]
     - name: a budget with room
       object: budget
       with: [deployment]
@@ -75,32 +75,37 @@ spec:
       with: [deployment]
       set:
         spec.minAvailable: 3
-      expect: [drainable]
+      expect: [drainable at spec.minAvailable]
     - name: a budget of no disruptions
       object: budget
       set:
         spec.minAvailable: null
         spec.maxUnavailable: 0
-      expect: [drainable]
+      expect: [drainable at spec.maxUnavailable]
     - name: a budget that protects broken Pods
       object: budget
       set:
         spec.unhealthyPodEvictionPolicy: null
-      expect: [evict-unhealthy]
+      expect: [evict-unhealthy at spec.unhealthyPodEvictionPolicy]
     - name: a Pod with an owner
       object: pod
     - name: a Pod with none
       object: pod
       set:
         metadata.ownerReferences: null
-      expect: [bare-pod]
+      expect: [bare-pod at kind]
     - name: a template for one node
       with: [budget]
       set:
         spec.template.spec.nodeName: worker-1
-      expect: [pinned-node]
+      expect: [pinned-node at spec.template.spec.nodeName]
     - name: no grace period
       with: [budget]
       set:
         spec.template.spec.terminationGracePeriodSeconds: 0
-      expect: [graceful-stop]
+      expect: [graceful-stop at spec.template.spec.terminationGracePeriodSeconds]
+    - name: a budget that keeps every Pod
+      object: budget
+      set:
+        spec.minAvailable: 100%
+      expect: [drainable at spec.minAvailable]

@@ -18,22 +18,22 @@ spec:
       params: { allowedRegistries: [ghcr.io/acme] }
       set:
         spec.containers[0].image: ghcr.io/acme-evil/web:1.2
-      expect: [allowed-registry]
+      expect: ["allowed-registry at spec.containers[0].image"]
     - name: a short name is from Docker Hub
       params: { allowedRegistries: [docker.io/library/] }
     - name: a blocked tag
       params: { blockedImages: ["/nginx:1[.]1"] }
       set:
         spec.containers[0].image: nginx:1.14
-      expect: [blocked-image]
+      expect: ["blocked-image at spec.containers[0].image"]
     - name: latest
       set:
         spec.containers[0].image: nginx:latest
-      expect: [fixed-tag]
+      expect: ["fixed-tag at spec.containers[0].image"]
     - name: no tag, and a port
       set:
         spec.containers[0].image: registry.example.com:5000/web
-      expect: [fixed-tag]
+      expect: ["fixed-tag at spec.containers[0].image"]
     - name: latest with a digest
       params: { requireDigest: true }
       set:
@@ -42,15 +42,15 @@ spec:
       params: { requireDigest: true }
       set:
         spec.containers[0].image: nginx:1.27
-      expect: [digest]
+      expect: ["digest at spec.containers[0].image"]
     - name: the old registry of Kubernetes
       set:
         spec.containers[0].image: k8s.gcr.io/pause:3.2
-      expect: [frozen-registry]
+      expect: ["frozen-registry at spec.containers[0].image"]
     - name: never pulled
       set:
         spec.containers[0].imagePullPolicy: Never
-      expect: [pull-policy]
+      expect: ["pull-policy at spec.containers[0].imagePullPolicy"]
     - name: not always pulled
       params: { requireAlwaysPull: true }
-      expect: [pull-policy]
+      expect: ["pull-policy at spec.containers[0].imagePullPolicy"]

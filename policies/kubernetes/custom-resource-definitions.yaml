@@ -15,7 +15,8 @@ spec:
             spec.names.plural, spec.names.singular: { format: dns-1035-label }
             spec.names.shortNames[], spec.names.categories[]: { format: dns-1035-label }
             spec.names.kind, spec.names.listKind: { pattern: "^[a-zA-Z]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?$" }
-        - require: self.metadata.?name == optional.of(self.spec.names.plural + '.' + self.spec.group)
+        - when: oldSelf == null
+          require: self.metadata.?name == optional.of(self.spec.names.plural + '.' + self.spec.group)
           at: metadata.name
           message: The name of a CRD is its plural and its group.
           fix: Name it ${self.spec.names.plural}.${self.spec.group}

@@ -102,7 +102,7 @@ spec:
           message: queuing goes with the type Queue, and with no other.
           fix: Set both, or neither.
         - each: queuing
-          when: self.queues > 0 && self.handSize > 0
+          when: self.queues > 0 && self.queues <= 10000000 && self.handSize > 0
           variables:
             mostByHandSize: "[10000000, 10000000, 1048576, 32768, 4096, 1024, 380, 181, 101, 64, 43, 32, 24, 19, 16]"
             mostQueues: variables.mostByHandSize[?(self.handSize - 1)].orValue(0)

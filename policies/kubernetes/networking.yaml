@@ -146,6 +146,7 @@ spec:
             cidrs: { required: true, maxSize: 2 }
             cidrs[]: { format: canonical-cidr }
         - each: cidrs[]
+          when: enclosing.ServiceCIDRSpec.cidrs.size() == 2
           uniqueBy: self.contains(':')
           message: The two ranges must be of different IP families.
           fix: Put this one in a ServiceCIDR of its own.

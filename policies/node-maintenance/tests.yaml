@@ -40,13 +40,13 @@ spec:
       facts: [worker, other]
       set:
         spec.nodeName: wroker-1
-      expect: [{ rule: node-exists, message: Did you mean "worker-1"? }]
+      expect: [{ rule: node-exists, path: spec.nodeName, message: 'Did you mean "worker-1"?' }]
     - name: a mistyped node in the second API group
       facts: [worker, other]
       set:
         apiVersion: nodemaintenance.kubevirt.io/v1beta1
         spec.nodeName: db
-      expect: [node-exists]
+      expect: [node-exists at spec.nodeName]
     - name: no facts
       skipped: [node-exists, not-in-maintenance, etcd-quorum]
     - name: a Node among the manifests is no fact
@@ -55,12 +55,12 @@ spec:
       skipped: [not-in-maintenance]
       set:
         spec.nodeName: worker-2
-      expect: [node-exists]
+      expect: [node-exists at spec.nodeName]
     - name: a node that is in maintenance
       facts: [busy, other]
       set:
         spec.nodeName: worker-2
-      expect: [{ rule: not-in-maintenance, message: firmware }]
+      expect: [{ rule: not-in-maintenance, path: spec.nodeName, message: firmware }]
     - name: its own copy among the facts
       facts: [worker, maintenance]
     - name: a control plane node outside OpenShift
@@ -75,7 +75,7 @@ spec:
       facts: [control, other, spentBudget, readyGuard]
       set:
         spec.nodeName: control-1
-      expect: [etcd-quorum]
+      expect: [etcd-quorum at spec.nodeName]
     - name: a control plane node that is already down
       facts: [control, other, spentBudget, downGuard]
       set:
@@ -84,12 +84,12 @@ spec:
       facts: [control, other, openBudget, secondBudget]
       set:
         spec.nodeName: control-1
-      expect: [{ rule: etcd-quorum, message: 2 disruption budgets }]
+      expect: [{ rule: etcd-quorum, path: spec.nodeName, message: 2 disruption budgets }]
     - name: no budget
       facts: [control, other, foreignBudget, readyGuard]
       set:
         spec.nodeName: control-1
-      expect: [etcd-quorum]
+      expect: [etcd-quorum at spec.nodeName]
     - name: an update needs no facts
       was: {}
       set:
@@ -98,4 +98,4 @@ spec:
       was: {}
       set:
         spec.nodeName: worker-2
-      expect: [node-name-fixed]
+      expect: [node-name-fixed at spec.nodeName]

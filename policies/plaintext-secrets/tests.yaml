@@ -20,31 +20,31 @@ spec:
     - name: a password in a variable
       set:
         spec.containers[0].env[0]: { name: DB_PASSWORD, value: example }
-      expect: [environment-value]
+      expect: ["environment-value at spec.containers[0].env[0].name"]
     - name: the path of a token
       set:
         spec.containers[0].env[0]: { name: VAULT_TOKEN, value: /run/token }
     - name: a password in a flag
       set:
         spec.containers[0].args[0]: --password=example
-      expect: [argument]
+      expect: ["argument at spec.containers[0].name"]
     - name: plain settings
       object: settings
     - name: a password in a ConfigMap
       object: settings
       set:
         data.password: example
-      expect: [config-map-key]
+      expect: [config-map-key at data]
     - name: an access key
       object: settings
       set:
         data.user: AKIAEXAMPLEEXAMPLE00
-      expect: [known-credential]
+      expect: [known-credential at data]
     - name: a password in a URL
       object: settings
       set:
         data.url: "postgres://shop:example@db/shop"
-      expect: [password-in-url]
+      expect: [password-in-url at data]
     - name: a variable in a URL
       set:
         spec.containers[0].env[1]: { name: DB, value: "postgres://shop:$(DB_PASSWORD)@db/shop" }
@@ -54,4 +54,4 @@ spec:
       object: secret
       set:
         type: kubernetes.io/service-account-token
-      expect: [long-lived-token]
+      expect: [long-lived-token at type]

@@ -29,75 +29,90 @@ spec:
         - { rule: host-namespaces, path: spec.hostPID, message: hostPID shares a namespace of the node with the Pod. }
     - name: a HostProcess Pod
       set: { spec.securityContext.windowsOptions.hostProcess: true }
-      expect: [host-process]
+      expect: [host-process at spec.securityContext.windowsOptions.hostProcess]
     - name: a privileged init container in a CronJob
       object: cronJob
       set:
         spec.jobTemplate.spec.template.spec.initContainers:
           [{ name: setup, image: a, securityContext: { privileged: true } }]
       expect:
-        - rule: privileged
-          path: spec.jobTemplate.spec.template.spec.initContainers[0].securityContext.privileged
-          message: Container "setup" is privileged
+        - {
+            rule: privileged,
+            path: "spec.jobTemplate.spec.template.spec.initContainers[0].securityContext.privileged",
+            message: 'Container "setup" is privileged',
+          }
     - name: only the capability outside the list is denied
       set:
         spec.containers[0].securityContext.capabilities.add: [CHOWN, NET_RAW]
-      expect:
-        - rule: capabilities
-          path: spec.containers[0].securityContext.capabilities.add[1]
+      expect: ["capabilities at spec.containers[0].securityContext.capabilities.add[1]"]
     - name: a hostPath volume
       set:
         spec.volumes: [{ name: cache }, { name: root, hostPath: { path: / } }]
-      expect:
-        - { rule: volumes, path: "spec.volumes[1].hostPath" }
+      expect: ["volumes at spec.volumes[1].hostPath"]
     - name: a host port
       set:
         spec.containers[0].ports: [{ containerPort: 80, hostPort: 0 }, { containerPort: 443, hostPort: 443 }]
-      expect:
-        - { rule: host-ports, path: "spec.containers[0].ports[1].hostPort" }
+      expect: ["host-ports at spec.containers[0].ports[1].hostPort"]
     - name: a probe of another host
       set: &probe
         spec.containers[0].livenessProbe.tcpSocket: { host: 192.0.2.1, port: 80 }
-      expect: [probe-hosts]
+      expect: ["probe-hosts at spec.containers[0].livenessProbe.tcpSocket.host"]
     - { name: a probe of another host before 1.34, kubernetes: "1.33", set: *probe }
     - name: no AppArmor
       set: { spec.securityContext.appArmorProfile.type: Unconfined }
-      expect: [apparmor]
+      expect: [apparmor at spec.securityContext.appArmorProfile.type]
     - name: no AppArmor, by annotation
       set:
         metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
-      expect: [apparmor-annotation, apparmor]
+      expect:
+        - apparmor-annotation at metadata.annotations["container.apparmor.security.beta.kubernetes.io/web"]
+        - apparmor at spec.containers[0].securityContext.appArmorProfile.type
     - name: no AppArmor, by an annotation that the server does not yet copy into the field
       kubernetes: "1.29"
       set:
         metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
-      expect: [apparmor-annotation]
+      expect: ['apparmor-annotation at metadata.annotations["container.apparmor.security.beta.kubernetes.io/web"]']
     - name: an SELinux user and type
       set:
         spec.securityContext.seLinuxOptions: { user: root, type: spc_t, level: s0 }
-      expect: [selinux, selinux]
+      expect: [selinux at spec.securityContext.seLinuxOptions.type, selinux at spec.securityContext.seLinuxOptions.user]
     - name: container_engine_t
       set: &engine { spec.securityContext.seLinuxOptions.type: container_engine_t }
-    - { name: container_engine_t before 1.31, kubernetes: "1.30", set: *engine, expect: [selinux] }
+    - {
+        name: container_engine_t before 1.31,
+        kubernetes: "1.30",
+        set: *engine,
+        expect: [selinux at spec.securityContext.seLinuxOptions.type],
+      }
     - name: an unmasked /proc in a user namespace
       set: &unmasked
         spec.hostUsers: false
         spec.containers[0].securityContext.procMount: Unmasked
-    - { name: an unmasked /proc before 1.35, kubernetes: "1.34", set: *unmasked, expect: [proc-mount] }
+    - {
+        name: an unmasked /proc before 1.35,
+        kubernetes: "1.34",
+        set: *unmasked,
+        expect: ["proc-mount at spec.containers[0].securityContext.procMount"],
+      }
     - name: no seccomp
       set: { spec.securityContext.seccompProfile.type: Unconfined }
-      expect: [seccomp]
+      expect: [seccomp at spec.securityContext.seccompProfile.type]
     - name: no seccomp, by annotation, before 1.19
       kubernetes: "1.18"
       set:
         metadata.annotations:
           container.seccomp.security.alpha.kubernetes.io/web: unconfined
           container.seccomp.security.alpha.kubernetes.io/absent: unconfined
-      expect: [seccomp-annotation]
+      expect: ['seccomp-annotation at metadata.annotations["container.seccomp.security.alpha.kubernetes.io/web"]']
     - name: a sysctl that became safe in 1.32
       set: &sysctl
         spec.securityContext.sysctls: [{ name: net.ipv4.tcp_rmem, value: "1" }]
-    - { name: that sysctl in 1.31, kubernetes: "1.31", set: *sysctl, expect: [sysctls] }
+    - {
+        name: that sysctl in 1.31,
+        kubernetes: "1.31",
+        set: *sysctl,
+        expect: ["sysctls at spec.securityContext.sysctls[0].name"],
+      }
     - name: the safe value of each field
       set:
         spec.hostPID: false

@@ -19,15 +19,15 @@ spec:
     - name: every group
       set:
         rules[0].apiGroups: ["*"]
-      expect: [wildcard]
+      expect: ["wildcard at rules[0].apiGroups[0]"]
     - name: impersonation
       set:
         rules[0].verbs: [impersonate]
-      expect: [escalation]
+      expect: ["escalation at rules[0].verbs[0]"]
     - name: all Secrets
       set:
         rules[0].resources: [secrets]
-      expect: [read-secrets]
+      expect: ["read-secrets at rules[0].resources"]
     - name: one Secret
       set:
         rules[0].resources: [secrets]
@@ -35,39 +35,39 @@ spec:
     - name: exec
       set:
         rules[0].resources: [pods/exec]
-      expect: [enter-pods]
+      expect: ["enter-pods at rules[0].resources"]
     - name: new Pods
       set:
         rules[0].verbs: [create]
-      expect: [create-pods]
+      expect: ["create-pods at rules[0].resources"]
     - name: the API of kubelets
       set:
         rules[0].resources: [nodes/proxy]
-      expect: [node-proxy]
+      expect: ["node-proxy at rules[0].resources"]
     - name: tokens
       set:
         rules[0].resources: [serviceaccounts/token]
         rules[0].verbs: [create]
-      expect: [mint-credentials]
+      expect: ["mint-credentials at rules[0].resources"]
     - name: webhooks
       set:
         rules[0]:
           { apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [patch] }
-      expect: [change-admission]
+      expect: ["change-admission at rules[0].resources"]
     - name: a binding to one account
       object: binding
     - name: cluster-admin
       object: binding
       set:
         roleRef.name: cluster-admin
-      expect: [admin-binding]
+      expect: [admin-binding at roleRef.name]
     - name: everyone who is signed in
       object: binding
       set:
         subjects[0]: { kind: Group, name: "system:authenticated" }
-      expect: [everyone]
+      expect: ["everyone at subjects[0].name"]
     - name: the default account
       object: binding
       set:
         subjects[0].name: default
-      expect: [default-account]
+      expect: ["default-account at subjects[0].name"]

@@ -57,7 +57,7 @@ spec:
       with: [settings]
       set:
         data.mode: slow
-      expect: [defined-once]
+      expect: [defined-once at metadata.name]
     - name: one name in two namespaces
       object: settings
       with: [settings]
@@ -80,13 +80,13 @@ spec:
       with: [deployment]
       set:
         spec.selector.app: wbe
-      expect: [service-selector]
+      expect: [service-selector at spec.selector]
     - name: a Service in another namespace
       object: service
       with: [deployment]
       set:
         metadata.namespace: shop
-      expect: [service-selector]
+      expect: [service-selector at spec.selector]
     - name: a Service for a Rollout
       object: service
       with: [rollout]
@@ -98,13 +98,13 @@ spec:
       with: [deployment]
       set:
         spec.ports[0].targetPort: https
-      expect: [service-port]
+      expect: ["service-port at spec.ports[0].targetPort"]
     - name: a target port that is not declared
       object: service
       with: [deployment]
       set:
         spec.ports[0].targetPort: null
-      expect: [service-port]
+      expect: ["service-port at spec.ports[0].targetPort"]
     - name: a key of a ConfigMap
       with: [settings]
       set:
@@ -113,12 +113,17 @@ spec:
       with: [settings]
       set:
         spec.containers[0].envFrom[0].configMapRef.name: setings
-      expect: [{ rule: config-map, message: Did you mean "settings"? }]
+      expect:
+        - {
+            rule: config-map,
+            path: "spec.containers[0].envFrom[0].configMapRef.name",
+            message: 'Did you mean "settings"?',
+          }
     - name: a missing key of a ConfigMap
       facts: [settings]
       set:
         spec.volumes[0].configMap: { name: settings, items: [{ key: speed, path: a }] }
-      expect: [config-map]
+      expect: ["config-map at spec.volumes[0].configMap"]
     - name: an optional ConfigMap
       with: [settings]
       set:
@@ -131,12 +136,12 @@ spec:
       with: [login]
       set:
         spec.containers[0].env[0].valueFrom.secretKeyRef: { name: login, key: user }
-      expect: [secret]
+      expect: ["secret at spec.containers[0].env[0].valueFrom.secretKeyRef"]
     - name: a missing Secret
       with: [login]
       set:
         spec.volumes[0].secret.secretName: tls
-      expect: [secret]
+      expect: ["secret at spec.volumes[0].secret"]
     - name: a ServiceAccount
       with: [account]
       set:
@@ -145,7 +150,7 @@ spec:
       with: [account]
       set:
         spec.serviceAccountName: admin
-      expect: [service-account]
+      expect: [service-account at spec.serviceAccountName]
     - name: a claim
       with: [claim]
       set:
@@ -154,7 +159,7 @@ spec:
       with: [claim]
       set:
         spec.volumes[0].persistentVolumeClaim.claimName: logs
-      expect: [claim]
+      expect: ["claim at spec.volumes[0].persistentVolumeClaim.claimName"]
     - name: an Ingress with its Service
       object: ingress
       with: [service]
@@ -163,13 +168,13 @@ spec:
       with: [service]
       set:
         spec.defaultBackend.service.name: api
-      expect: [ingress-backend]
+      expect: [ingress-backend at spec.defaultBackend.service.name]
     - name: an Ingress to a port that the Service lacks
       object: ingress
       with: [service]
       set:
         spec.defaultBackend.service.port: { name: http }
-      expect: [ingress-backend]
+      expect: [ingress-backend at spec.defaultBackend.service.port]
     - name: an autoscaler with its target
       object: autoscaler
       with: [deployment]
@@ -178,7 +183,7 @@ spec:
       with: [deployment]
       set:
         spec.scaleTargetRef.kind: StatefulSet
-      expect: [scale-target]
+      expect: [scale-target at spec.scaleTargetRef.name]
     - name: a budget with its Pods
       object: budget
       with: [deployment]
@@ -187,7 +192,7 @@ spec:
       with: [deployment]
       set:
         spec.selector.matchLabels.app: db
-      expect: [budget-selector]
+      expect: [budget-selector at spec.selector]
     - name: a binding with its Role
       object: binding
       with: [role]
@@ -196,4 +201,4 @@ spec:
       with: [role]
       set:
         roleRef.name: writer
-      expect: [role]
+      expect: [role at roleRef.name]

@@ -29,11 +29,11 @@ spec:
     - name: no CPU request
       set:
         spec.containers[0].resources.requests.cpu: null
-      expect: [{ rule: requests, message: requests no cpu }]
+      expect: [{ rule: requests, path: "spec.containers[0].resources.requests", message: requests no cpu }]
     - name: no memory limit
       set:
         spec.containers[0].resources.limits: null
-      expect: [limits]
+      expect: ["limits at spec.containers[0].resources.limits"]
     - name: resources for the whole Pod
       set:
         spec.containers[0].resources: {}
@@ -42,33 +42,33 @@ spec:
       params: { most: { cpu: "4" } }
       set:
         spec.containers[0].resources.requests.cpu: 4500m
-      expect: [largest-amount]
+      expect: ["largest-amount at spec.containers[0].resources.requests.cpu"]
     - name: a limit far above the request
       set:
         spec.containers[0].resources.limits.memory: 2Gi
-      expect: [memory-overcommit]
+      expect: ["memory-overcommit at spec.containers[0].resources.requests.memory"]
     - name: an emptyDir with no limit
       set:
         spec.volumes[0].emptyDir.sizeLimit: null
-      expect: [empty-dir-size]
+      expect: ["empty-dir-size at spec.volumes[0].emptyDir.sizeLimit"]
     - name: a small claim
       object: claim
     - name: a huge claim
       object: claim
       set:
         spec.resources.requests.storage: 11Ti
-      expect: [claim-size]
+      expect: [claim-size at spec.resources.requests.storage]
     - name: a Job that is cleaned up
       object: job
     - name: a Job that stays
       object: job
       set:
         spec.ttlSecondsAfterFinished: null
-      expect: [finished-jobs]
+      expect: [finished-jobs at spec.ttlSecondsAfterFinished]
     - name: runs one at a time
       object: cronJob
     - name: runs that overlap
       object: cronJob
       set:
         spec.concurrencyPolicy: null
-      expect: [overlapping-jobs]
+      expect: [overlapping-jobs at spec.concurrencyPolicy]

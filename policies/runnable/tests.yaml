@@ -29,11 +29,11 @@ spec:
     - name: a memory limit in thousandths
       set:
         spec.containers[0].resources.limits.memory: 512m
-      expect: [tiny-memory-limit]
+      expect: ["tiny-memory-limit at spec.containers[0].resources.limits.memory"]
     - name: a memory limit in bytes
       set:
         spec.containers[0].resources.limits.memory: 512
-      expect: [tiny-memory-limit]
+      expect: ["tiny-memory-limit at spec.containers[0].resources.limits.memory"]
     - name: a large limit in thousandths
       set:
         spec.containers[0].resources.limits.memory: 1288490188800m
@@ -43,12 +43,12 @@ spec:
     - name: a storage limit in thousandths
       set:
         spec.containers[0].resources.limits.ephemeral-storage: 500m
-      expect: [tiny-storage-limit]
+      expect: ["tiny-storage-limit at spec.containers[0].resources.limits.ephemeral-storage"]
     - name: user 0 under the Pod's runAsNonRoot
       set:
         spec.securityContext.runAsNonRoot: true
         spec.containers[0].securityContext.runAsUser: 0
-      expect: [root-forbidden]
+      expect: ["root-forbidden at spec.containers[0].securityContext.runAsUser"]
     - name: a container that lifts runAsNonRoot
       set:
         spec.securityContext: { runAsNonRoot: true, runAsUser: 0 }
@@ -62,11 +62,12 @@ spec:
       set:
         spec.containers[0].ports: [{ name: http, containerPort: 80 }]
         spec.containers[0].readinessProbe.httpGet.port: htttp
-      expect: [{ rule: probe-port, message: Did you mean "http"? }]
+      expect:
+        - { rule: probe-port, path: "spec.containers[0].readinessProbe.httpGet.port", message: 'Did you mean "http"?' }
     - name: a liveness probe on a missing port
       set:
         spec.containers[0].livenessProbe.tcpSocket.port: http
-      expect: [liveness-port]
+      expect: ["liveness-port at spec.containers[0].livenessProbe.tcpSocket.port"]
     - name: a StatefulSet name of 52 characters
       object: deployment
       set:
@@ -77,18 +78,18 @@ spec:
       set:
         kind: StatefulSet
         metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
-      expect: [stateful-set-name-risk]
+      expect: [stateful-set-name-risk at metadata.name]
     - name: a StatefulSet name of 56 characters
       object: deployment
       set:
         kind: StatefulSet
         metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
-      expect: [stateful-set-name]
+      expect: [stateful-set-name at metadata.name]
     - name: a padded image in a template
       object: deployment
       set:
         spec.template.spec.containers[0].image: "nginx "
-      expect: [refused-pods]
+      expect: ["refused-pods at spec.template.spec.containers[0].image"]
     - name: a blank image that OpenShift fills in
       object: deployment
       set:
@@ -100,59 +101,64 @@ spec:
       set:
         spec.template.spec.nodeName: a
         spec.template.spec.schedulingGates: [{ name: hold }]
-      expect: [refused-pods]
+      expect: [refused-pods at spec.template.spec.schedulingGates]
     - name: an overhead with no class
       object: deployment
       set:
         spec.template.spec.overhead.cpu: 1
-      expect: [refused-pods]
+      expect: [refused-pods at spec.template.spec.overhead]
     - name: one port twice on the node's network
       object: deployment
       set:
         spec.template.spec.hostNetwork: true
         spec.template.spec.containers[0].ports: [{ containerPort: 80 }, { containerPort: 80 }]
-      expect: [refused-pods]
+      expect: ["refused-pods at spec.template.spec.containers[0].ports[1].containerPort"]
     - name: a priority in a template
       object: deployment
       set:
         spec.template.spec.priority: 5
-      expect: [template-priority]
+      expect: [template-priority at spec.template.spec.priority]
     - name: a repository in capitals
       set:
         spec.containers[0].image: Nginx
-      expect: [image-name]
+      expect: ["image-name at spec.containers[0].image"]
     - name: a command in words
       set:
         spec.containers[0].command: [sh, -c, echo hello]
     - name: a command in one word
       set:
         spec.containers[0].command: [sh -c date]
-      expect: [command-in-one-word]
+      expect: ["command-in-one-word at spec.containers[0].command[0]"]
     - name: a variable after the one it uses
       set:
         spec.containers[0].env: [{ name: HOST, value: db }, { name: URL, value: "$(HOST):$(PORT)" }]
     - name: a variable before the one it uses
       set:
         spec.containers[0].env: [{ name: URL, value: "$(HOST):5432" }, { name: HOST, value: db }]
-      expect: [variable-order]
+      expect: ["variable-order at spec.containers[0].env[0].value"]
     - name: an octal mode
       set:
         spec.volumes: [{ name: keys, secret: { secretName: keys, defaultMode: 0400 } }]
     - name: a decimal mode
       set:
         spec.volumes: [{ name: keys, secret: { secretName: keys, defaultMode: 400 } }]
-      expect: [{ rule: decimal-file-mode, message: 620 in octal }]
+      expect: [{ rule: decimal-file-mode, path: "spec.volumes[0].secret.defaultMode", message: 620 in octal }]
     - name: a capability
       set:
         spec.containers[0].securityContext.capabilities.add: [NET_ADMIN]
     - name: a capability with its prefix
       set:
         spec.containers[0].securityContext.capabilities.add: [CAP_NET_ADMIN]
-      expect: [capability-prefix]
+      expect: ["capability-prefix at spec.containers[0].securityContext.capabilities.add[0]"]
     - name: a leap day
       object: cronJob
     - name: the 30th of February
       object: cronJob
       set:
         spec.schedule: "0 0 30 2 *"
-      expect: [date-never-comes]
+      expect: [date-never-comes at spec.schedule]
+    - name: a preemption policy in a template
+      object: deployment
+      set:
+        spec.template.spec.preemptionPolicy: Never
+      expect: [template-priority at spec.template.spec.preemptionPolicy]

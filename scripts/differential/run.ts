@@ -37,7 +37,9 @@ const { values: options } = parseArgs({
   },
 });
 
-const cases = new Bundle(await readSources(["policies/kubernetes/tests"]), []).tests.flatMap(loadCases);
+const cases = loadCases(new Bundle(await readSources(["policies/kubernetes/tests"]), []).tests).filter(
+  ({ isRepeated }) => !isRepeated,
+);
 const oracle = await Oracle.start(options.server);
 const definitions: JsonObject[] = [];
 for (const fact of new Set(cases.flatMap(({ facts }) => facts))) {

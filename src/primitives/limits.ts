@@ -21,4 +21,6 @@ export const LIMITS = {
   /** Of the facts of one kind that an agent holds, as JSON. */
   mirroredCharacters: 64 * 1024 * 1024,
   testCases: 2000,
+  /** What `repeat` makes in all the test cases of one run. */
+  repeatedCharacters: 5 * 1024 * 1024,
 } as const;

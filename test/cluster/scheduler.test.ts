@@ -10,9 +10,9 @@ import { Bundle } from "../../src/policy/bundle.ts";
 const cluster = await Cluster.start();
 afterAll(cluster.stop);
 
-const cases = new Bundle(await readSources(["policies/scheduler-config/tests"]), []).tests
-  .flatMap(loadCases)
-  .filter(({ object, release, params }) => object.kind !== "ConfigMap" && release >= 34 && !params.extraPlugins);
+const cases = loadCases(new Bundle(await readSources(["policies/scheduler-config/tests"]), []).tests).filter(
+  ({ object, release, params }) => object.kind !== "ConfigMap" && release >= 34 && !params.extraPlugins,
+);
 
 // With --write-config-to, the scheduler builds its profiles and exits.
 test.each(cases)("a real scheduler agrees: $name", ({ object, expected }) => {
@@ -22,4 +22,7 @@ test.each(cases)("a real scheduler agrees: $name", ({ object, expected }) => {
   const { status, stderr, error } = spawnSync(join(dirname(cluster.programs.apiServer), "kube-scheduler"), flags);
   expect(error).toBeUndefined();
   expect(status === 0, String(stderr)).toBe(expected.length === 0);
+  // One fault is enough for it to exit, so each of several must be named.
+  for (const { path } of expected.length > 1 ? expected : [])
+    expect(String(stderr)).toContain(`${path.split(".").slice(-2).join(".")}:`);
 });

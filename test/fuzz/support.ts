@@ -21,8 +21,8 @@ export function property(name, runs, arbitraries, check) {
 export const POLICY_FILES = await readSources(["policies", "examples/policies", "examples/admission-policy.yaml"]);
 
 /** The cases of the built-in modules, which between them reach every rule. */
-export const CASES = new Bundle(await readSources(["policies"]), []).tests
-  .flatMap(loadCases)
+export const CASES = loadCases(new Bundle(await readSources(["policies"]), []).tests)
+  .filter(({ isRepeated }) => !isRepeated)
   .map(({ object, facts }) => ({ object, facts }));
 
 /** Picks by index, so that a report of a failure prints only what was picked. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readSources } from "../../src/cli/files.ts";
-import { untestedRules } from "../../src/engine/testing/coverage.ts";
+import { checkCoverage, pathlessExpectations, untestedRules } from "../../src/engine/testing/coverage.ts";
 import { runTests } from "../../src/engine/testing/run.ts";
 import { Bundle } from "../../src/policy/bundle.ts";
 import { SERVER_MODULE } from "../../src/policy/module/module.ts";
@@ -14,6 +14,19 @@ test.each(outcomes)("$test.module: $test.name", ({ differences }) => {
 
 test("every rule has a case that fails it and one that passes it", () => {
   expect(untestedRules(bundle, outcomes)).toEqual([]);
+});
+
+const placeOf = ({ document, path }) => `${document.source.name}:${document.locate(path, "key").line}`;
+
+test("every check, and every constraint on every field, has a case that fails it", () => {
+  const checks = checkCoverage(bundle, outcomes);
+  expect(checks.length).toBeGreaterThan(1500);
+  const untested = checks.filter(({ isTested }) => !isTested);
+  expect(untested.map((check) => `${placeOf(check)} ${check.keyword} ${check.field ?? ""}`)).toEqual([]);
+});
+
+test("every expectation asserts a path", () => {
+  expect(pathlessExpectations(outcomes).map(placeOf)).toEqual([]);
 });
 
 test("every expression comes with a message and a fix", () => {

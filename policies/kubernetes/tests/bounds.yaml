@@ -71,16 +71,13 @@ spec:
       object: range
       set:
         spec.limits[0]: { type: Pod, min: { cpu: 200m }, max: { cpu: 300m }, maxLimitRequestRatio: { cpu: 1501m } }
-      expect: [{ rule: limit-range-order, path: "spec.limits[0].maxLimitRequestRatio.cpu" }]
+      expect: ["limit-range-order at spec.limits[0].maxLimitRequestRatio.cpu"]
     - name: a key of the Pod twice in matchLabelKeys
       set:
         spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution:
           - { topologyKey: zone, labelSelector: {}, matchLabelKeys: [app, app] }
       expect:
-        - {
-            rule: match-label-keys,
-            path: "spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].matchLabelKeys[1]",
-          }
+        - match-label-keys at spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].matchLabelKeys[1]
     - name: a key twice that the Pod lacks
       set:
         spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution:
@@ -100,27 +97,27 @@ spec:
               labelSelector: {},
               matchLabelKeys: [app, app],
             }
-      expect: [{ rule: match-label-keys, path: "spec.topologySpreadConstraints[0].matchLabelKeys[1]" }]
+      expect: ["match-label-keys at spec.topologySpreadConstraints[0].matchLabelKeys[1]"]
     - name: an empty list of groups on Windows
       set:
         spec.os: { name: windows }
         spec.securityContext: { supplementalGroups: [] }
-      expect: [{ rule: operating-system, path: spec.securityContext.supplementalGroups }]
+      expect: [operating-system at spec.securityContext.supplementalGroups]
     - name: a node label that has no successor
       set:
         spec.nodeSelector: { app.kubernetes.io/created-by: a }
-      expect: [{ rule: deprecated-node-label, path: 'spec.nodeSelector["app.kubernetes.io/created-by"]' }]
+      expect: ['deprecated-node-label at spec.nodeSelector["app.kubernetes.io/created-by"]']
     - name: a file inside one whose path ends with a slash
       set:
         spec.volumes: [{ name: a, secret: { secretName: a, items: [{ key: a, path: d/ }, { key: b, path: d/e }] } }]
-      expect: [{ rule: overlapping-files, path: "spec.volumes[0].secret" }]
+      expect: ["overlapping-files at spec.volumes[0].secret"]
     - name: many indexes
       object: job
     - name: many indexes, and many at once
       object: job
       set:
         spec.parallelism: 10001
-      expect: [{ rule: large-indexed-job, path: spec.parallelism }]
+      expect: [large-indexed-job at spec.parallelism]
     - name: many at once, of fewer indexes
       object: job
       set:
@@ -136,26 +133,48 @@ spec:
         spec.matchingPrecedence: 1
         spec.distinguisherMethod: null
         spec.rules[0].subjects: [{ kind: Group, group: { name: system:masters } }]
-    - name: the schema catch-all changed throughout
+    - name: the schema catch-all with another level
       object: schema
       set:
-        spec: { priorityLevelConfiguration: { name: team } }
-      expect:
-        - { rule: mandatory-flow-schema, path: spec.priorityLevelConfiguration.name }
-        - { rule: mandatory-flow-schema, path: spec.matchingPrecedence }
-        - { rule: mandatory-flow-schema, path: spec.distinguisherMethod }
-        - { rule: mandatory-flow-schema, path: spec.rules }
+        spec.priorityLevelConfiguration.name: team
+      expect: [mandatory-flow-schema at spec.priorityLevelConfiguration.name]
+    - name: the schema catch-all with another precedence
+      object: schema
+      set:
+        spec.matchingPrecedence: 1000
+      expect: [mandatory-flow-schema at spec.matchingPrecedence]
+    - name: the schema catch-all with no distinguisher
+      object: schema
+      set:
+        spec.distinguisherMethod: null
+      expect: [mandatory-flow-schema at spec.distinguisherMethod]
+    - name: the schema catch-all with no rules
+      object: schema
+      set:
+        spec.rules: null
+      expect: [mandatory-flow-schema at spec.rules]
     - name: the level catch-all as it is
       object: level
-    - name: the level catch-all changed throughout
+    - name: the level catch-all with more shares
       object: level
       set:
-        spec.limited: { lendablePercent: 1, borrowingLimitPercent: 1, limitResponse: { type: Queue, queuing: {} } }
-      expect:
-        - { rule: mandatory-priority-level, path: spec.limited.nominalConcurrencyShares }
-        - { rule: mandatory-priority-level, path: spec.limited.lendablePercent }
-        - { rule: mandatory-priority-level, path: spec.limited.borrowingLimitPercent }
-        - { rule: mandatory-priority-level, path: spec.limited.limitResponse.type }
+        spec.limited.nominalConcurrencyShares: 30
+      expect: [mandatory-priority-level at spec.limited.nominalConcurrencyShares]
+    - name: the level catch-all with shares to lend
+      object: level
+      set:
+        spec.limited.lendablePercent: 1
+      expect: [mandatory-priority-level at spec.limited.lendablePercent]
+    - name: the level catch-all with a borrowing limit
+      object: level
+      set:
+        spec.limited.borrowingLimitPercent: 1
+      expect: [mandatory-priority-level at spec.limited.borrowingLimitPercent]
+    - name: the level catch-all with queues
+      object: level
+      set:
+        spec.limited.limitResponse: { type: Queue, queuing: {} }
+      expect: [mandatory-priority-level at spec.limited.limitResponse.type]
     - name: parameters of over 10 KiB
       object: class
       set:
@@ -166,7 +185,7 @@ spec:
                 a: &a xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
                 b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
                 c: [*b, *b, *b, *b, *b, *b, *b, *b, *b]
-      expect: [{ rule: device-configuration, path: "spec.config[0].opaque.parameters" }]
+      expect: ["device-configuration at spec.config[0].opaque.parameters"]
     - name: a ratio between two zeros
       object: range
       set:
@@ -182,9 +201,11 @@ spec:
       object: node
       set:
         status.nodeInfo.swap.capacity: 0
-      expect: [{ rule: node, path: status.nodeInfo.swap.capacity }]
+      expect: [node at status.nodeInfo.swap.capacity]
     - name: two ranges of IPv4, one written as IPv6
       object: node
       set:
         spec.podCIDRs: [10.0.0.0/8, "::ffff:11.0.0.0/104"]
-      expect: [{ rule: node, path: "spec.podCIDRs[1]" }, { rule: ambiguous-address, path: "spec.podCIDRs[1]" }]
+      expect:
+        - node at spec.podCIDRs[1]
+        - ambiguous-address at spec.podCIDRs[1]

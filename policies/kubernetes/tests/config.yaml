@@ -20,39 +20,43 @@ spec:
     - name: a key with a slash
       set:
         data: { conf/app.yaml: a }
-      expect: [config-map]
+      expect: ['config-map at data["conf/app.yaml"]']
     - name: a key in both maps
       set:
         data.logo: a
-      expect: [config-map]
+      expect: [config-map at binaryData.logo]
     - name: a key with a space
       object: secret
       set:
         stringData: { a b: c }
-      expect: [{ rule: secret, path: 'stringData["a b"]' }]
+      expect: ['secret at stringData["a b"]']
     - name: a new type
       object: secret
       was: {}
       set:
         type: kubernetes.io/basic-auth
-      expect: [secret]
+      expect: [secret at type]
     - name: a registry Secret that is not JSON
       object: secret
       set:
         type: kubernetes.io/dockerconfigjson
         stringData: { .dockerconfigjson: TODO }
-      expect: [secret-type]
+      expect: [secret-type at stringData]
     - name: TLS with no keys
       object: secret
       set:
         type: kubernetes.io/tls
-      expect: [secret-type, secret-type]
+      expect:
+        - secret-type at data["tls.crt"]
+        - secret-type at data["tls.key"]
     - name: TLS with placeholders
       object: secret
       set:
         type: kubernetes.io/tls
         stringData: { tls.crt: "", tls.key: "" }
-      expect: [tls-secret, tls-secret]
+      expect:
+        - tls-secret at stringData["tls.crt"]
+        - tls-secret at stringData["tls.key"]
     - name: a label on an immutable ConfigMap
       was:
         immutable: true
@@ -63,12 +67,12 @@ spec:
         immutable: true
       set:
         data: { app.yaml: b }
-      expect: [immutable-data]
+      expect: ['immutable-data at data["app.yaml"]']
     - name: the mountable secrets annotation
       object: account
       set:
         metadata.annotations: { kubernetes.io/enforce-mountable-secrets: "true" }
-      expect: [mountable-secrets]
+      expect: ['mountable-secrets at metadata.annotations["kubernetes.io/enforce-mountable-secrets"]']
     - name: a ServiceAccount that is applied again
       object: &account { apiVersion: v1, kind: ServiceAccount, metadata: { name: app }, secrets: [{ name: token }] }
       was: {}
@@ -76,4 +80,37 @@ spec:
       object: *account
       was: {}
       set: { secrets: [{ namespace: shop }] }
-      expect: [service-account-secrets]
+      expect: ["service-account-secrets at secrets[0].name"]
+    - name: a binary key with a space
+      set:
+        binaryData: { a b: AA== }
+      expect: ['config-map at binaryData["a b"]']
+    - name: a ConfigMap above 1 MiB
+      set:
+        binaryData: null
+      repeat:
+        data["app.yaml"]: 1048577
+      expect: [apply-too-large at ., config-map at data]
+    - name: a Secret above 1 MiB
+      object: secret
+      set:
+        stringData.password: a
+      repeat:
+        stringData.password: 1048577
+      expect: [apply-too-large at ., secret at stringData]
+    - name: basic-auth with neither key
+      object: secret
+      set:
+        type: kubernetes.io/basic-auth
+        stringData: { user: a }
+      expect: [secret-type at stringData]
+    - name: ssh-auth with no key
+      object: secret
+      set:
+        type: kubernetes.io/ssh-auth
+      expect: [secret-type at data.ssh-privatekey]
+    - name: a token for no ServiceAccount
+      object: secret
+      set:
+        type: kubernetes.io/service-account-token
+      expect: ['secret-type at metadata.annotations["kubernetes.io/service-account.name"]']

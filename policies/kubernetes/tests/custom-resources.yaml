@@ -81,60 +81,60 @@ spec:
       with: [crd]
       set:
         spec.size: null
-      expect: [required]
+      expect: [required at spec.size]
     - name: with no CRD it is skipped
       skipped: [kubernetes]
     - name: but its labels are checked
       skipped: [kubernetes]
       set:
         metadata.labels: { a: b c }
-      expect: [labels]
+      expect: [labels at metadata.labels.a]
     - name: a version that is not served
       facts: [crd]
       set:
         apiVersion: example.com/v1alpha1
-      expect: [api-not-served]
+      expect: [api-not-served at apiVersion]
     - name: a deprecated version
       facts: [crd]
       set:
         apiVersion: example.com/v1beta1
-      expect: [deprecated-api]
+      expect: [deprecated-api at apiVersion]
     - name: a name with capitals
       facts: [crd]
       set:
         metadata.name: One
-      expect: [name]
+      expect: [name at metadata.name]
     - name: a misspelt field
       facts: [crd]
       set:
         spec.colour: red
-      expect: [{ rule: unknown-field, message: Did you mean "color"? }]
+      expect: [{ rule: unknown-field, path: spec.colour, message: 'Did you mean "color"?' }]
     - name: a format
       facts: [crd]
       set:
         spec.since: yesterday
-      expect: [format]
+      expect: [format at spec.since]
     - name: a junctor
       facts: [crd]
       set:
         spec.color: red
         spec.ratio: 1
-      expect: [alternatives]
+      expect: [alternatives at spec]
     - name: one key twice
       facts: [crd]
       set:
         spec.parts[1]: { name: a }
-      expect: [{ rule: duplicate, path: "spec.parts[1]" }]
+      expect: ["duplicate at spec.parts[1]"]
     - name: negative replicas
       facts: [crd]
       set:
         spec.replicas: -1
-      expect: [replicas]
+      expect: [replicas at spec.replicas]
     - name: an embedded object with no kind
       facts: [crd]
       set:
         spec.template: { apiVersion: v1 }
-      expect: [embedded-object]
+      expect: [embedded-object at spec.template.kind]
     - name: a rule sees defaults
       facts: [crd]
       set:
@@ -144,7 +144,7 @@ spec:
       facts: [crd]
       set:
         spec.max-age: 25h
-      expect: [validation-rule]
+      expect: [validation-rule at spec]
     - name: a rule sees a whole number as a double
       facts: [crd]
       set:
@@ -154,7 +154,7 @@ spec:
       facts: [crd]
       set:
         spec.size: 1
-      expect: [validation-rule]
+      expect: [validation-rule at spec.size]
     - name: a set has no order
       was:
         spec.tags: [a, b]
@@ -165,4 +165,4 @@ spec:
     - name: a finalizer with none
       facts: [crd]
       set: { metadata.finalizers: [cleanup] }
-      expect: [finalizer-domain]
+      expect: ["finalizer-domain at metadata.finalizers[0]"]

@@ -32,27 +32,27 @@ spec:
       set:
         spec.volumes: [{ name: a, image: { reference: a } }, { name: b, emptyDir: {} }]
         spec.containers[0].volumeMounts: [{ name: a, mountPath: /a, subPath: ../a }, { name: b, mountPath: /a }]
-      expect: [{ rule: feature-gate, path: "spec.volumes[0].image" }]
+      expect: ["feature-gate at spec.volumes[0].image"]
     - name: faults after an image volume keep their places
       set:
         spec.volumes: [{ name: a, image: {} }, { name: b, secret: {} }]
         spec.containers[0].volumeMounts: [{ name: a, mountPath: /a }, { name: c, mountPath: /c }]
       expect:
-        - { rule: feature-gate, path: "spec.volumes[0].image" }
-        - { rule: pod-volume-source, path: "spec.volumes[1].secret.secretName" }
-        - { rule: missing-volume, path: "spec.containers[0].volumeMounts[1].name" }
+        - feature-gate at spec.volumes[0].image
+        - pod-volume-source at spec.volumes[1].secret.secretName
+        - missing-volume at spec.containers[0].volumeMounts[1].name
     - name: an image volume that is added to a Pod changes nothing
       was:
         spec.volumes: [{ name: b, emptyDir: {} }]
       set:
         spec.volumes: [{ name: a, image: { reference: a } }, { name: b, emptyDir: {} }]
-      expect: [{ rule: feature-gate, path: "spec.volumes[0].image" }]
+      expect: ["feature-gate at spec.volumes[0].image"]
     - name: from 1.35 the mounts of an image volume are validated
       kubernetes: "1.35"
       set:
         spec.volumes: [{ name: a, image: { reference: a } }]
         spec.containers[0].volumeMounts: [{ name: a, mountPath: /a, subPath: ../a }]
-      expect: [{ rule: volume-mount, path: "spec.containers[0].volumeMounts[0].subPath" }]
+      expect: ["volume-mount at spec.containers[0].volumeMounts[0].subPath"]
     - name: a claim template replaces the volumes of its name
       object: set
       set:
@@ -62,55 +62,53 @@ spec:
       set:
         spec.template.spec.volumes: [{ name: data }, { name: a, image: {} }, { name: b, secret: {} }]
       expect:
-        - { rule: feature-gate, path: "spec.template.spec.volumes[1].image" }
-        - { rule: pod-volume-source, path: "spec.template.spec.volumes[2].secret.secretName" }
+        - feature-gate at spec.template.spec.volumes[1].image
+        - pod-volume-source at spec.template.spec.volumes[2].secret.secretName
     - name: a lifecycle goes with its stop signal
       set:
         spec.initContainers: [{ name: init, image: init, lifecycle: { stopSignal: SIGINT } }]
-      expect: [{ rule: feature-gate, path: "spec.initContainers[0].lifecycle.stopSignal" }]
+      expect: ["feature-gate at spec.initContainers[0].lifecycle.stopSignal"]
     - name: 1.34 validates the tolerations of a claim before it drops them
       object: claim
       set:
         spec.devices.requests[0].exactly.tolerations: [{ operator: Has }]
       expect:
-        - { rule: feature-gate, path: "spec.devices.requests[0].exactly.tolerations" }
-        - { rule: device-toleration, path: "spec.devices.requests[0].exactly.tolerations[0].operator" }
+        - feature-gate at spec.devices.requests[0].exactly.tolerations
+        - device-toleration at spec.devices.requests[0].exactly.tolerations[0].operator
     - name: 1.35 drops them first
       object: claim
       kubernetes: "1.35"
       set:
         spec.devices.requests[0].exactly.tolerations: [{ operator: Has }]
-      expect: [{ rule: feature-gate, path: "spec.devices.requests[0].exactly.tolerations" }]
+      expect: ["feature-gate at spec.devices.requests[0].exactly.tolerations"]
     - name: 1.35 has workloadRef, behind a gate
       kubernetes: "1.35"
       set:
         spec.workloadRef: { name: a, podGroup: a }
-      expect: [{ rule: feature-gate, path: spec.workloadRef }]
+      expect: [feature-gate at spec.workloadRef]
     - name: 1.36 has schedulingGroup, behind a gate
       kubernetes: "1.36"
       set:
         spec.schedulingGroup: { podGroupName: a }
-      expect: [{ rule: feature-gate, path: spec.schedulingGroup }]
+      expect: [feature-gate at spec.schedulingGroup]
     - name: 1.35 lacks schedulingGroup
       kubernetes: "1.35"
       set:
         spec.schedulingGroup: { podGroupName: a }
-      expect:
-        - { rule: field-not-served, path: spec.schedulingGroup }
-        - { rule: feature-gate, path: spec.schedulingGroup }
+      expect: [field-not-served at spec.schedulingGroup, feature-gate at spec.schedulingGroup]
     - name: a driver that holds Pods back, behind a gate
       object: driver
       kubernetes: "1.36"
       set:
         spec.preventPodSchedulingIfMissing: true
-      expect: [{ rule: feature-gate, path: spec.preventPodSchedulingIfMissing }]
+      expect: [feature-gate at spec.preventPodSchedulingIfMissing]
     - name: 1.34 has no effect None
       object: claim
       set:
         spec.devices.requests[0].exactly.tolerations: [{ operator: Exists, effect: None }]
       expect:
-        - { rule: feature-gate, path: "spec.devices.requests[0].exactly.tolerations" }
-        - { rule: device-toleration, path: "spec.devices.requests[0].exactly.tolerations[0].effect" }
+        - feature-gate at spec.devices.requests[0].exactly.tolerations
+        - device-toleration at spec.devices.requests[0].exactly.tolerations[0].effect
     - name: the host name of a StatefulSet's template is not read
       object: set
       set:

@@ -62,7 +62,7 @@ spec:
     - name: a toleration with no key
       set:
         metadata.annotations: { scheduler.alpha.kubernetes.io/tolerations: '[{"effect": "NoSchedule"}]' }
-      expect: [{ rule: toleration, path: 'metadata.annotations["scheduler.alpha.kubernetes.io/tolerations"]' }]
+      expect: ['toleration at metadata.annotations["scheduler.alpha.kubernetes.io/tolerations"]']
     - name: one toleration in place of a list, in a template
       object: deployment
       set:
@@ -82,7 +82,7 @@ spec:
         metadata.annotations: { kubernetes.io/config.mirror: "a" }
         spec.nodeName: a
         spec.resourceClaims: [{ name: a, resourceClaimName: a }]
-      expect: [{ rule: pod-annotations, path: 'metadata.annotations["kubernetes.io/config.mirror"]' }]
+      expect: ['pod-annotations at metadata.annotations["kubernetes.io/config.mirror"]']
     - name: the template of a mirror Pod with a claim
       object: deployment
       set:
@@ -110,7 +110,7 @@ spec:
         metadata.annotations:
           scheduler.alpha.kubernetes.io/taints: >-
             [{"key": "a", "effect": "NoSchedule"}, {"key": "a", "effect": "NoSchedule"}]
-      expect: [{ rule: node, path: 'metadata.annotations["scheduler.alpha.kubernetes.io/taints"]' }]
+      expect: ['node at metadata.annotations["scheduler.alpha.kubernetes.io/taints"]']
     - name: a controller to avoid
       object: node
       set:
@@ -125,8 +125,7 @@ spec:
       object: node
       set:
         metadata.annotations: { scheduler.alpha.kubernetes.io/preferAvoidPods: "all" }
-      expect:
-        - { rule: avoided-pods, path: 'metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"]' }
+      expect: ['avoided-pods at metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"]']
     - name: an owner to avoid that is no controller
       object: node
       set:
@@ -134,19 +133,13 @@ spec:
           scheduler.alpha.kubernetes.io/preferAvoidPods: >-
             {"preferAvoidPods": [{"podSignature": {"podController": {"controller": false}}}]}
       expect:
-        - {
-            rule: avoided-controller,
-            path: 'metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"].preferAvoidPods',
-          }
+        - avoided-controller at metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"].preferAvoidPods
     - name: Pods to avoid, with no signature
       object: node
       set:
         metadata.annotations: { scheduler.alpha.kubernetes.io/preferAvoidPods: '{"preferAvoidPods": [{}]}' }
       expect:
-        - {
-            rule: avoided-controller,
-            path: 'metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"].preferAvoidPods',
-          }
+        - avoided-controller at metadata.annotations["scheduler.alpha.kubernetes.io/preferAvoidPods"].preferAvoidPods
     - name: a metric of each type
       object: autoscaler
       set:
@@ -171,28 +164,28 @@ spec:
       object: autoscaler
       set:
         metadata.annotations: { autoscaling.alpha.kubernetes.io/metrics: '[{"type": "Pods"}]' }
-      expect: [{ rule: metric, path: 'metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]' }]
+      expect: ['metric at metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]']
     - name: a metric of Pods with no target
       object: autoscaler
       set:
         metadata.annotations:
           autoscaling.alpha.kubernetes.io/metrics: >-
             [{"type": "Pods", "pods": {"metricName": "a"}}]
-      expect: [{ rule: metric-target, path: 'metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]' }]
+      expect: ['metric-target at metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]']
     - name: a metric of an object with only an average
       object: autoscaler
       set:
         metadata.annotations:
           autoscaling.alpha.kubernetes.io/metrics: >-
             [{"type": "Object", "object": {"target": {"kind": "A", "name": "a"}, "metricName": "a", "averageValue": 1}}]
-      expect: [{ rule: metric-target, path: 'metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]' }]
+      expect: ['metric-target at metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]']
     - name: a resource with two targets
       object: autoscaler
       set:
         metadata.annotations:
           autoscaling.alpha.kubernetes.io/metrics: >-
             [{"type": "Resource", "resource": {"name": "cpu", "targetAverageValue": 1, "targetAverageUtilization": 1}}]
-      expect: [{ rule: metric, path: 'metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]' }]
+      expect: ['metric at metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]']
     - name: autoscaling/v2 does not read the annotation
       object: autoscaler
       set:
@@ -209,8 +202,7 @@ spec:
       object: autoscaler
       set:
         metadata.annotations: { autoscaling.alpha.kubernetes.io/behavior: '{"scaleDown": {"selectPolicy": "Min"}}' }
-      expect:
-        - { rule: scaling-behavior, path: 'metadata.annotations["autoscaling.alpha.kubernetes.io/behavior"]' }
+      expect: ['scaling-behavior at metadata.annotations["autoscaling.alpha.kubernetes.io/behavior"]']
     - name: a revision to roll back to
       object: deployment
       set:
@@ -223,12 +215,12 @@ spec:
       object: deployment
       set:
         metadata.annotations: { deprecated.deployment.rollback.to: "-1" }
-      expect: [{ rule: revision-annotation, path: 'metadata.annotations["deprecated.deployment.rollback.to"]' }]
+      expect: ['revision-annotation at metadata.annotations["deprecated.deployment.rollback.to"]']
     - name: a revision in words
       object: deployment
       set:
         metadata.annotations: { deprecated.deployment.rollback.to: "last" }
-      expect: [{ rule: revision-annotation, path: 'metadata.annotations["deprecated.deployment.rollback.to"]' }]
+      expect: ['revision-annotation at metadata.annotations["deprecated.deployment.rollback.to"]']
     - name: a negative generation of a template
       object: daemons
       set:
@@ -237,14 +229,12 @@ spec:
       object: daemons
       set:
         metadata.annotations: { deprecated.daemonset.template.generation: "" }
-      expect:
-        - { rule: revision-annotation, path: 'metadata.annotations["deprecated.daemonset.template.generation"]' }
+      expect: ['revision-annotation at metadata.annotations["deprecated.daemonset.template.generation"]']
     - name: mount options for NFS
       object: volume
       set:
         metadata.annotations: { volume.beta.kubernetes.io/mount-options: "hard" }
-      expect:
-        - { rule: deprecated-storage-setting, path: 'metadata.annotations["volume.beta.kubernetes.io/mount-options"]' }
+      expect: ['deprecated-storage-setting at metadata.annotations["volume.beta.kubernetes.io/mount-options"]']
     - name: mount options for a CSI driver
       object: volume
       set:
@@ -252,5 +242,5 @@ spec:
         spec.nfs: null
         spec.csi: { driver: a, volumeHandle: a }
       expect:
-        - { rule: mount-options-annotation, path: 'metadata.annotations["volume.beta.kubernetes.io/mount-options"]' }
-        - { rule: deprecated-storage-setting, path: 'metadata.annotations["volume.beta.kubernetes.io/mount-options"]' }
+        - mount-options-annotation at metadata.annotations["volume.beta.kubernetes.io/mount-options"]
+        - deprecated-storage-setting at metadata.annotations["volume.beta.kubernetes.io/mount-options"]

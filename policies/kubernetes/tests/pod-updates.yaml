@@ -22,24 +22,24 @@ spec:
       was: {}
       set:
         spec.containers[0].env: [{ name: A, value: a }]
-      expect: [{ rule: pod-update, path: "spec.containers[0].env" }]
+      expect: ["pod-update at spec.containers[0].env"]
     - name: a later deadline
       was:
         spec.activeDeadlineSeconds: 60
       set:
         spec.activeDeadlineSeconds: 90
-      expect: [pod-deadline-update]
+      expect: [pod-deadline-update at spec.activeDeadlineSeconds]
     - name: a toleration removed
       was:
         spec.tolerations: [{ key: spot, operator: Exists }]
       set:
         spec.tolerations: []
-      expect: [pod-toleration-update]
+      expect: [pod-toleration-update at spec.tolerations]
     - name: a node selector added
       was: {}
       set:
         spec.nodeSelector: { disk: ssd }
-      expect: [pod-placement-update]
+      expect: [pod-placement-update at spec.nodeSelector]
     - name: a node selector added behind a gate
       was:
         spec.schedulingGates: [{ name: quota }]
@@ -49,4 +49,52 @@ spec:
       was: {}
       set:
         metadata.annotations: { container.apparmor.security.beta.kubernetes.io/web: unconfined }
-      expect: [pod-annotation-update, deprecated-profile-annotation]
+      expect:
+        - pod-annotation-update at metadata.annotations
+        - deprecated-profile-annotation at spec.containers[0]
+    - name: a gate for a Pod that exists
+      was: {}
+      set:
+        spec.schedulingGates: [{ name: quota }]
+      expect: ["pod-placement-update at spec.schedulingGates[0]"]
+    - name: node affinity for a Pod with no gate
+      was: {}
+      set:
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms:
+          - { matchExpressions: [{ key: zone, operator: Exists }] }
+      expect: [pod-placement-update at spec.affinity.nodeAffinity]
+    - name: another node selector for a gated Pod
+      was:
+        spec.schedulingGates: [{ name: quota }]
+        spec.nodeSelector.zone: a
+      set:
+        spec.nodeSelector.zone: b
+      expect: [pod-placement-update at spec.nodeSelector]
+    - name: a second term for a gated Pod
+      was:
+        spec.schedulingGates: [{ name: quota }]
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms:
+          - { matchExpressions: [{ key: zone, operator: Exists }] }
+      set:
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[1]:
+          matchExpressions: [{ key: rack, operator: Exists }]
+      expect:
+        - pod-placement-update at spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+    - name: another requirement for a gated Pod
+      was:
+        spec.schedulingGates: [{ name: quota }]
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms:
+          - { matchExpressions: [{ key: zone, operator: Exists }] }
+      set:
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchExpressions[0].key: rack
+      expect:
+        - pod-placement-update at spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0]
+    - name: one more requirement for a gated Pod
+      was:
+        spec.schedulingGates: [{ name: quota }]
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms:
+          - { matchExpressions: [{ key: zone, operator: Exists }] }
+      set:
+        spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchExpressions[1]:
+          key: rack
+          operator: Exists

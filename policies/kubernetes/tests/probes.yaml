@@ -20,31 +20,31 @@ spec:
     - name: a probe that does nothing
       set:
         spec.containers[0].livenessProbe: { periodSeconds: 5 }
-      expect: [probe]
+      expect: ["probe at spec.containers[0].livenessProbe"]
     - name: two successes for liveness
       set:
         spec.containers[0].livenessProbe: { tcpSocket: { port: 80 }, successThreshold: 2 }
-      expect: [probe-success-threshold]
+      expect: ["probe-success-threshold at spec.containers[0].livenessProbe.successThreshold"]
     - name: a grace period for readiness
       set:
         spec.containers[0].readinessProbe: { tcpSocket: { port: 80 }, terminationGracePeriodSeconds: 5 }
-      expect: [readiness-grace-period]
+      expect: ["readiness-grace-period at spec.containers[0].readinessProbe.terminationGracePeriodSeconds"]
     - name: a hook that does two things
       set:
         spec.containers[0].lifecycle.preStop: { exec: { command: [a] }, httpGet: { port: 80 } }
-      expect: [lifecycle-hook]
+      expect: ["lifecycle-hook at spec.containers[0].lifecycle.preStop"]
     - name: a port number in quotes
       set:
         spec.containers[0].livenessProbe.httpGet.port: "8080"
-      expect: [handler]
+      expect: ["handler at spec.containers[0].livenessProbe.httpGet.port"]
     - name: gRPC with no port
       set:
         spec.containers[0].livenessProbe.grpc: {}
-      expect: [grpc-port]
+      expect: ["grpc-port at spec.containers[0].livenessProbe.grpc.port"]
     - name: a sleep past the grace period
       set:
         spec.containers[0].lifecycle.preStop.sleep.seconds: 60
-      expect: [sleep]
+      expect: ["sleep at spec.containers[0].lifecycle.preStop.sleep.seconds"]
     - name: no sleep
       set:
         spec.containers[0].lifecycle.preStop.sleep.seconds: 0
@@ -52,4 +52,60 @@ spec:
       kubernetes: "1.32"
       set:
         spec.containers[0].lifecycle.preStop.sleep.seconds: 0
-      expect: [sleep]
+      expect: ["sleep at spec.containers[0].lifecycle.preStop.sleep.seconds"]
+    - name: negative times and thresholds
+      set:
+        spec.containers[0].livenessProbe:
+          tcpSocket: { port: 80 }
+          initialDelaySeconds: -1
+          terminationGracePeriodSeconds: 0
+        spec.containers[0].readinessProbe:
+          tcpSocket: { port: 80 }
+          timeoutSeconds: -1
+          periodSeconds: -1
+          successThreshold: -1
+          failureThreshold: -1
+      expect:
+        - probe at spec.containers[0].livenessProbe.initialDelaySeconds
+        - probe at spec.containers[0].livenessProbe.terminationGracePeriodSeconds
+        - probe at spec.containers[0].readinessProbe.failureThreshold
+        - probe at spec.containers[0].readinessProbe.periodSeconds
+        - probe at spec.containers[0].readinessProbe.successThreshold
+        - probe at spec.containers[0].readinessProbe.timeoutSeconds
+    - name: handlers with no command or port
+      set:
+        spec.containers[0].livenessProbe.exec: {}
+        spec.containers[0].readinessProbe.httpGet: { scheme: FTP, httpHeaders: [{ value: a }, { name: a b, value: a }] }
+        spec.containers[0].startupProbe.tcpSocket: {}
+      expect:
+        - handler at spec.containers[0].livenessProbe.exec.command
+        - handler at spec.containers[0].readinessProbe.httpGet.port
+        - handler at spec.containers[0].readinessProbe.httpGet.httpHeaders[0].name
+        - handler at spec.containers[0].readinessProbe.httpGet.httpHeaders[1].name
+        - handler at spec.containers[0].readinessProbe.httpGet.scheme
+        - handler at spec.containers[0].startupProbe.tcpSocket.port
+    - name: negative ports
+      set:
+        spec.containers[0].livenessProbe.httpGet.port: -1
+        spec.containers[0].readinessProbe.tcpSocket.port: -1
+        spec.containers[0].startupProbe.grpc.port: -1
+      expect:
+        - handler at spec.containers[0].livenessProbe.httpGet.port
+        - handler at spec.containers[0].readinessProbe.tcpSocket.port
+        - grpc-port at spec.containers[0].startupProbe.grpc.port
+    - name: ports above 65535
+      set:
+        spec.containers[0].livenessProbe.httpGet.port: 65536
+        spec.containers[0].readinessProbe.tcpSocket.port: 65536
+        spec.containers[0].startupProbe.grpc.port: 65536
+      expect:
+        - handler at spec.containers[0].livenessProbe.httpGet.port
+        - handler at spec.containers[0].readinessProbe.tcpSocket.port
+        - grpc-port at spec.containers[0].startupProbe.grpc.port
+    - name: a malformed port name, and a negative sleep
+      set:
+        spec.containers[0].livenessProbe.tcpSocket.port: a b
+        spec.containers[0].lifecycle.preStop.sleep.seconds: -1
+      expect:
+        - sleep at spec.containers[0].lifecycle.preStop.sleep.seconds
+        - handler at spec.containers[0].livenessProbe.tcpSocket.port

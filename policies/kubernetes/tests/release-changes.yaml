@@ -44,7 +44,7 @@ spec:
         spec.containers[0].restartPolicy: Never
         spec.containers[0].restartPolicyRules:
           [{ action: RestartAllContainers, exitCodes: { operator: In, values: [1] } }]
-      expect: [{ rule: restart-all-containers, path: "spec.containers[0].restartPolicyRules[0].action" }]
+      expect: ["restart-all-containers at spec.containers[0].restartPolicyRules[0].action"]
     - name: rules of a main container that always restarts, on 1.35
       kubernetes: "1.35"
       set:
@@ -65,7 +65,7 @@ spec:
             image: init
             restartPolicy: Always
             restartPolicyRules: [{ action: Restart, exitCodes: { operator: In, values: [1] } }]
-      expect: [{ rule: restart-all-containers, path: "spec.initContainers[0].restartPolicyRules" }]
+      expect: ["restart-all-containers at spec.initContainers[0].restartPolicyRules"]
     - name: a resize restarts a sidecar
       set:
         spec.initContainers:
@@ -79,7 +79,7 @@ spec:
           - name: init
             image: init
             resizePolicy: [{ resourceName: memory, restartPolicy: RestartContainer }]
-      expect: [{ rule: init-container-resize, path: "spec.initContainers[0].resizePolicy[0].restartPolicy" }]
+      expect: ["init-container-resize at spec.initContainers[0].resizePolicy[0].restartPolicy"]
     - name: a resize restarts an init container on 1.35
       kubernetes: "1.35"
       set:
@@ -104,12 +104,12 @@ spec:
       kubernetes: "1.35"
       set:
         spec.hard["requests.cpu"]: 3
-      expect: [{ rule: quota-above-limit, path: 'spec.hard["requests.cpu"]' }]
+      expect: ['quota-above-limit at spec.hard["requests.cpu"]']
     - name: a bare quota above that of limits
       object: quota
       set:
         spec.hard.cpu: 3
-      expect: [{ rule: quota-above-limit, path: spec.hard.cpu }]
+      expect: [quota-above-limit at spec.hard.cpu]
     - name: a bare quota beside one of requests
       object: quota
       set:
@@ -129,13 +129,13 @@ spec:
       kubernetes: "1.35"
       set:
         spec.serviceAccountTokenInSecrets: false
-      expect: [{ rule: csi-driver, path: spec.serviceAccountTokenInSecrets }]
+      expect: [csi-driver at spec.serviceAccountTokenInSecrets]
     - name: tokens among the attributes of a volume
       object: driver
       kubernetes: "1.35"
       set:
         spec.tokenRequests: [{ audience: a }]
-      expect: [{ rule: csi-token-delivery, path: spec.tokenRequests }]
+      expect: [csi-token-delivery at spec.tokenRequests]
     - name: numbers at the ends of their formats
       object: meter
       facts: [meters]
@@ -144,7 +144,7 @@ spec:
       object: meter
       facts: [meters]
       set: { count: 2147483648, level: 3.5e+38 }
-      expect: [{ rule: range, path: count }, { rule: range, path: level }]
+      expect: [range at count, range at level]
     - name: 1.35 ignores the formats of numbers
       object: meter
       facts: [meters]
@@ -169,7 +169,7 @@ spec:
           - jsonPath: .dials.g
           - jsonPath: .dials.h
           - jsonPath: .dials.i
-      expect: [{ rule: crd-paths, path: "spec.versions[0].selectableFields" }]
+      expect: ["crd-paths at spec.versions[0].selectableFields"]
     - name: an update keeps its nine selectable fields
       object: meters
       kubernetes: "1.35"

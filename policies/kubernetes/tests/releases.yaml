@@ -9,40 +9,40 @@ spec:
     - name: a removed version
       set:
         apiVersion: policy/v1beta1
-      expect: [{ rule: removed-api, message: was removed in Kubernetes 1.25. }]
+      expect: [{ rule: removed-api, path: apiVersion, message: was removed in Kubernetes 1.25. }]
     - name: the same version when it was deprecated
       kubernetes: "1.21"
       skipped: [kubernetes]
       set:
         apiVersion: policy/v1beta1
-      expect: [deprecated-api]
+      expect: [deprecated-api at apiVersion]
     - name: a version that is too new
       kubernetes: "1.20"
-      expect: [api-not-served]
+      expect: [api-not-served at apiVersion]
     - name: a kind with no successor
       set:
         apiVersion: policy/v1beta1
         kind: PodSecurityPolicy
-      expect: [removed-api]
+      expect: [removed-api at apiVersion]
     - name: a misspelt kind
       set:
         apiVersion: apps/v1
         kind: Deploymnet
-      expect: [{ rule: unknown-kind, message: Did you mean "Deployment"? }]
+      expect: [{ rule: unknown-kind, path: kind, message: 'Did you mean "Deployment"?' }]
     - name: an unknown kind for a release past the schemas
       kubernetes: "1.40"
       skipped: [kubernetes]
       set:
         kind: Newcomer
-      expect: [{ rule: unknown-kind, action: warn }]
+      expect: [{ rule: unknown-kind, path: kind, action: warn }]
     - name: a kind in the wrong group
       set:
         apiVersion: v1
-      expect: [unknown-api-version]
+      expect: [unknown-api-version at apiVersion]
     - name: a misspelt group
       set:
         apiVersion: polcy/v1
-      expect: [unknown-api-version]
+      expect: [unknown-api-version at apiVersion]
     - name: a version that needs a flag
       object:
         {
@@ -53,12 +53,12 @@ spec:
           parameters: { a: b },
         }
       kubernetes: "1.33"
-      expect: [opt-in-api]
+      expect: [opt-in-api at apiVersion]
     - name: an unknown field for a release past the schemas
       kubernetes: "1.40"
       set:
         spec.newcomer: 1
-      expect: [{ rule: unknown-field, action: warn }]
+      expect: [{ rule: unknown-field, path: spec.newcomer, action: warn }]
     - name: a field that is too new
       object:
         {
@@ -68,7 +68,7 @@ spec:
           spec: { clusterIP: None, trafficDistribution: PreferClose },
         }
       kubernetes: "1.29"
-      expect: [field-not-served, feature-gate]
+      expect: [field-not-served at spec.trafficDistribution, feature-gate at spec.trafficDistribution]
     - name: a version that 1.36 adds, on 1.35
       object:
         {
@@ -93,4 +93,4 @@ spec:
     - name: a kind that only 1.35 has
       object: { apiVersion: scheduling.k8s.io/v1alpha1, kind: Workload, metadata: { name: a } }
       kubernetes: "1.35"
-      expect: [{ rule: opt-in-api, path: apiVersion }]
+      expect: [opt-in-api at apiVersion]

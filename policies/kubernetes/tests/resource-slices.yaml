@@ -56,7 +56,7 @@ spec:
                 a30: *one,
                 a31: *one,
               }
-      expect: [{ rule: slice-size, path: "spec.devices[0]" }]
+      expect: ["slice-size at spec.devices[0]"]
     - name: 65 devices, one with a taint
       set:
         spec.devices:
@@ -127,15 +127,15 @@ spec:
             { name: d62 },
             { name: d63 },
           ]
-      expect: [{ rule: slice-size, path: spec.devices }]
+      expect: [slice-size at spec.devices]
     - name: counters beside devices
       set:
         spec.sharedCounters: [{ name: a, counters: { memory: { value: 1Gi } } }]
-      expect: [{ rule: slice-size, path: spec }]
+      expect: [slice-size at spec]
     - name: a list of values, behind a gate
       set:
         spec.devices[0].attributes: { a: { int: 1, ints: [1] } }
-      expect: [{ rule: feature-gate, path: "spec.devices[0].attributes.a.ints" }]
+      expect: ["feature-gate at spec.devices[0].attributes.a.ints"]
     - name: each device names its node
       set:
         spec.nodeName: null
@@ -145,28 +145,28 @@ spec:
       set:
         spec.nodeName: null
         spec.perDeviceNodeSelection: true
-      expect: [{ rule: device-nodes, path: "spec.devices[0]" }]
+      expect: ["device-nodes at spec.devices[0]"]
     - name: a device on a node with a bad name
       set:
         spec.nodeName: null
         spec.perDeviceNodeSelection: true
         spec.devices[0].nodeName: A
-      expect: [{ rule: device-nodes, path: "spec.devices[0].nodeName" }]
+      expect: ["device-nodes at spec.devices[0].nodeName"]
     - name: a device on not all nodes
       set:
         spec.nodeName: null
         spec.perDeviceNodeSelection: true
         spec.devices[0].allNodes: false
-      expect: [{ rule: device-nodes, path: "spec.devices[0].allNodes" }]
+      expect: ["device-nodes at spec.devices[0].allNodes"]
     - name: nodes not for each device
       set:
         spec.nodeName: null
         spec.perDeviceNodeSelection: false
-      expect: [{ rule: resource-slice, path: spec.perDeviceNodeSelection }]
+      expect: [resource-slice at spec.perDeviceNodeSelection]
     - name: both the slice and a device name a node
       set:
         spec.devices[0].nodeName: a
-      expect: [{ rule: device-nodes, path: "spec.devices[0].nodeName" }]
+      expect: ["device-nodes at spec.devices[0].nodeName"]
     - name: a taint of a device
       set:
         spec.devices[0].taints: [{ key: example.com/hot, value: very, effect: NoExecute }]
@@ -174,9 +174,9 @@ spec:
       set:
         spec.devices[0].taints: [{ key: a b, value: a b, effect: PreferNoSchedule }]
       expect:
-        - { rule: device-taint, path: "spec.devices[0].taints[0].key" }
-        - { rule: device-taint, path: "spec.devices[0].taints[0].value" }
-        - { rule: device-taint, path: "spec.devices[0].taints[0].effect" }
+        - device-taint at spec.devices[0].taints[0].key
+        - device-taint at spec.devices[0].taints[0].value
+        - device-taint at spec.devices[0].taints[0].effect
     - name: 17 taints
       set:
         spec.devices[0].taints:
@@ -199,7 +199,7 @@ spec:
             *hot,
             *hot,
           ]
-      expect: [{ rule: device-taint, path: "spec.devices[0].taints" }]
+      expect: ["device-taint at spec.devices[0].taints"]
     - name: a slice of counters
       set:
         spec.devices: null
@@ -211,21 +211,21 @@ spec:
       set:
         spec.devices: null
         spec.sharedCounters: [&set { name: a, counters: { memory: { value: 1Gi } } }, *set]
-      expect: [{ rule: device-counters, path: "spec.sharedCounters[1].name" }]
+      expect: ["device-counters at spec.sharedCounters[1].name"]
     - name: a set with a bad name and no counters
       set:
         spec.devices: null
         spec.sharedCounters: [{ name: A }]
       expect:
-        - { rule: device-counters, path: "spec.sharedCounters[0].name" }
-        - { rule: device-counters, path: "spec.sharedCounters[0].counters" }
+        - device-counters at spec.sharedCounters[0].name
+        - device-counters at spec.sharedCounters[0].counters
     - name: a device that draws on three sets
       set:
         spec.devices[0].consumesCounters:
           - { counterSet: a, counters: &memory { memory: { value: 1Gi } } }
           - { counterSet: b, counters: *memory }
           - { counterSet: c, counters: *memory }
-      expect: [{ rule: device-counters, path: "spec.devices[0].consumesCounters" }]
+      expect: ["device-counters at spec.devices[0].consumesCounters"]
     - name: conditions of binding
       set:
         spec.devices[0].bindingConditions: [example.com/attached]
@@ -233,17 +233,17 @@ spec:
     - name: conditions of binding, and none of failure
       set:
         spec.devices[0].bindingConditions: [Attached]
-      expect: [{ rule: device-binding, path: "spec.devices[0].bindingFailureConditions" }]
+      expect: ["device-binding at spec.devices[0].bindingFailureConditions"]
     - name: a condition with a bad name
       set:
         spec.devices[0].bindingConditions: [is attached]
         spec.devices[0].bindingFailureConditions: [Failed]
-      expect: [{ rule: device-binding, path: "spec.devices[0].bindingConditions[0]" }]
+      expect: ["device-binding at spec.devices[0].bindingConditions[0]"]
     - name: a condition in both lists
       set:
         spec.devices[0].bindingConditions: [Done]
         spec.devices[0].bindingFailureConditions: [Done]
-      expect: [{ rule: device-binding, path: "spec.devices[0].bindingFailureConditions[0]" }]
+      expect: ["device-binding at spec.devices[0].bindingFailureConditions[0]"]
     - name: valid values
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validValues: [1024Mi, 8Gi] }
@@ -254,64 +254,64 @@ spec:
       set:
         spec.devices[0].allowMultipleAllocations: false
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy"]
     - name: both values and a range
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validValues: [1Gi], validRange: { min: 1Gi } }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy"]
     - name: a range with no start
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validRange: {} }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.validRange.min" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.validRange.min"]
     - name: values with no default
       set:
         spec.devices[0].capacity.memory.requestPolicy: { validValues: [1Gi] }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.default" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.default"]
     - name: 11 values
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1, validValues: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11] }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.validValues" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.validValues"]
     - name: a value above the capacity
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validValues: [1Gi, 9Gi] }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.validValues[1]" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.validValues[1]"]
     - name: values out of order
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validValues: [2Gi, 1Gi] }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.validValues[1]" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.validValues[1]"]
     - name: a value twice
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validValues: [1Gi, 1024Mi] }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.validValues[1]" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.validValues[1]"]
     - name: a default that is no valid value
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 2Gi, validValues: [1Gi] }
-      expect: [{ rule: request-policy, path: "spec.devices[0].capacity.memory.requestPolicy.default" }]
+      expect: ["request-policy at spec.devices[0].capacity.memory.requestPolicy.default"]
     - name: a default above the range
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 3Gi, validRange: { min: 1Gi, max: 2Gi } }
-      expect: [{ rule: request-range, path: "spec.devices[0].capacity.memory.requestPolicy.default" }]
+      expect: ["request-range at spec.devices[0].capacity.memory.requestPolicy.default"]
     - name: a step past the capacity
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 1Gi, validRange: { min: 1Gi, step: 8Gi } }
-      expect: [{ rule: request-range, path: "spec.devices[0].capacity.memory.requestPolicy.validRange.step" }]
+      expect: ["request-range at spec.devices[0].capacity.memory.requestPolicy.validRange.step"]
     - name: a default between two steps
       set:
         spec.devices[0].capacity.memory.requestPolicy: { default: 2Gi, validRange: { min: 1Gi, step: 2Gi } }
-      expect: [{ rule: request-range, path: "spec.devices[0].capacity.memory.requestPolicy.default" }]
+      expect: ["request-range at spec.devices[0].capacity.memory.requestPolicy.default"]
     - name: both the slice and a device choose nodes in other ways
       set:
         spec.devices[0].allNodes: true
         spec.devices[0].nodeSelector: { nodeSelectorTerms: [{}] }
       expect:
-        - { rule: device-nodes, path: "spec.devices[0].allNodes" }
-        - { rule: device-nodes, path: "spec.devices[0].nodeSelector" }
+        - device-nodes at spec.devices[0].allNodes
+        - device-nodes at spec.devices[0].nodeSelector
     - name: an empty taint
       set:
         spec.devices[0].taints: [{}]
       expect:
-        - { rule: device-taint, path: "spec.devices[0].taints[0].key" }
-        - { rule: device-taint, path: "spec.devices[0].taints[0].effect" }
+        - device-taint at spec.devices[0].taints[0].key
+        - device-taint at spec.devices[0].taints[0].effect
     - name: nine sets of counters
       set:
         spec.devices: null
@@ -325,15 +325,14 @@ spec:
           - { name: g, counters: *memory }
           - { name: h, counters: *memory }
           - { name: i, counters: *memory }
-      expect:
-        - { rule: device-counters, path: "spec.sharedCounters" }
+      expect: [device-counters at spec.sharedCounters]
     - name: a set with no name, and a counter with a bad one
       set:
         spec.devices: null
         spec.sharedCounters: [{ counters: { A: { value: 1 } } }]
       expect:
-        - { rule: device-counters, path: "spec.sharedCounters[0].name" }
-        - { rule: device-counters, path: "spec.sharedCounters[0].counters.A" }
+        - device-counters at spec.sharedCounters[0].name
+        - device-counters at spec.sharedCounters[0].counters.A
     - name: a set of 33 counters
       set:
         spec.devices: null
@@ -375,42 +374,39 @@ spec:
                 a31: *single,
                 a32: *single,
               }
-      expect:
-        - { rule: device-counters, path: "spec.sharedCounters[0].counters" }
+      expect: ["device-counters at spec.sharedCounters[0].counters"]
     - name: a device that draws on 33 counters
       set:
         spec.devices[0].consumesCounters: [{ counterSet: a, counters: *many }]
-      expect:
-        - { rule: device-counters, path: "spec.devices[0].consumesCounters[0].counters" }
+      expect: ["device-counters at spec.devices[0].consumesCounters[0].counters"]
     - name: a device that draws on nothing
       set:
         spec.devices[0].consumesCounters: [{}]
       expect:
-        - { rule: device-counters, path: "spec.devices[0].consumesCounters[0].counterSet" }
-        - { rule: device-counters, path: "spec.devices[0].consumesCounters[0].counters" }
+        - device-counters at spec.devices[0].consumesCounters[0].counterSet
+        - device-counters at spec.devices[0].consumesCounters[0].counters
     - name: a device that draws on bad names
       set:
         spec.devices[0].consumesCounters: [{ counterSet: A, counters: { A: { value: 1 } } }]
       expect:
-        - { rule: device-counters, path: "spec.devices[0].consumesCounters[0].counterSet" }
-        - { rule: device-counters, path: "spec.devices[0].consumesCounters[0].counters.A" }
+        - device-counters at spec.devices[0].consumesCounters[0].counterSet
+        - device-counters at spec.devices[0].consumesCounters[0].counters.A
     - name: a device that draws on one set twice
       set:
         spec.devices[0].consumesCounters: [&draw { counterSet: a, counters: { a: { value: 1 } } }, *draw]
-      expect:
-        - { rule: device-counters, path: "spec.devices[0].consumesCounters[1].counterSet" }
+      expect: ["device-counters at spec.devices[0].consumesCounters[1].counterSet"]
     - name: a condition of failure alone, with a bad name
       set:
         spec.devices[0].bindingFailureConditions: [has failed]
       expect:
-        - { rule: device-binding, path: "spec.devices[0].bindingConditions" }
-        - { rule: device-binding, path: "spec.devices[0].bindingFailureConditions[0]" }
+        - device-binding at spec.devices[0].bindingConditions
+        - device-binding at spec.devices[0].bindingFailureConditions[0]
     - name: five conditions of each sort, one of them twice
       set:
         spec.devices[0].bindingConditions: [A, B, C, D, A]
         spec.devices[0].bindingFailureConditions: [E, F, G, H, E]
       expect:
-        - { rule: device-binding, path: "spec.devices[0].bindingConditions" }
-        - { rule: device-binding, path: "spec.devices[0].bindingConditions[4]" }
-        - { rule: device-binding, path: "spec.devices[0].bindingFailureConditions" }
-        - { rule: device-binding, path: "spec.devices[0].bindingFailureConditions[4]" }
+        - device-binding at spec.devices[0].bindingConditions
+        - device-binding at spec.devices[0].bindingConditions[4]
+        - device-binding at spec.devices[0].bindingFailureConditions
+        - device-binding at spec.devices[0].bindingFailureConditions[4]

@@ -54,7 +54,7 @@ function exampleOf({ test: { name, object } }: TestOutcome, paths: readonly stri
 
 function ruleEntry({ id, spec, action }: Rule, outcomes: readonly TestOutcome[]): RuleEntry {
   const catches = outcomes.filter(({ findings }) => findings.some(({ rule }) => rule === id));
-  const failing = catches.find(({ test }) => test.changed.length > 0) ?? catches[0];
+  const failing = catches.find(({ test }) => test.changed.length > 0 && !test.isRepeated) ?? catches[0];
   const finding = failing?.findings.find(({ rule }) => rule === id);
   const paths = failing?.test.changed ?? [];
   // The most telling counterpart is the same kind, with another value in the same field.
@@ -62,7 +62,7 @@ function ruleEntry({ id, spec, action }: Rule, outcomes: readonly TestOutcome[])
     Number(test.object.kind === failing?.test.object.kind) * 2 +
     Number(paths.some((path) => valueAt(test.object, parsePath(path) ?? []) !== undefined));
   const [passing] = outcomes
-    .filter(({ passed }) => passed.includes(id))
+    .filter(({ test, passed }) => !test.isRepeated && passed.includes(id))
     .sort((left, right) => left.findings.length - right.findings.length || likeness(right) - likeness(left));
   return {
     id,

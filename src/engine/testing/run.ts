@@ -117,7 +117,7 @@ function differencesOf(test: TestCase, { findings, skipped }: Result): string[] 
 /** Runs the PolicyTests of a bundle. A case passes when its object gets the findings that it lists and no others. */
 export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity): TestOutcome[] {
   const budget = { remaining: mostCost };
-  const cases = bundle.tests.flatMap(loadCases);
+  const cases = loadCases(bundle.tests);
   if (mostCost < Infinity && cases.length > LIMITS.testCases)
     throw new LimitError(`A module can bring ${LIMITS.testCases} test cases.`);
   return cases.map((test) => {

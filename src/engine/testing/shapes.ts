@@ -27,6 +27,7 @@ const testCase = z.strictObject({
   name: z.string().min(1),
   object: reference.optional(),
   set: changes.optional(),
+  repeat: z.record(z.string(), z.int().min(1)).optional(),
   was: changes.optional(),
   with: z.array(reference).optional(),
   facts: z.array(reference).optional(),

@@ -34,6 +34,8 @@ const REVIEW = JSON.stringify({
   },
 });
 
+const largeBatch = (): string => `${readFileSync("examples/shop.yaml", "utf8")}---\n`.repeat(2500);
+
 /** A small request that costs much. */
 function costlyPolicy(): FormData {
   const require = "self.data.all(a, self.data.all(b, (a + b).matches('^[a-z0-9]+$')))";
@@ -47,6 +49,12 @@ function costlyPolicy(): FormData {
     { part: "policy", file: "policy.json", content: JSON.stringify(policy) },
     { part: "manifest", file: "app.json", content: JSON.stringify(manifest).repeat(6) },
   ]);
+}
+
+/** Each call gives other content, so that all of it is written. */
+function manyFacts(): string {
+  const data = { text: crypto.randomUUID().repeat(10) };
+  return times(10_000, (index) => JSON.stringify(object("v1", "ConfigMap", `map-${index}`, { data }))).join("\n");
 }
 
 async function fillLog(service: Service): Promise<void> {
@@ -71,10 +79,10 @@ async function fillLog(service: Service): Promise<void> {
   }
 }
 
-type Work = readonly [name: string, method: string, path: string, body?: string | FormData];
+type Work = readonly [name: string, method: string, path: string, body?: () => string | FormData];
 
 /** Reads the reply without keeping it, so that this process holds up none of its own reviews. */
-async function perform({ url, token }: Service, [name, method, path, body]: Work): Promise<void> {
+async function perform({ url, token }: Service, [name, method, path]: Work, body?: string | FormData): Promise<void> {
   const response = await fetch(url + path, { method, body, headers: { authorization: `Bearer ${token}` } });
   if (!response.ok) throw new Error(`${name} got ${response.status}: ${await response.text()}`);
   await response.body?.pipeTo(new WritableStream());
@@ -89,12 +97,13 @@ async function timedReview(service: Service): Promise<number> {
 
 /** How long the work takes, and the slowest of the reviews that are sent one after another meanwhile. */
 async function measure(service: Service, work: Work): Promise<{ duration: number; longest: number }> {
+  const body = work[3]?.();
   const begin = performance.now();
   let [duration, longest] = [0, 0];
   const reviewing = async (): Promise<void> => {
     for (; duration === 0; await sleep(REVIEW_PAUSE)) longest = Math.max(longest, await timedReview(service));
   };
-  const working = perform(service, work).finally(() => {
+  const working = perform(service, work, body).finally(() => {
     duration = performance.now() - begin;
   });
   await Promise.all([working, reviewing()]);
@@ -103,11 +112,12 @@ async function measure(service: Service, work: Work): Promise<{ duration: number
 
 export async function isolation(): Promise<Figure[]> {
   const works: Work[] = [
-    ["a batch of 5,000", "POST", "/v1/evaluate", `${readFileSync("examples/shop.yaml", "utf8")}---\n`.repeat(2500)],
-    ["a costly inline policy", "POST", "/v1/evaluate?modules=", costlyPolicy()],
+    ["a batch of 5,000", "POST", "/v1/evaluate", largeBatch],
+    ["a costly inline policy", "POST", "/v1/evaluate?modules=", costlyPolicy],
     ["the activity query", "GET", `${CLUSTER}/activity`],
     ["a search of the log", "GET", `${CLUSTER}/decisions?user=nobody`],
     ["an export", "GET", "/v1/export"],
+    ["an upload of facts", "PUT", `${CLUSTER}/facts`, manyFacts],
   ];
   const service = await start();
   try {

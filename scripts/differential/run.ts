@@ -28,8 +28,8 @@ const { values: options } = parseArgs({
   options: {
     seed: { type: "string", default: "1" },
     rounds: { type: "string", default: "1000" },
-    /** How many policies and CRD rules to generate. */
-    expressions: { type: "string", default: "500" },
+    /** How many policies and CRD rules to generate. By default none for an older server, whose CEL differs a little. */
+    expressions: { type: "string" },
     /** Such as 1.33.4. */
     server: { type: "string" },
     /** A pattern for the kinds to change. */
@@ -119,7 +119,8 @@ for (let round = 0; round < Number(options.rounds); round++) {
 }
 
 const generated = new Definitions(random, oracle.release);
-for (let round = 0; round < Number(options.expressions); round++) {
+const expressionRounds = Number(options.expressions ?? (oracle.release === RELEASES.verified ? 500 : 0));
+for (let round = 0; round < expressionRounds; round++) {
   const isAccepted = (object: JsonObject): boolean => judge(object, undefined).verdict !== "deny";
   for (const mutant of [generated.policy(), ...generated.definitions(isAccepted)]) await ask(mutant);
 }

@@ -53,7 +53,7 @@ class Resolver<Scope> {
 
   private unknownVariable(name: string, offset: number): never {
     const names = [...this.locals, ...this.environment.variables.keys()];
-    spend(names.length);
+    spend(names.length * 4);
     const suggestion = didYouMean(name, names);
     throw new CompileError(`There is no variable ${quote(name)}.${suggestion}`, offset);
   }

@@ -62,6 +62,13 @@ describe("the checker", () => {
   });
 });
 
+test("an expression whose types outgrow the budget is warned about, and not denied", () => {
+  const loops = Array.from({ length: 60 }, (_, i) => `[].all(a${i}, `);
+  const doublings = Array.from({ length: 59 }, (_, i) => `a${i} == {a${i + 1}: a${i + 1}}`);
+  const rule = loops.join("") + doublings.join(" && ") + ")".repeat(60);
+  expect(findingsOn(repeating(rule))).toMatchObject([{ action: "warn", rule: "kubernetes/expression" }]);
+});
+
 describe("the cost estimate", () => {
   test.each(SERVER_COSTS)("of %s is %d", (rule, cost) => {
     expect(findingsOn(repeating(rule, mostRepeats(cost)))).toEqual([]);

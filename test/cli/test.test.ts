@@ -34,6 +34,14 @@ test.each([
   expect([status, stdout]).toEqual([1, expect.stringContaining(difference)]);
 });
 
+test("a typo fails the run, though every case passes", () => {
+  const { status, stdout } = runCases("self.spec.?volumes.orValue([]).all(v, !has(v.hostPth))", [{ name: "case" }]);
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/FAIL .*Did you mean "hostPath".*1 passed, 0 failed, 1 typo/s),
+  ]);
+});
+
 test("a rule with no case is named, and no tests at all is an error", () => {
   expect(runCases("true", [{ name: "case" }]).stdout).toContain("untested own/rule");
   expect(run(["test", "examples/policies/registries/module.yaml"]).status).toBe(2);

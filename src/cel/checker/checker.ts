@@ -1,3 +1,4 @@
+import { getOrCreate } from "../../primitives/lazy.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import { spend } from "../budget.ts";
@@ -15,6 +16,7 @@ import {
   isOptional,
   listOf,
   mapTo,
+  NULL,
   named,
   optionalOf,
   type Shape,
@@ -61,7 +63,7 @@ export function fieldType(shape: Shape, field: string, offset: number): Type {
   const type = shape.field(field);
   if (type) return type;
   const names = [...shape.fieldNames()];
-  spend(names.length);
+  spend(names.length * 4);
   throw new Misspelling(`${shape.name} has no field ${quote(field)}.${didYouMean(field, names)}`, offset);
 }
 
@@ -211,9 +213,10 @@ class Checker<Scope> {
     const types = args.map((arg) => this.check(arg));
     const { library } = this.environment;
     const candidates = overloadsFor(library.has(name) ? library : builtInSignatures(), name, isMethod, args.length);
+    const hint = types.some((type) => type.name === NULL.name) ? " Ask whether a field is set with has()." : "";
     const { result, overloads } =
       this.typing.call(candidates, types) ??
-      refuse(`"${name}" does not apply to ${types.map((type) => this.show(type)).join(" and ")}.`, node);
+      refuse(`"${name}" does not apply to ${types.map((type) => this.show(type)).join(" and ")}.${hint}`, node);
     this.overloads.set(node, overloads);
     for (const { literal } of overloads) if (literal) this.literal(args, literal);
     return result;
@@ -274,9 +277,10 @@ export function inferTypes<Scope>(
 ): TypedTree {
   const checker = new Checker(environment, typing, recover);
   checker.check(root);
+  const finals = new Map<Expression, Type>();
   return {
     root,
-    typeOf: (node) => typing.final(checker.types.get(node) ?? DYN),
+    typeOf: (node) => getOrCreate(finals, node, () => typing.final(checker.types.get(node) ?? DYN)),
     overloadsOf: (node) => checker.overloads.get(node) ?? [],
   };
 }

@@ -24,7 +24,7 @@ const NEVER_NULL = [...PRIMITIVES, "list", "map", "type"];
 const isOpen = ({ name }: Type): boolean => name.startsWith("?");
 
 function step(depth: number): number {
-  spend(0.1);
+  spend(0.5);
   if (depth > DEEPEST_TYPE) throw new CostError("the types of the expression nest too deeply");
   return depth + 1;
 }

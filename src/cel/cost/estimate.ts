@@ -88,7 +88,7 @@ class Estimator {
   }
 
   of(node: Expression): Estimate {
-    spend(0.1);
+    spend(2);
     switch (node.type) {
       case "constant":
         return ofConstant(node.value);

@@ -1,5 +1,6 @@
 import type { TypedTree } from "../../cel/checker/checker.ts";
 import { type CostEstimate, estimateCost } from "../../cel/cost/estimate.ts";
+import { CostError } from "../../cel/errors.ts";
 import type { Expression } from "../../cel/syntax.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
@@ -106,8 +107,13 @@ function advice(rules: readonly RuleCost[], limit: number): { cause: string; fix
   const places = [...new Map(rules.flatMap(({ places }) => [...places])).values()];
   const unbounded = places.filter((place) => boundOf(place) === undefined);
   const largestFirst = places.toSorted((a, b) => (boundOf(b) ?? REQUEST_BYTES) - (boundOf(a) ?? REQUEST_BYTES));
-  const remedy = remedyAmong(unbounded, rules, limit) ?? remedyAmong(largestFirst, rules, limit);
-  if (remedy) return describe(remedy);
+  try {
+    const remedy = remedyAmong(unbounded, rules, limit) ?? remedyAmong(largestFirst, rules, limit);
+    if (remedy) return describe(remedy);
+  } catch (error) {
+    // The finding stands, though the budget does not reach to advice.
+    if (!(error instanceof CostError)) throw error;
+  }
   const unsized = rules[0]?.estimate.unsized;
   if (unsized) return { ...describeUnsized(unsized), offset: unsized.offset };
   return { cause: "", fix: "Simplify the rules, or set maxItems, maxProperties and maxLength on all that they read." };

@@ -1,8 +1,10 @@
 import type { Variable } from "../cel/environment.ts";
+import type { Watch } from "../cel/trace.ts";
 import { BOOL, DYN, listOf, mapTo, recordType, STRING, type Type } from "../cel/types.ts";
 import { knownType } from "../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../kubernetes/cel-types.ts";
 import { ACTIONS, type Action } from "../primitives/diagnostic.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
 import type { Json, JsonObject } from "../primitives/json.ts";
 
 export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
@@ -19,6 +21,19 @@ export interface RequestView {
   request(): JsonObject;
   /** Null for an object with no namespace. Throws `Unknowable` when the Namespace was not given. */
   namespaceObject(): Json;
+}
+
+/** The view for a trace. `at` is the path of its object, whose name and namespace the request repeats. */
+export function watchedView(view: RequestView, watch: Watch, at: FieldPath = []): RequestView {
+  const request = (): JsonObject => {
+    const whole = view.request();
+    const repeated = ["name", "namespace"].filter((field) => field in whole);
+    const getter = (field: string): PropertyDescriptor => ({
+      get: () => watch(whole[field], [...at, "metadata", field]),
+    });
+    return Object.defineProperties({ ...whole }, Object.fromEntries(repeated.map((field) => [field, getter(field)])));
+  };
+  return { ...view, object: view.object && watch(view.object, at), request };
 }
 
 const KIND = recordType("GroupVersionKind", { group: STRING, version: STRING, kind: STRING });

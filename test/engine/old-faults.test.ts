@@ -79,6 +79,15 @@ test("a rule's condition is no part of its fault", () => {
   expect(since(scaled(4), scaled(3), { policy })).toBe("warn");
 });
 
+test.each([
+  { require: "!has(self.metadata.labels.locked) || request.userInfo.username == 'admin'" },
+  { require: "!has(self.metadata.labels.locked)", operations: ["UPDATE"] },
+])("a rule on who may change an object is broken by each change: %j", (rule) => {
+  const policy = moduleWith([{ name: "own", each: "ConfigMap", ...rule }]);
+  const oldObject = change(configMap, { "metadata.labels.locked": "yes" });
+  expect(resultOf(review(change(oldObject, { "data.mode": "slow" }), { oldObject }), { policy }).verdict).toBe("deny");
+});
+
 test("a rule of a CRD rests on what it reads", () => {
   const facts = change(definitionOf("example.com", "Widget", "Namespaced", "v1"), {
     "spec.versions[0].schema.openAPIV3Schema.properties.spec": {

@@ -37,6 +37,13 @@ describe("an unknown value excuses only what rests on it", () => {
     ).toEqual(["skip", "deny", "deny"]);
   });
 
+  test("in the request that it would make", () => {
+    const policy = JSON.stringify(policyWith("request.name.startsWith('shop-')"));
+    expect(
+      verdictsOn([DEPLOYMENT.replace("name: web", "name: ${APP}"), withSpec("replicas: ${COUNT}")], policy),
+    ).toEqual(["skip", "deny"]);
+  });
+
   test("in the server's checks", () => {
     expect(
       verdictsOn([

@@ -3,6 +3,7 @@ import { failureOf } from "../../cel/program.ts";
 import { setAside, trace } from "../../cel/trace.ts";
 import type { Value } from "../../cel/values.ts";
 import { Unknowable } from "../../policy/expression.ts";
+import { watchedView } from "../../policy/request.ts";
 import type { PolicyProgram, PolicyScope, ValidatingPolicy, Validation } from "../../policy/validating/policy.ts";
 import type { Action, Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import { trimSpace } from "../../primitives/text.ts";
@@ -32,9 +33,7 @@ export function validate(policy: ValidatingPolicy, action: Action, scope: Policy
   const found = (rule: string, message: string, program: PolicyProgram): Diagnostic => {
     const basis: Diagnostic["basis"] = (budget) =>
       trace((watch) => {
-        const { view, params } = scope;
-        const object = view.object && watch(view.object, []);
-        const watched = { view: { ...view, object }, params, budget, variables: new Map() };
+        const watched = { ...scope, view: watchedView(scope.view, watch), budget, variables: new Map() };
         if (!conditions.includes(program)) for (const condition of conditions) run(condition, watched);
         setAside(0);
         run(program, watched);

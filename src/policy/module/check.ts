@@ -22,6 +22,7 @@ export interface Owner {
   readonly id: string;
   readonly action: Action;
   readonly when: LazyProgram | undefined;
+  isAboutRequest(): boolean;
 }
 
 export type Lazy<T> = () => T;
@@ -82,7 +83,12 @@ function basisIn(scope: Scope, rule: Owner, when?: LazyProgram, atFault?: LazyPr
       rule.when?.holdsIn(scopes[1] as Scope);
       when?.holdsIn(own);
       setAside(mark);
-      if (atFault) own.evaluate(atFault.program);
+      try {
+        if (atFault) own.evaluate(atFault.program);
+      } finally {
+        // A rule on who may change an object is broken anew by any change, whichever fields it reads.
+        if (rule.isAboutRequest()) setAside(0);
+      }
     });
 }
 

@@ -66,6 +66,10 @@ export class Rule {
     return operations.includes(operation) && inRange(release, releasesOf(this.spec.kubernetes));
   }
 
+  isAboutRequest(): boolean {
+    return this.spec.operations?.includes("CREATE") === false || /userInfo|request\.operation/.test(this.expressions());
+  }
+
   run(moduleScope: Scope, found: Site, report: Report): void {
     const site = this.parse ? parsed(found, this.parse) : found;
     if (!site) return;

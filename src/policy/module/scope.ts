@@ -10,7 +10,7 @@ import type { Site } from "../../kubernetes/site.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
-import { type RequestView, requestVariables } from "../request.ts";
+import { type RequestView, requestVariables, watchedView } from "../request.ts";
 import { type FactEntry, type Facts, factVariables } from "./facts.ts";
 import { moduleLibrary } from "./library.ts";
 import type { CheckId } from "./shapes.ts";
@@ -64,12 +64,7 @@ export class Scope {
   /** This scope and those around it, outermost first, for a trace. */
   watched(watch: Watch, budget: Budget): Scope[] {
     const around = this.outer?.watched(watch, budget) ?? [];
-    const { object } = this.view;
-    const run = around[0]?.run ?? {
-      ...this.run,
-      budget,
-      view: { ...this.view, object: object && watch(object, this.site.path) },
-    };
+    const run = around[0]?.run ?? { ...this.run, budget, view: watchedView(this.view, watch, this.site.path) };
     return [...around, new Scope(run, this.site.mapped(watch), around.at(-1))];
   }
 }

@@ -2,7 +2,7 @@ apiVersion: kubeverdict/v1
 kind: PolicyModule
 metadata: { name: plaintext-secrets, version: 1.0.0 }
 spec:
-  description: Credentials are kept in Secrets. No finding of this module repeats one.
+  description: Credentials are kept in Secrets. No finding of this module repeats one. Comments are not searched.
   params:
     secretNames:
       description: A pattern for the names of variables, keys and flags that hold a credential.
@@ -12,6 +12,11 @@ spec:
     credential: >-
       r'-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{20}|\b(AKIA|ASIA)[A-Z0-9]{16}\b|\bgh[oprsu]_[A-Za-z0-9]{36}' +
       r'|\bgithub_pat_\w{50}|\bglpat-[\w-]{20}|\bxox[abpr]-[0-9]+-[\w-]{10}|\bAIza[\w-]{35}|\b[rs]k_live_\w{20}'
+    urlWithPassword: r'\w://[^/\s:@]*:[^/\s@${<%*]+@'
+    # A line that starts with ;, the rest of a line after #, // or "-- ", and the blocks of C and XML.
+    comment: r'(?m:^[ \t]*;.*|(^|[ \t])(#|//|-- ).*|(^|[ \t])/\*[\s*](?s:.*?)\*/|<!--(?s:.*?)-->)'
+    # Read from the left, a comment swallows what it holds, and a quoted string holds no comment.
+    commentOrString: variables.comment + r'''|"[^"\n]*"|'[^'\n]*'|'''
     # A switch, a path or a reference to another variable.
     harmless: r'^(|true|false|[0-9]{1,4}|/.*|.*[$][({].*|.*[{][{].*)$'
   rules:
@@ -42,7 +47,9 @@ spec:
       reason: ConfigMaps are not encrypted at rest, and the view role can read them.
       each: ConfigMap
       variables:
-        keys: self.?data.orValue({}).filter(name, name.matches(params.secretNames) && !self.data[name].matches(variables.harmless)).sort()
+        named: self.?data.orValue({}).filter(name, name.matches(params.secretNames) && !self.data[name].matches(variables.harmless))
+        # A password may start with #, but hardly with "# ".
+        keys: variables.named.filter(name, !self.data[name].matches(r'^(\s*(#|;|//)( .*)?(\n|$))+\s*$')).sort()
       require: variables.keys == []
       at: data
       message: The key ${variables.keys.join(' and ')} seems to hold a credential.
@@ -51,18 +58,26 @@ spec:
     - name: known-credential
       reason: Private keys and the tokens of large providers are known by their form, and robots search for them.
       each: &texts [ConfigMap.data, EnvVar, Object.metadata.annotations]
-      variables: &values # kubectl's annotation repeats the whole object.
-        values: >-
-          dyn(self).transformMap(name, text, name != 'kubectl.kubernetes.io/last-applied-configuration' && type(text) == string, text)
-      require: "!variables.values.exists(name, text, text.matches(variables.credential))"
+      variables:
+        # kubectl's annotation repeats the whole object.
+        texts: &values >-
+          dyn(self).transformList(name, text, name != 'kubectl.kubernetes.io/last-applied-configuration' && type(text) == string, text)
+        pattern: variables.credential
+        suspects: variables.texts.filter(text, text.matches(variables.pattern))
+        pieces: &pieces variables.suspects.map(text, text.findAll(variables.commentOrString + variables.pattern)).flatten()
+      require: &isInComments variables.pieces.all(piece, piece.matches('^' + variables.comment) || !piece.matches(variables.pattern))
       message: A private key or an access token is written here.
       fix: Revoke it, and keep the new one in a Secret.
 
     - name: password-in-url
       reason: A URL ends up in logs and in error messages, with its password.
       each: *texts
-      variables: *values
-      require: "!variables.values.exists(name, text, text.contains('@') && text.matches(r'\\w://[^/\\s:@]*:[^/\\s@${<%*]+@'))"
+      variables:
+        texts: *values
+        pattern: variables.urlWithPassword
+        suspects: variables.texts.filter(text, text.contains('@') && text.matches(variables.pattern))
+        pieces: *pieces
+      require: *isInComments
       message: A URL with a password is written here.
       fix: Keep the URL in a Secret, or put $(PASSWORD) in it.
 

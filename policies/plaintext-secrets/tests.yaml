@@ -55,3 +55,63 @@ spec:
       set:
         type: kubernetes.io/service-account-token
       expect: [long-lived-token at type]
+    - name: examples in comments
+      object: settings
+      set:
+        data["app.conf"]: |
+          #db=postgres://shop:example@db
+            ; db = postgres://shop:example@db
+          port = 80 # as in postgres://shop:example@db
+          port: 80, // user AKIAEXAMPLEEXAMPLE00
+          -- it's like 'postgres://shop:example@db'
+          /*
+           * postgres://shop:example@db
+           */
+          <db/><!--
+            postgres://shop:example@db
+          -->
+    - name: a password below a comment, and before one
+      object: settings
+      set:
+        data["app.conf"]: |
+          # The shop's database
+          db=postgres://shop:example@db # it's ours
+      expect: [password-in-url at data]
+    - name: a password after a # in a string
+      object: settings
+      set:
+        data["app.conf"]: |
+          notice "see #4, and postgres://shop:example@db"
+      expect: [password-in-url at data]
+    - name: a password in a flag on its own line
+      object: settings
+      set:
+        data["app.conf"]: |
+          serve \
+            --db=postgres://shop:example@db
+      expect: [password-in-url at data]
+    - name: a password between two patterns for files
+      object: settings
+      set:
+        data["app.conf"]: |
+          logs /*.log
+          db postgres://shop:example@db
+          cache /tmp/*/
+      expect: [password-in-url at data]
+    - name: an access key after a comment has ended
+      object: settings
+      set:
+        data["app.conf"]: |
+          /* The account */ user = AKIAEXAMPLEEXAMPLE00
+      expect: [known-credential at data]
+    - name: a file of comments under a telling name
+      object: settings
+      set:
+        data.token: |
+          # Put the token here.
+          #
+    - name: a password that starts with a hash
+      object: settings
+      set:
+        data.password: "#example"
+      expect: [config-map-key at data]

@@ -401,8 +401,6 @@ spec:
       expect: ["crd-root-schema at spec.versions[0].schema.openAPIV3Schema.maxProperties"]
     - name: a default at the root
       set:
-        spec.versions[0].schema.openAPIV3Schema.properties.apiVersion: { type: string }
-        spec.versions[0].schema.openAPIV3Schema.properties.kind: { type: string }
         spec.versions[0].schema.openAPIV3Schema.default: { apiVersion: example.com/v1, kind: Widget }
       expect: ["crd-root-schema at spec.versions[0].schema.openAPIV3Schema.default"]
     - name: an embedded resource at the root
@@ -497,3 +495,7 @@ spec:
       expect:
         - schema-validation-rule at spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].message
         - schema-validation-rule at spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].reason
+    - name: a default at the root, with no status subresource
+      set:
+        spec.versions[0].subresources: null
+        spec.versions[0].schema.openAPIV3Schema.default: { apiVersion: example.com/v1, kind: Widget }

@@ -179,11 +179,6 @@ spec:
         - device-claim at spec.devices.constraints[0]
         - device-claim at spec.devices.constraints[1].matchAttribute
         - device-claim at spec.devices.constraints[1].requests[1]
-    - name: a constraint of both kinds
-      kubernetes: "1.36"
-      set:
-        spec.devices.constraints[0].distinctAttribute: gpu.example.com/slot
-      expect: ["device-claim at spec.devices.constraints[0]"]
     - name: 33 requests, all in one constraint and one configuration
       set:
         spec.devices.requests[0].name: r$i

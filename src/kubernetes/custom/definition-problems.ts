@@ -36,16 +36,9 @@ function* defaultProblems(root: OpenApi, at: FieldPath, release: Release, budget
     }
     // The server does not check the defaults of a map's values.
     if (steps.includes("additionalProperties")) continue;
-    const unknown = decodeValue(value, schema, release).problems;
-    for (const problem of [
-      ...unknown,
-      ...defaultValueProblems(
-        value,
-        steps.length > 0 ? schema : { ...schema, "x-kubernetes-embedded-resource": true },
-        release,
-        budget,
-      ),
-    ]) {
+    const fitted = steps.length > 0 ? schema : { ...schema, "x-kubernetes-embedded-resource": true };
+    const unknown = decodeValue(value, fitted, release).problems;
+    for (const problem of [...unknown, ...defaultValueProblems(value, fitted, release, budget)]) {
       const message = `The default does not fit its schema. ${problem.message}`;
       yield { rule, path: [...path, ...problem.path], message, fix: problem.fix };
     }

@@ -19,4 +19,4 @@ spec:
           path: spec.containers[0].image
     - name: the list is a parameter
       params: { allowed: [ghcr.io/] }
-      expect: [trusted-registry]
+      expect: ["trusted-registry at spec.containers[0].image"]

@@ -114,7 +114,6 @@ const CASES = {
   "a fault that git shows to be old": {
     earlier: { "web.yaml": withReplicas(-1) },
     files: { "web.yaml": withReplicas(-1).replace("1.27", "1.28") },
-    isBeyondApi: true,
     expected: ["warn web.yaml"],
   },
 };
@@ -134,7 +133,7 @@ function repositoryOf({ files, earlier, policies, others }) {
 async function byApi({ files, filled, earlier, policies, choice }) {
   const parts = Object.entries({
     manifest: under("deploy", { ...files, ...filled }),
-    previous: under("deploy", earlier),
+    base: under("deploy", earlier),
     policy: under("policies", policies),
   }).flatMap(([part, list]) => list.map(([name, text]) => [part, text, name]));
   const request = { method: "POST", headers: { authorization: `Bearer ${token}` }, body: form(...parts) };

@@ -71,7 +71,14 @@ const writers = new Map<string, DecisionWriter>();
 export const decisionWriterOf = (cluster: string): DecisionWriter =>
   getOrCreate(writers, cluster, () => new DecisionWriter(cluster));
 
-export const areDecisionsStored = (): boolean => ![...writers.values()].some(({ isFailing }) => isFailing);
+const failing = (): DecisionWriter[] => [...writers.values()].filter(({ isFailing }) => isFailing);
+
+export const areDecisionsStored = (): boolean => failing().length === 0;
+
+/** In a quiet cluster, no next review would come to write what storage has refused. */
+export async function retryRefusedDecisions(env: Bindings): Promise<void> {
+  await Promise.all(failing().map((writer) => writer.flush(env)));
+}
 
 /** Stores what waits, and from now on each decision before its reply. Says how many storage would not take. */
 export async function finishWriting(env: Bindings): Promise<number> {

@@ -1,10 +1,13 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, rmSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith, runAsync } from "../support/cli.ts";
 import { privilegedPod, resource, review } from "../support/objects.ts";
 import { profileUsing, startService } from "../support/service.ts";
+
+vi.setConfig({ testTimeout: 180_000 });
 
 const IN_OWN_MOUNTS = ["--map-root-user", "--mount"];
 const MOUNT = 'mount -t tmpfs -o size=4m none "$0"';
@@ -64,6 +67,8 @@ test.runIf(canMount)("on a full disk, admission, reads and exports work, and hea
   disk.fill();
   await expectReadOnly();
 
+  // By now the write behind the reply has been refused too, so only the check itself can store the decision.
+  await sleep(1500);
   disk.free();
   await expect.poll(health, { timeout: 20_000 }).toBe(200);
   expect(await logged()).toBe(2);

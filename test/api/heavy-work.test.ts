@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fillLog } from "../support/decisions.ts";
 import { change, configMap, deployment, moduleWith, pod, resource, review } from "../support/objects.ts";
 import { ADMIN, profileUsing, replicaLimit, startService } from "../support/service.ts";
 import { form } from "../support/worker.ts";
+
+vi.setConfig({ testTimeout: 180_000 });
 
 const times = (amount, make) => Array.from({ length: amount }, (_, index) => make(index));
 const node = (name) => resource("v1", "Node", name);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { areDecisionsStored } from "../decision-writer.ts";
+import { areDecisionsStored, retryRefusedDecisions } from "../decision-writer.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { configuredBundle, type RequestContext } from "../environment.ts";
 import { Problem } from "../problem.ts";
@@ -11,8 +11,9 @@ import { withRegistry } from "../storage.ts";
 const PROBE_AGE = 2000;
 
 class WriteProbe extends Replica {
-  protected override read({ env }: RequestContext): Promise<void> {
-    return withRegistry(env, (registry) => registry.probe());
+  protected override async read({ env }: RequestContext): Promise<void> {
+    await withRegistry(env, (registry) => registry.probe());
+    await retryRefusedDecisions(env);
   }
 }
 

@@ -73,7 +73,9 @@ export class FactTable {
       if (replaces || upload) this.replace(entry, update);
       else this.confirm(entry);
     }
-    if (this.size > Math.max(sizeBefore, LIMITS.factCharacters)) {
+    const isTooLarge = (): boolean => this.size > Math.max(sizeBefore, LIMITS.factCharacters);
+    if (isTooLarge()) this.dropAbandoned();
+    if (isTooLarge()) {
       conflict(
         `A cluster's facts can take ${LIMITS.factCharacters / 2 ** 20} MiB. Read fewer kinds or fields, or narrow them to namespaces.`,
       );
@@ -154,7 +156,7 @@ export class FactTable {
       );
   }
 
-  private replace(entry: Coverage, { facts, upload }: FactUpdate): void {
+  private replace(entry: Coverage, { facts, upload }: Pick<FactUpdate, "facts" | "upload">): void {
     const keys = this.uploads.get(scopeOf(entry))?.keys ?? new Set();
     for (const fact of facts) if (fact.kind === entry.kind) keys.add(keyOf(fact));
     if (upload?.hasMore) return;
@@ -164,6 +166,17 @@ export class FactTable {
     for (const old of this.database.all<Omit<FactRow, "object">>(query, entry.kind, entry.namespace))
       if (!keys.has(keyOf(old))) this.put({ ...old, object: null });
     this.cover(entry);
+  }
+
+  /** An agent lets a kind go stale when the profile no longer reads it. */
+  private dropAbandoned(): void {
+    const [all, now] = [this.coverage(), Date.now()];
+    const isInUse = (entry: Coverage): boolean =>
+      !entry.fields || entry.freshUntil > now || this.uploads.has(scopeOf(entry));
+    for (const entry of all) {
+      if (all.some((other) => other.kind === entry.kind && isInUse(other))) continue;
+      this.replace({ ...entry, freshUntil: INCOMPLETE }, { facts: [] });
+    }
   }
 
   private confirm({ kind, namespace, freshUntil }: Coverage): void {

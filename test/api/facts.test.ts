@@ -120,6 +120,18 @@ test("replicas that keep different fields cannot mix their objects", async () =>
   expect([await newer("PATCH", "upload=2", node("b")), await state()]).toEqual([409, ["stale", 1]]);
 });
 
+test("a kind that the agent has given up makes room, and one that is fresh does not", async () => {
+  const { call } = await withReplicas();
+  const elevenMegabytes = (kind) =>
+    Array.from({ length: 11 }, (_, index) => resource("v1", kind, `n-${index}`, { ballast: "x".repeat(2 ** 20) }));
+  const put = async (kind) => (await call("PUT", `${FACTS}?fields={"":true}`, elevenMegabytes(kind))).status;
+  expect([await put("Pod"), await put("Service"), await put("Node")]).toEqual([200, 200, 413]);
+  await call("PATCH", `${FACTS}?kinds=Pod&ttl=0`);
+  expect(await put("Node")).toBe(200);
+  const counts = (await call("GET", FACTS)).body.kinds.map(({ kind, objects }) => `${kind} ${objects}`);
+  expect(counts.sort()).toEqual(["core/Node 11", "core/Pod 0", "core/Service 11"]);
+});
+
 test("an export says which fields the facts keep", async () => {
   const [{ call, older }, target] = [await withReplicas(), await startService()];
   await older("PUT", "", node("a"));

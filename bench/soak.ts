@@ -126,7 +126,8 @@ const memory: number[] = [];
 async function connection(): Promise<void> {
   while (sent < REQUESTS) {
     const index = sent++;
-    if (index % 500 === 0) memory.push(memoryOf(service.pids));
+    // These requests are small, so the process for heavy work is idle, and would only dilute the growth.
+    if (index % 500 === 0) memory.push(memoryOf(service.pids.slice(0, 1)));
     // 37 and 100 share no factor, so this shuffles the turns.
     await TURNS[(index * 37) % TURNS.length]?.(index);
   }

@@ -94,9 +94,11 @@ test("when a profile gains kinds and facts, everyone is told until install has r
 });
 
 test("an agent that is behind the service is a fault", async () => {
+  const { revision } = (await call("GET", "/v1/profiles/own")).body;
+  await expectMetrics({ 'profile_revision{profile="own"}': revision });
   relay.intercept = ({ url }) => url.endsWith("/profile") && new Response(null, { status: 304 });
   await guarded.setProfile({ modules: [{ use: "pod-security-baseline" }] });
-  await expectFaults(env, /^agent: .*judges by own@3.*The service has own@4/);
+  await expectFaults(env, `^agent: .*judges by own@${revision}.*The service has own@${revision + 1}`);
   await expectMetrics({ profile_current: 0 });
   relay.intercept = undefined;
 });

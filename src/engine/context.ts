@@ -22,6 +22,13 @@ import type { Subject } from "./subject.ts";
 
 export const NAMESPACE_KIND = "core/Namespace";
 
+/** Says that the manifests all go to one cluster. */
+export interface Environment {
+  readonly name: string;
+  /** They are all that is deployed to it, so what is not among them or the facts is absent. */
+  readonly complete: boolean;
+}
+
 export interface Circumstances {
   readonly selection: Selection;
   /** Objects that exist in the cluster, as the request gives them. */
@@ -31,6 +38,7 @@ export interface Circumstances {
   readonly cluster?: ClusterFacts | undefined;
   /** The objects that are being judged. */
   readonly peers?: readonly JsonObject[];
+  readonly environment?: Environment | undefined;
   /** For objects that name none. */
   readonly namespace?: string | undefined;
   readonly now: Date;
@@ -65,6 +73,7 @@ export class Context {
   readonly trusted: ObjectIndex;
   /** Those, and then the objects that are being judged. */
   readonly peers: ObjectIndex;
+  readonly environment: Environment | undefined;
   readonly onRule: Circumstances["onRule"];
   readonly onBreach: Circumstances["onBreach"];
   readonly trail: FactTrail | undefined;
@@ -82,6 +91,7 @@ export class Context {
     emptyKinds = [],
     cluster,
     peers = [],
+    environment,
     namespace = "default",
     now,
     size,
@@ -97,6 +107,7 @@ export class Context {
     this.catalog = new Catalog([...trusted, ...peers], cluster?.catalog());
     this.trusted = new ObjectIndex(trusted, cluster?.index());
     this.peers = new ObjectIndex(peers, this.trusted);
+    this.environment = environment;
     this.onRule = onRule;
     this.onBreach = onBreach;
     this.trail = trail;

@@ -37,6 +37,7 @@ export interface Evaluation {
   readonly base?: readonly Source[];
   /** The fields whose value is still to come, by the place of their object among the results. */
   readonly unknowns?: ReadonlyMap<number, readonly Unknown[]>;
+  readonly environment?: Circumstances["environment"];
   readonly selection: Selection;
   readonly namespace?: string | undefined;
   readonly now: Date;
@@ -151,6 +152,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
     namespace,
     now,
     cluster: evaluation.cluster,
+    environment: evaluation.environment,
     budget: evaluation.budget,
     onRule: evaluation.onRule,
     onBreach: evaluation.onBreach,

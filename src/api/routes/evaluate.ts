@@ -34,6 +34,11 @@ const query = z.object({
   kubernetes: optional("The target release, such as 1.33."),
   openshift: optional("The target as an OpenShift release, such as 4.17."),
   namespace: optional("For objects that name none."),
+  environment: optional("A name for the one cluster that all the manifests go to."),
+  complete: z
+    .enum(["true", "false"])
+    .optional()
+    .describe("With `environment`: the manifests are all that is deployed there, so anything else is absent."),
   format: z
     .string()
     .default("json")
@@ -119,7 +124,15 @@ export const evaluateEndpoint: Endpoint = {
   heavy: "when large",
   async handle(context, caller) {
     const trial = context.get("trial");
-    const { format: formatName, fail, namespace, cluster: name, ...asked } = readQuery(context.req, query);
+    const {
+      format: formatName,
+      fail,
+      namespace,
+      cluster: name,
+      environment,
+      complete,
+      ...asked
+    } = readQuery(context.req, query);
     const [reporter, fails] = [reporterNamed(formatName), parseThreshold(fail)];
     const parts = await readParts(context.req, trial?.values);
     if (
@@ -143,6 +156,7 @@ export const evaluateEndpoint: Endpoint = {
       previous,
       base,
       unknowns,
+      environment: environment === undefined ? undefined : { name: environment, complete: complete === "true" },
       selection,
       namespace,
       notes,

@@ -139,7 +139,9 @@ export class FactView implements Facts {
     );
     const unreliable = each.find(isUnreliable);
     if (unreliable) throw this.unknown(unreliable);
-    const isInRequest = this.spec.includeRequest && this.origins.some(({ kind }) => this.context.peers.holds(kind));
+    const isInRequest =
+      spec.includeRequest &&
+      (context.environment?.complete || this.origins.some(({ kind }) => context.peers.holds(kind)));
     return isInRequest || each.includes("fresh") ? "fresh" : "none";
   }
 

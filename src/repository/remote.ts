@@ -1,0 +1,23 @@
+/** Something that a repository names, and that lies elsewhere. */
+export type Address =
+  /** With no `ref` it is the default branch. A ref is a branch, a tag or a commit; `range` chooses among the tags. */
+  | { readonly type: "git"; readonly url: string; readonly ref?: string; readonly range?: string }
+  /** An OCI artifact, such as `oci://host/name`. One that is a chart gives the chart's folder. */
+  | {
+      readonly type: "artifact";
+      readonly url: string;
+      readonly tag?: string;
+      readonly range?: string;
+      readonly digest?: string;
+    }
+  /** A chart of a Helm repository, or one below an `oci://` address. With no version it is the newest. */
+  | { readonly type: "chart"; readonly url: string; readonly name: string; readonly version?: string }
+  /** One file, as a kustomization or a list of value files can name. */
+  | { readonly type: "file"; readonly url: string };
+
+/** The absolute path of the folder or file, which is not to be written to, or a sentence on why there is none. */
+export type Fetched = { readonly path: string } | { readonly lack: string };
+
+export type Fetch = (address: Address) => Promise<Fetched>;
+
+export const fetchNothing: Fetch = async ({ url }) => ({ lack: `It needs ${url}, which is elsewhere.` });

@@ -30,6 +30,10 @@ spec:
     - name: a HostProcess Pod
       set: { spec.securityContext.windowsOptions.hostProcess: true }
       expect: [host-process at spec.securityContext.windowsOptions.hostProcess]
+    - name: a privileged container
+      set:
+        spec.containers[0].securityContext.privileged: true
+      expect: ["privileged at spec.containers[0].securityContext.privileged"]
     - name: a privileged init container in a CronJob
       object: cronJob
       set:

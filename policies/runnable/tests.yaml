@@ -85,6 +85,8 @@ spec:
         kind: StatefulSet
         metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
       expect: [stateful-set-name at metadata.name]
+    - name: a plain template
+      object: deployment
     - name: a padded image in a template
       object: deployment
       set:

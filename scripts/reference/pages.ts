@@ -1,13 +1,13 @@
-import type { Example, ModuleEntry, RuleEntry } from "../../src/engine/testing/reference.ts";
+import type { Example } from "../../src/engine/testing/examples.ts";
+import type { ModuleEntry, RuleEntry } from "../../src/engine/testing/reference.ts";
 import { canonicalJson } from "../../src/primitives/json.ts";
-import { exampleLines } from "../../src/report/example.ts";
 import { escapeMarkdown } from "../../src/report/markup.ts";
 
 export const FOLDER = "docs/rules";
 const NOTICE = "<!-- Made from policies/ by `npm run generate:reference`. -->";
 
 function exampleBlock(label: string, example: Example | undefined, ...more: string[]): string[] {
-  return example ? [`# ${label}: ${example.name} (${example.kind})`, ...exampleLines(example), ...more] : [];
+  return example ? [`# ${label}: ${example.name} (${example.kind})`, ...example.lines, ...more] : [];
 }
 
 function ruleSection({ id, action, targets = [], kubernetes, reason, fix, failing, passing }: RuleEntry): string[] {

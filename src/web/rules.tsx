@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Example, Reference, RuleEntry } from "../engine/testing/reference.ts";
+import type { Example } from "../engine/testing/examples.ts";
+import type { Reference, RuleEntry } from "../engine/testing/reference.ts";
 import { count } from "../primitives/wording.ts";
-import { exampleLines } from "../report/example.ts";
 import { Badge } from "./parts.tsx";
 
 function ExampleBlock({
@@ -15,7 +15,7 @@ function ExampleBlock({
   message?: string;
 }): JSX.Element | null {
   if (!example) return null;
-  const lines = [...exampleLines(example), ...(message ? [`# ${message}`] : [])];
+  const lines = [...example.lines, ...(message ? [`# ${message}`] : [])];
   return (
     <>
       <p>

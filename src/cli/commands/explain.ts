@@ -1,12 +1,12 @@
 import { Command } from "commander";
-import { describeModules, type Example, type ModuleEntry, type RuleEntry } from "../../engine/testing/reference.ts";
+import type { Example } from "../../engine/testing/examples.ts";
+import { describeModules, type ModuleEntry, type RuleEntry } from "../../engine/testing/reference.ts";
 import { runTests } from "../../engine/testing/run.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
 import { InputError } from "../../primitives/errors.ts";
 import { canonicalJson } from "../../primitives/json.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
-import { exampleLines } from "../../report/example.ts";
 import { printable } from "../../report/plain.ts";
 import { REFERENCE } from "../../report/reference.ts";
 import { readSources } from "../files.ts";
@@ -18,7 +18,7 @@ const labelled = (label: string, text: string): string => `${bold(`${label}:`)} 
 
 function exampleBlock(label: string, example: Example | undefined, ...more: string[]): string[] {
   if (!example) return [];
-  const lines = [...exampleLines(example), ...more].map((line) => `  ${printable(line)}`);
+  const lines = [...example.lines, ...more].map((line) => `  ${printable(line)}`);
   return ["", labelled(label, `${example.name} (${example.kind})`), ...lines];
 }
 

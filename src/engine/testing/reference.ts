@@ -4,17 +4,9 @@ import { type PolicyModule, SERVER_MODULE } from "../../policy/module/module.ts"
 import type { Rule } from "../../policy/module/rule.ts";
 import { DEFAULT_PROFILE } from "../../policy/profile.ts";
 import type { Action } from "../../primitives/diagnostic.ts";
-import { formatPath, parsePath, valueAt } from "../../primitives/field-path.ts";
-import { type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
+import { type Json, stringOrEmpty } from "../../primitives/json.ts";
+import { type Example, examplesOf } from "./examples.ts";
 import type { TestOutcome } from "./run.ts";
-
-/** A test case, by the fields that decide it. */
-export interface Example {
-  readonly name: string;
-  readonly kind: string;
-  /** Null stands for a field that is absent. */
-  readonly fields: JsonObject;
-}
 
 export interface RuleEntry {
   readonly id: string;
@@ -45,25 +37,9 @@ export interface Reference {
   readonly modules: readonly ModuleEntry[];
 }
 
-function exampleOf({ test: { name, object } }: TestOutcome, paths: readonly string[]): Example {
-  const fields = paths
-    .map((text) => parsePath(text) ?? [])
-    .map((path) => [formatPath(path), valueAt(object, path) ?? null]);
-  return { name, kind: stringOrEmpty(object.kind), fields: Object.fromEntries(fields) };
-}
-
 function ruleEntry({ id, spec, action }: Rule, outcomes: readonly TestOutcome[]): RuleEntry {
-  const catches = outcomes.filter(({ findings }) => findings.some(({ rule }) => rule === id));
-  const failing = catches.find(({ test }) => test.changed.length > 0 && !test.isRepeated) ?? catches[0];
-  const finding = failing?.findings.find(({ rule }) => rule === id);
-  const paths = failing?.test.changed ?? [];
-  // The most telling counterpart is the same kind, with another value in the same field.
-  const likeness = ({ test }: TestOutcome): number =>
-    Number(test.object.kind === failing?.test.object.kind) * 2 +
-    Number(paths.some((path) => valueAt(test.object, parsePath(path) ?? []) !== undefined));
-  const [passing] = outcomes
-    .filter(({ test, passed }) => !test.isRepeated && passed.includes(id))
-    .sort((left, right) => left.findings.length - right.findings.length || likeness(right) - likeness(left));
+  const { caught, failing, passing } = examplesOf(id, outcomes);
+  const finding = caught?.findings.find(({ rule }) => rule === id);
   return {
     id,
     reason: spec.reason ?? "",
@@ -71,8 +47,8 @@ function ruleEntry({ id, spec, action }: Rule, outcomes: readonly TestOutcome[])
     action,
     targets: listed(spec.each),
     kubernetes: spec.kubernetes,
-    failing: failing && { ...exampleOf(failing, paths), message: finding?.message ?? "" },
-    passing: passing && exampleOf(passing, passing.test.object.kind === failing?.test.object.kind ? paths : []),
+    failing: failing && { ...failing, message: finding?.message ?? "" },
+    passing,
   };
 }
 

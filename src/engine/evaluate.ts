@@ -73,10 +73,10 @@ function emptyKindsIn(source: Source): string[] {
   });
 }
 
-function moduleReferences({ modules, validatingPolicies }: Selection): ModuleReference[] {
+function moduleReferences({ modules, validatingPolicies, mutatingPolicies }: Selection): ModuleReference[] {
   return [
     ...modules.map(({ module: { name, version, digest } }) => ({ name, version, digest })),
-    ...validatingPolicies
+    ...[...mutatingPolicies, ...validatingPolicies]
       .filter(({ name }) => !modules.some(({ module }) => module.policyNames.includes(name)))
       .map(({ name, digest }) => ({ name, version: "0.0.0", digest })),
   ];

@@ -1,6 +1,6 @@
 import { nameOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
-import { receive } from "../kubernetes/receive.ts";
+import { type Reception, receive } from "../kubernetes/receive.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Basis } from "../primitives/basis.ts";
@@ -11,6 +11,10 @@ import type { Context } from "./context.ts";
 import { withEmbeddedTypes } from "./modules/embedded.ts";
 import { runWithOffspring } from "./modules/offspring.ts";
 import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
+import { attributed } from "./mutation/attribution.ts";
+import { Draft } from "./mutation/draft.ts";
+import { type Mutated, receiveMutated } from "./mutation/receive.ts";
+import { runMutatingPolicies } from "./mutation/run.ts";
 import { answerAsServer, type Submission } from "./server/answer.ts";
 import { manifestSubject, type Subject } from "./subject.ts";
 import type { Unknowns } from "./unknowns.ts";
@@ -67,9 +71,34 @@ export class Inspector {
     runValidatingPolicies(subject, this.context, report);
   }
 
+  /** Hands on the diagnostics of an object in terms of what was written, which is not what mutators made of it. */
+  asWritten({ received: { draft } }: Submission, report: Report): Report {
+    return draft ? (diagnostic) => report(attributed(diagnostic, draft, this.basisOf)) : report;
+  }
+
+  /** A validating webhook cannot change an object, so a mutating policy that would is skipped. */
+  forgoMutations(subject: Subject, report: Report): void {
+    if (!subject.object || this.context.selection.mutatingPolicies.length === 0) return;
+    const draft = new Draft(subject.object, subject.kind.struct);
+    runMutatingPolicies(draft, subject, this.context, () => {});
+    for (const author of draft.authors) {
+      const message =
+        "The policy would change this object, and only a cluster can do that at admission. Apply it there.";
+      report({ rule: author.name, unchecked: "cannot-mutate", path: [], message });
+    }
+  }
+
   private submitAs(kind: Kind, manifest: Manifest, previous: JsonObject | undefined): Submission {
-    const received = receive(manifest.object, previous, kind, this.context.receptionOf(kind));
-    return { manifest, previous, received, subject: manifestSubject(received, kind, this.earlierCopyOf(manifest)) };
+    const { context } = this;
+    const receiveAgain = (reception: Reception): Mutated =>
+      context.selection.mutatingPolicies.length === 0
+        ? receive(manifest.object, previous, kind, reception)
+        : receiveMutated(manifest.object, previous, kind, reception, (draft, subject, report) =>
+            runMutatingPolicies(draft, subject, context, report),
+          );
+    const received = receiveAgain(context.receptionOf(kind));
+    const subject = manifestSubject(received, kind, this.earlierCopyOf(manifest));
+    return { manifest, previous, received, subject, receiveAgain };
   }
 
   private earlierCopyOf(manifest: Manifest): string | undefined {

@@ -1,6 +1,6 @@
 import { nameOf } from "../kubernetes/identity.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
-import { isDenial } from "../primitives/diagnostic.ts";
+import { isDenial, type Report } from "../primitives/diagnostic.ts";
 import { isObject } from "../primitives/json.ts";
 import type { Case } from "./decide.ts";
 import { Enforcement } from "./enforcement.ts";
@@ -46,8 +46,10 @@ export class Judge {
     const common = this.caseOf(subject, unknowns, old);
 
     const tally = new Tally();
-    inspector.asServer(submission, tally.reporterFor(common));
-    this.applyPolicies(subject, common, tally, tally.findings.length > 0 ? malformed : undefined);
+    const reporterFor = (own: Case): Report => inspector.asWritten(submission, tally.reporterFor(own));
+    for (const failure of received.failures ?? []) tally.reporterFor(common)(failure);
+    inspector.asServer(submission, reporterFor(common));
+    this.applyPolicies(subject, common, reporterFor, tally.findings.length > 0 ? malformed : undefined);
     return toResult(tally, subject, manifest);
   }
 
@@ -55,7 +57,9 @@ export class Judge {
   review(review: Review, document?: Manifest): Result {
     const subject = reviewSubject(review, this.inspector.context.catalog);
     const tally = new Tally();
-    this.applyPolicies(subject, this.caseOf(subject), tally);
+    const common = this.caseOf(subject);
+    this.inspector.forgoMutations(subject, tally.reporterFor(common));
+    this.applyPolicies(subject, common, (own) => tally.reporterFor(own));
     const object = subject.object ?? subject.oldObject;
     const inner = isObject(object)
       ? document?.inner(object as KubernetesObject, ["request", subject.object ? "object" : "oldObject"])
@@ -76,7 +80,12 @@ export class Judge {
   }
 
   /** A ValidatingAdmissionPolicy gets no leniency on an update, since a server gives it none. */
-  private applyPolicies(subject: Subject, common: Case, tally: Tally, malformed?: Case["malformed"]): void {
+  private applyPolicies(
+    subject: Subject,
+    common: Case,
+    reporterFor: (own: Case) => Report,
+    malformed?: Case["malformed"],
+  ): void {
     const { inspector } = this;
     const { context } = inspector;
     const { strict } = context.selection;
@@ -85,9 +94,9 @@ export class Judge {
     const old = inBase ?? (excusesOld ? this.violationsInOldObject(subject) : undefined);
     inspector.byModules(subject, (made) => {
       const enforcement = made ? new Enforcement(made, context) : common.enforcement;
-      return tally.reporterFor({ ...common, enforcement, malformed, leniency: reason, old });
+      return reporterFor({ ...common, enforcement, malformed, leniency: reason, old });
     });
-    inspector.byValidatingPolicies(subject, tally.reporterFor({ ...common, old: inBase }));
+    inspector.byValidatingPolicies(subject, reporterFor({ ...common, old: inBase }));
   }
 
   private violationsInOldObject(subject: Subject): OldFaults {
@@ -102,8 +111,10 @@ export class Judge {
 
   /** The earlier version is inspected among the objects of its own time, as an update that changes nothing. */
   private faultsIn(base: Manifest, then: Inspector, subject: Subject, { source }: Manifest): OldFaults {
-    return new OldFaults({ subject, source, basisOf: this.inspector.basisOf }, (report) => {
+    return new OldFaults({ subject, source, basisOf: this.inspector.basisOf }, (note) => {
       const submission = then.submit(base, subject.oldObject ? base.object : undefined);
+      const report = then.asWritten(submission, note);
+      for (const failure of submission.received.failures ?? []) note(failure);
       then.asServer(submission, report);
       then.byModules(submission.subject, () => report);
       then.byValidatingPolicies(submission.subject, report);

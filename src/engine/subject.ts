@@ -34,14 +34,19 @@ export interface Subject {
   request(): JsonObject;
 }
 
+export interface User extends JsonObject {
+  username: string;
+  groups: string[];
+}
+
 /** Nobody is signed in when a file is judged, so no rule can mistake it for a privileged request. */
-const USER = { username: "kubeverdict", groups: ["system:authenticated"] };
+const USER: User = { username: "kubeverdict", groups: ["system:authenticated"] };
 
 export function manifestSubject(
   { object, oldObject }: Received,
   kind: Kind,
   earlierCopy?: string,
-  user: typeof USER = USER,
+  user: User = USER,
 ): Subject {
   const { group, version } = kind;
   const resource = { group, version, resource: kind.resource };

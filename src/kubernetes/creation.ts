@@ -54,12 +54,17 @@ function qualityOfService(spec: JsonObject): string {
   return !hasAny ? "BestEffort" : hasAll ? "Guaranteed" : "Burstable";
 }
 
-function pod(object: JsonObject): void {
-  const spec = objectOrEmpty(object.spec);
+/** The plugins that change a Pod before any policy sees it. */
+export function runPodPlugins(spec: JsonObject): void {
   addDefaultTolerations(spec);
   // The value of any other PriorityClass is in the cluster.
   const priority = spec.priorityClassName ? SYSTEM_PRIORITIES.get(stringOrEmpty(spec.priorityClassName)) : 0;
   if (priority !== undefined) fill(spec, { priority, preemptionPolicy: "PreemptLowerPriority" });
+}
+
+function pod(object: JsonObject): void {
+  const spec = objectOrEmpty(object.spec);
+  runPodPlugins(spec);
   object.status = { phase: "Pending", qosClass: qualityOfService(spec) };
 }
 

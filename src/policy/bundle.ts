@@ -13,6 +13,8 @@ import { Flaw, policyError, readAll } from "./errors.ts";
 import { loadModule } from "./module/load.ts";
 import type { PolicyModule } from "./module/module.ts";
 import type { IncludedPolicies } from "./module/shapes.ts";
+import { loadMutatingPolicies } from "./mutating/load.ts";
+import type { MutatingPolicy } from "./mutating/policy.ts";
 import { loadProfile, type Profile } from "./profile.ts";
 import { loadValidatingPolicies } from "./validating/load.ts";
 import type { ValidatingPolicy } from "./validating/policy.ts";
@@ -24,6 +26,8 @@ const POLICY_KINDS = [
   "Profile",
   "ValidatingAdmissionPolicy",
   "ValidatingAdmissionPolicyBinding",
+  "MutatingAdmissionPolicy",
+  "MutatingAdmissionPolicyBinding",
 ] as const;
 type PolicyKind = (typeof POLICY_KINDS)[number];
 
@@ -40,6 +44,7 @@ export class Bundle {
   readonly support: readonly JsonObject[];
   private readonly documents = new Map<PolicyKind | undefined, Manifest[]>();
   private readonly policiesByRelease = new Map<Release, ValidatingPolicy[]>();
+  private readonly mutatingByRelease = new Map<Release, MutatingPolicy[]>();
 
   /** Throws a `PolicyError` at the first mistake. A module can extend one of `bases`, or one before it. */
   constructor(sources: readonly Source[], bases: readonly PolicyModule[]) {
@@ -56,7 +61,7 @@ export class Bundle {
   }
 
   get isEmpty(): boolean {
-    return !this.profile && this.modules.length + this.ofKind("ValidatingAdmissionPolicy").length === 0;
+    return !this.profile && this.modules.length + this.admissionPolicies().length === 0;
   }
 
   /** Those that no module includes. The functions that a policy may call depend on the release. */
@@ -66,6 +71,20 @@ export class Bundle {
       this.ofKind("ValidatingAdmissionPolicyBinding"),
     ];
     return getOrCreate(this.policiesByRelease, release, () => loadValidatingPolicies(policies, bindings, release));
+  }
+
+  mutatingPolicies(release: Release): readonly MutatingPolicy[] {
+    return getOrCreate(this.mutatingByRelease, release, () =>
+      loadMutatingPolicies(
+        this.ofKind("MutatingAdmissionPolicy"),
+        this.ofKind("MutatingAdmissionPolicyBinding"),
+        release,
+      ),
+    );
+  }
+
+  private admissionPolicies(): Manifest[] {
+    return [...this.ofKind("ValidatingAdmissionPolicy"), ...this.ofKind("MutatingAdmissionPolicy")];
   }
 
   private ofKind(kind: PolicyKind | undefined): Manifest[] {
@@ -118,7 +137,7 @@ export class Bundle {
   private supportingObjects(): JsonObject[] {
     const others = this.ofKind(undefined);
     const catalog = new Catalog(others.map(({ object }) => object));
-    const paramKinds = this.ofKind("ValidatingAdmissionPolicy").map(({ object }) =>
+    const paramKinds = this.admissionPolicies().map(({ object }) =>
       childAt(objectOrEmpty(object.spec).paramKind, "kind"),
     );
     return others.map((manifest) => {

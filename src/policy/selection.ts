@@ -10,6 +10,7 @@ import { Flaw, within } from "./errors.ts";
 import { Exceptions } from "./exceptions.ts";
 import type { Embedding } from "./module/embedding.ts";
 import { type PolicyModule, WORKLOAD_KINDS_MODULE } from "./module/module.ts";
+import type { MutatingPolicy } from "./mutating/policy.ts";
 import { DEFAULT_PROFILE, type ModuleUse, type Profile, type Strictness, splitUse } from "./profile.ts";
 import { resolveUse, type SelectedModule, verifySettings } from "./resolve.ts";
 import type { ValidatingPolicy } from "./validating/policy.ts";
@@ -31,6 +32,7 @@ export interface Selection {
   readonly setsActions: boolean;
   /** Those of the modules, and those that were given alone. */
   readonly validatingPolicies: readonly ValidatingPolicy[];
+  readonly mutatingPolicies: readonly MutatingPolicy[];
   readonly embeddings: readonly Embedding[];
   readonly support: readonly JsonObject[];
   readonly exceptions: Exceptions;
@@ -118,12 +120,13 @@ function assemble(choice: Choice, offer: Offer): Selection {
   const keepsDefault = choice.modules === undefined && profile === (configured?.profile ?? DEFAULT_PROFILE);
   const applied = [(keepsDefault && configured) || [], inline ?? []].flat();
   const loose = applied.flatMap((bundle) => bundle.validatingPolicies(release));
+  const mutatingPolicies = applied.flatMap((bundle) => bundle.mutatingPolicies(release));
 
   const chosen = resolveProfile(
     profile,
     choice,
     available,
-    loose.map(({ name }) => name),
+    [...loose, ...mutatingPolicies].map(({ name }) => name),
   );
   const added = applied.flatMap((bundle) => (bundle.profile === profile ? [] : bundle.modules));
   const all = [...chosen, ...added.map(({ name }) => resolveUse({ use: name }, 0, available))];
@@ -134,6 +137,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
     modules,
     setsActions: modules.some(({ action, rules, overrides }) => action ?? rules ?? overrides),
     validatingPolicies: [...modules.flatMap(({ module }) => module.validatingPolicies(release)), ...loose],
+    mutatingPolicies,
     embeddings: embeddingsFor(modules, available),
     support: [
       ...modules.flatMap(({ module }) => module.content.admission?.support ?? []),

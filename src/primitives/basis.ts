@@ -1,5 +1,6 @@
 import type { FieldPath } from "./field-path.ts";
 import type { Json } from "./json.ts";
+import { getOrCreate } from "./lazy.ts";
 
 /** A field that a check read. */
 export interface Ground {
@@ -40,4 +41,16 @@ export function groundsIn(basis: Basis): Ground[] {
   for (const part of parts)
     for (const below of "all" in part ? part.all : "any" in part ? part.any : []) parts.add(below);
   return [...parts].filter((part) => "path" in part);
+}
+
+/** The same basis, with each ground at another path. Parts that were shared still are. */
+export function movedBasis(basis: Basis, move: (path: FieldPath) => FieldPath): Basis {
+  const known = new Map<Basis, Basis>();
+  const visit = (part: Basis): Basis =>
+    getOrCreate(known, part, () => {
+      if ("path" in part) return { ...part, path: move(part.path) };
+      if ("all" in part) return { all: part.all.map(visit) };
+      return "any" in part ? { any: part.any.map(visit) } : { aside: part.aside.map(visit) };
+    });
+  return visit(basis);
 }

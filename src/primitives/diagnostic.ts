@@ -1,4 +1,4 @@
-import type { Basis } from "./basis.ts";
+import { type Basis, movedBasis } from "./basis.ts";
 import type { FieldPath } from "./field-path.ts";
 import type { Json } from "./json.ts";
 
@@ -43,3 +43,14 @@ export interface Diagnostic {
 export type Report = (diagnostic: Diagnostic) => void;
 
 export const isDenial = ({ action = "deny", unchecked }: Diagnostic): boolean => action === "deny" && !unchecked;
+
+/** The same diagnostic, for an object in which the fields are elsewhere. */
+export function relocated(diagnostic: Diagnostic, move: (path: FieldPath) => FieldPath): Diagnostic {
+  const { path, edits, basis } = diagnostic;
+  return {
+    ...diagnostic,
+    path: move(path),
+    edits: edits?.map((edit) => ({ ...edit, path: move(edit.path) })),
+    basis: basis && ((budget) => movedBasis(basis(budget), move)),
+  };
+}

@@ -21,3 +21,6 @@ export function enumerate(items: readonly string[], conjunction: "and" | "or"): 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
+
+/** Ends a text that another sentence is to follow. */
+export const asSentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);

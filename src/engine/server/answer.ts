@@ -6,7 +6,7 @@ import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { DEFINITION_KIND, type Kind } from "../../kubernetes/kinds.ts";
 import { describeType } from "../../kubernetes/mismatches.ts";
 import { pathBefore } from "../../kubernetes/omissions.ts";
-import { type Received, receive } from "../../kubernetes/receive.ts";
+import type { Received, Reception } from "../../kubernetes/receive.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
@@ -18,6 +18,7 @@ import type { Context } from "../context.ts";
 import { withEmbeddedTypes } from "../modules/embedded.ts";
 import type { RuleSet } from "../modules/rule-set.ts";
 import { runRules } from "../modules/run.ts";
+import type { Mutated } from "../mutation/receive.ts";
 import { manifestSubject, type Subject } from "../subject.ts";
 import { annotationProblems } from "./annotations.ts";
 import { expressionProblems } from "./expressions.ts";
@@ -25,8 +26,9 @@ import { expressionProblems } from "./expressions.ts";
 export interface Submission {
   readonly manifest: Manifest;
   readonly previous: JsonObject | undefined;
-  readonly received: Received;
+  readonly received: Mutated;
   readonly subject: Subject;
+  receiveAgain(reception: Reception): Received;
 }
 
 /** YAML gives `on` and `010` types that their author may not expect, so the message starts from what was typed. */
@@ -93,9 +95,7 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
 
   // The old object may hold a gated field that the new one does not.
   const differs = previous !== undefined || received.differsForValidation;
-  const validated = differs
-    ? receive(manifest.object, previous, kind, { ...context.receptionOf(kind), forValidation: true })
-    : received;
+  const validated = differs ? submission.receiveAgain({ ...context.receptionOf(kind), forValidation: true }) : received;
   for (const problem of derivedProblems(validated, kind, context)) report(inUsersTerms(problem, manifest));
 
   // A value that could not be decoded is reported once, and what a rule then makes of it is noise.

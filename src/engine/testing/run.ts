@@ -53,6 +53,7 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     setsActions: false,
     embeddings: embeddingsFor(selected),
     validatingPolicies,
+    mutatingPolicies: [],
     support: bundle.support,
     profile: { name },
     exceptions: new Exceptions(),

@@ -1,5 +1,6 @@
 import { groupKindOf, groupVersionKind, labelsOf, namespaceOf } from "../../kubernetes/identity.ts";
 import { selects } from "../../kubernetes/selector.ts";
+import type { MutatingPolicy } from "../../policy/mutating/policy.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { isUnreliable } from "../cluster-facts.ts";
@@ -9,7 +10,7 @@ import type { Subject } from "../subject.ts";
 
 /** The parameter objects with which a binding runs its policy, once for each. Null stands for none being wanted. */
 export function paramsFor(
-  { spec, bindings }: ValidatingPolicy,
+  { spec, bindings }: ValidatingPolicy | MutatingPolicy,
   { paramRef }: Binding,
   subject: Subject,
   context: Context,
@@ -33,7 +34,9 @@ export function paramsFor(
     name === undefined ? undefined : context.trusted.named(kind.groupKind, name).filter(isInReach).slice(-1);
   // One that came with the policy takes the place of the cluster's.
   if (named?.some((object) => context.selection.support.includes(object))) return stored(named);
-  const knowledge = context.knowledgeOf(kind.groupKind, namespace, () => fieldsOfParams(spec));
+  const knowledge = context.knowledgeOf(kind.groupKind, namespace, () =>
+    "mutations" in spec ? true : fieldsOfParams(spec),
+  );
   if (isUnreliable(knowledge)) throw unknownFacts(knowledge, kind.kind);
   context.trail?.note({ kind: kind.groupKind, namespace, name });
   if (named) return stored(named);

@@ -14,7 +14,7 @@ import { validate } from "./validate.ts";
 const TRIAL: readonly Binding[] = [{ action: "deny" }];
 
 /** The server converts an object to the version that the policy names. */
-function viewIn(version: string, subject: Subject, namespaceObject: () => JsonObject): RequestView {
+export function viewIn(version: string, subject: Subject, namespaceObject: () => JsonObject): RequestView {
   const { kind, object, oldObject, request } = subject;
   const view = { object, oldObject, request, namespaceObject: () => (subject.namespace ? namespaceObject() : null) };
   if (version === subject.resource.version) return view;

@@ -17,7 +17,7 @@ import { type BindingSpec, validatingShapes } from "./shapes.ts";
 const FIRST_STABLE: Release = 30;
 
 /** The alpha and beta versions have the same fields as v1. */
-function read<T>(manifest: Manifest, shape: z.ZodType<T>): T {
+export function readAdmissionObject<T>(manifest: Manifest, shape: z.ZodType<T>): T {
   return within(manifest, () => {
     const struct = knownType(`admissionregistration.k8s.io/v1/${manifest.object.kind}`);
     const { object, problems } = decode(manifest.object, struct, { release: RELEASES.newest });
@@ -36,10 +36,13 @@ export function loadValidatingPolicies(
   bindings: readonly Manifest[],
   release: Release,
 ): ValidatingPolicy[] {
-  const documents = policies.map((manifest) => ({ manifest, ...read(manifest, validatingShapes().policy) }));
+  const documents = policies.map((manifest) => ({
+    manifest,
+    ...readAdmissionObject(manifest, validatingShapes().policy),
+  }));
   const names = documents.map(({ metadata }) => metadata.name);
   const bindingSpecs = bindings.map((manifest) => {
-    const { spec } = read(manifest, validatingShapes().binding);
+    const { spec } = readAdmissionObject(manifest, validatingShapes().binding);
     if (names.includes(spec.policyName)) return spec;
     const message = `No ValidatingAdmissionPolicy ${quote(spec.policyName)} was given.${didYouMean(spec.policyName, names)}`;
     throw policyError(manifest, new Flaw(message, ["spec", "policyName"]));

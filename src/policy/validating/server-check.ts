@@ -62,7 +62,7 @@ const JSON_PATCH = recordType("JSONPatch", { op: STRING, path: STRING, from: STR
 const openObject = (name: string): Type => objectType({ name, field: () => DYN, fieldNames: () => [] });
 
 /** The types whose values a mutation can write out. */
-function mutationType(name: string): Type | undefined {
+export function mutationType(name: string): Type | undefined {
   return name === "JSONPatch" ? JSON_PATCH : /^Object($|\.)/.test(name) ? openObject(name) : undefined;
 }
 

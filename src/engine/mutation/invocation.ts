@@ -1,0 +1,88 @@
+import { metered } from "../../cel/budget.ts";
+import { asBool } from "../../cel/closure.ts";
+import { failureOf } from "../../cel/program.ts";
+import { trace } from "../../cel/trace.ts";
+import { Unknowable } from "../../policy/expression.ts";
+import type { MutatingPolicy } from "../../policy/mutating/policy.ts";
+import { watchedView } from "../../policy/request.ts";
+import type { PolicyProgram, PolicyScope } from "../../policy/validating/policy.ts";
+import type { Diagnostic, Report } from "../../primitives/diagnostic.ts";
+import type { JsonObject } from "../../primitives/json.ts";
+import type { Context } from "../context.ts";
+import type { Subject } from "../subject.ts";
+import { viewIn } from "../validating-policies/run.ts";
+import type { Draft } from "./draft.ts";
+import { applyPatch, UndecodablePatch } from "./patch.ts";
+
+/** A policy that matches a request, with one of its bindings and one parameter object. */
+export interface Invocation {
+  /** The same in both rounds. */
+  readonly key: string;
+  readonly policy: MutatingPolicy;
+  readonly params: JsonObject | null;
+  /** That in which the policy sees the object. */
+  readonly version: string;
+}
+
+function failure(
+  error: unknown,
+  rule: string,
+  { spec }: MutatingPolicy,
+  program: PolicyProgram,
+  scope: PolicyScope,
+): Diagnostic {
+  if (error instanceof Unknowable) return error.about(rule);
+  const isFatal = error instanceof UndecodablePatch;
+  return {
+    rule,
+    path: [],
+    message: `The policy fails on this object: ${isFatal ? error.message : failureOf(error)}.`,
+    error: true,
+    unchecked: isFatal || spec.failurePolicy === "Fail" ? undefined : "failure-ignored",
+    basis: (budget) =>
+      trace((watch) => {
+        program.evaluate({ ...scope, view: watchedView(scope.view, watch), variables: new Map() }, budget);
+      }),
+  };
+}
+
+/** Runs a policy's mutations in order, if its conditions hold. Says whether they did. Throws `Unknowable`. */
+export function invoke(
+  { policy, params, version }: Invocation,
+  draft: Draft,
+  subject: Subject,
+  context: Context,
+  report: Report,
+): boolean {
+  const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
+  return context.metered((budget) => {
+    const currentScope = (): PolicyScope => {
+      const view = viewIn(version, { ...subject, object: draft.object }, namespaceObject);
+      return { view, params, budget, variables: new Map() };
+    };
+    // One condition that is false outweighs any that fail.
+    const [before, failures]: [PolicyScope, Diagnostic[]] = [currentScope(), []];
+    for (const program of policy.conditions) {
+      try {
+        if (!asBool(program.evaluate(before, budget))) return false;
+      } catch (error) {
+        failures.push(failure(error, `${policy.name}/match`, policy, program, before));
+      }
+    }
+    for (const each of failures) report(each);
+    if (failures.length > 0) return false;
+
+    for (const { rule, patchType, program } of policy.mutations) {
+      const scope = currentScope();
+      try {
+        const value = program.evaluate(scope, budget);
+        const patch = (object: JsonObject): JsonObject =>
+          applyPatch(object, patchType, value, subject.kind, context.receptionOf(subject.kind));
+        draft.change({ kind: "policy", name: policy.name }, metered(budget, patch, draft.object));
+      } catch (error) {
+        report(failure(error, rule, policy, program, scope));
+      }
+    }
+    return true;
+  });
+}

@@ -5,6 +5,7 @@ import { sitesIn } from "../../scripts/differential/mutate.ts";
 import { readSources } from "../../src/cli/files.ts";
 import { loadCases, withValue } from "../../src/engine/testing/cases.ts";
 import { Site } from "../../src/kubernetes/site.ts";
+import { toJsonText } from "../../src/manifest/json-text.ts";
 import { Bundle } from "../../src/policy/bundle.ts";
 
 const IS_LONG = process.env.npm_lifecycle_event === "fuzz";
@@ -23,7 +24,8 @@ export const POLICY_FILES = await readSources(["policies", "examples/policies", 
 /** The cases of the built-in modules, which between them reach every rule. */
 export const CASES = loadCases(new Bundle(await readSources(["policies"]), []).tests)
   .filter(({ isRepeated }) => !isRepeated)
-  .map(({ object, facts }) => ({ object, facts }));
+  // Neither `dump` nor `JSON.stringify` writes a BigInt.
+  .map(({ object, facts }) => JSON.parse(toJsonText({ object, facts })));
 
 /** Picks by index, so that a report of a failure prints only what was picked. */
 export const oneOf = (items) => fc.nat(items.length - 1).map((index) => items[index]);

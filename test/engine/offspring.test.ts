@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { templatesReachedBy } from "../../src/engine/modules/offspring.ts";
 import { requestNeeds } from "../../src/engine/request-needs.ts";
 import { Catalog } from "../../src/kubernetes/kinds.ts";
 import { inlineBundle } from "../../src/policy/built-in.ts";
+import { Rule } from "../../src/policy/module/rule.ts";
 import { select } from "../../src/policy/selection.ts";
 import { findingsOf, resultOf, sources } from "../support/judge.ts";
 import {
@@ -67,6 +69,14 @@ test.each([
   { each: "Pod", operations: ["DELETE", "UPDATE"], require: "false" },
 ])("a rule that is not about new Pods is not put to one: %j", (rule) => {
   expect(findingsOf(deployment, having(rule))).toEqual([]);
+});
+
+test("the name of a variable does not make a rule one about Pods, which would decode each template again", () => {
+  const rule = { name: "own", each: "Container", variables: { pod: "enclosing.PodSpec" }, require: "true" };
+  expect(templatesReachedBy(new Rule("house", rule, new Map()))).toEqual([]);
+  expect(templatesReachedBy(new Rule("house", { ...rule, variables: { a: "'Pod'" } }, new Map()))).toEqual([
+    "PodTemplateSpec",
+  ]);
 });
 
 test("a CronJob is judged by its Job, and a Pod by the claim of its ephemeral volume", () => {

@@ -17,6 +17,9 @@ export function ownCheck({ require, at, fields, message, fix }: RuleSpec): Check
   return require === undefined && fields === undefined ? [] : [{ require, at, fields, message, fix }];
 }
 
+/** Without their names, of which one such as `pod` would read as the name of a kind. */
+const sourcesOf = (variables: RuleSpec["variables"]): string[] => Object.values(variables ?? {});
+
 /** The place of a string, holding the document in it. Any other value stays as it is. */
 function parsed(site: Site, parse: NonNullable<RuleSpec["parse"]>): Site | undefined {
   if (typeof site.value !== "string") return site;
@@ -44,11 +47,11 @@ export class Rule {
     const { when, require, variables, checks = [] } = spec;
     this.expressions = lazy(() =>
       JSON.stringify([
-        moduleSources,
+        sourcesOf(moduleSources),
         when,
         require,
-        variables,
-        checks.map((check) => [check.when, check.require, check.variables]),
+        sourcesOf(variables),
+        checks.map((check) => [check.when, check.require, sourcesOf(check.variables)]),
       ]),
     );
     this.id = `${moduleName}/${spec.name}`;

@@ -56,10 +56,9 @@ export function cpuOf(pids: Pids): number {
 }
 
 /** Resident, in MiB. */
-export function memoryOf(pids: Pids): number {
-  return total(
-    pids.map((pid) => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024),
-  );
+export function memoryOf(pids: Pids, when: "now" | "peak" = "now"): number {
+  const line = when === "now" ? /VmRSS:\s*(\d+)/ : /VmHWM:\s*(\d+)/;
+  return total(pids.map((pid) => Number(line.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024));
 }
 
 export const milliseconds = (value: number): string => `${Number(value.toPrecision(3))} ms`;

@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from "node:os";
 import { againstBareRoute, coldStart } from "./admission.ts";
 import { againstApiServer } from "./batches.ts";
 import { againstConftest, smallFile } from "./command.ts";
+import { largeCluster } from "./facts.ts";
 import { isolation } from "./isolation.ts";
 import type { Figure } from "./measure.ts";
 import { scaling } from "./scaling.ts";
@@ -15,6 +16,7 @@ const BENCHMARKS = new Map(
     isolation,
     start: coldStart,
     scaling,
+    facts: largeCluster,
   }),
 );
 

@@ -47,6 +47,7 @@ export class Cluster {
   private readonly token = randomUUID();
   private readonly processes: ChildProcess[] = [];
   private url = "";
+  etcdUrl = "";
   private agent: Agent | undefined;
 
   private constructor(programs: Programs) {
@@ -120,6 +121,7 @@ export class Cluster {
   private async launch(extraFlags: readonly string[]): Promise<void> {
     const [clientPort, peerPort, securePort = 0] = await freePorts(3);
     const [client, peer] = [`http://127.0.0.1:${clientPort}`, `http://127.0.0.1:${peerPort}`];
+    this.etcdUrl = client;
     this.url = `https://127.0.0.1:${securePort}`;
     const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
     const signingKey = this.write("service-account.key", String(privateKey.export({ type: "pkcs1", format: "pem" })));

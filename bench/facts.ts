@@ -85,7 +85,7 @@ async function checkInCi(service: Service, index: number): Promise<void> {
   const body = [...objectsFor(index), ...objectsFor(index + 1, "absent")]
     .map((each) => JSON.stringify(each))
     .join("\n");
-  const { results } = await ask<Verdict>(service, "POST", "/v1/evaluate?cluster=bench", { body });
+  const { results } = await ask<Verdict>(service, "POST", "/v1/evaluate", { query: { cluster: "bench" }, body });
   assert.deepEqual(
     results.map(({ findings, skipped }) => [...findings, ...skipped].map(({ rule }) => rule).join()),
     ["", "", "references/config-map", "references/service-selector"],

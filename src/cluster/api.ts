@@ -12,6 +12,8 @@ import { type Call, Transport } from "./transport.ts";
 
 const TIMEOUT = 60_000;
 const PAGE_SIZE = 500;
+/** Each of these can be a megabyte, and the API server cuts off a page that takes more than a minute. */
+const BULKY = { resources: ["configmaps", "secrets"], pageSize: 50 };
 /** The server ends a watch after this long, so one that stays silent for longer is dead. */
 export const WATCH_SECONDS = 60;
 
@@ -98,7 +100,8 @@ export class ClusterApi {
     const { apiVersion, kind } = resource;
     const objects: JsonObject[] = [];
     const path = pathOf(resource, namespace);
-    for (let [next, limit] = ["", PAGE_SIZE]; ; ) {
+    const pageSize = BULKY.resources.includes(resource.resource) ? BULKY.pageSize : PAGE_SIZE;
+    for (let [next, limit] = ["", pageSize]; ; ) {
       const call = { query: { ...query, limit: String(limit), continue: next }, signal };
       const response = await this.open("GET", path, call, TIMEOUT).catch((error: unknown) => {
         if (next === "" || !(error instanceof ClusterError) || error.status !== 410) throw error;

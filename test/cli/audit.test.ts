@@ -75,6 +75,15 @@ test("the report of each namespace says what could not be read", async () => {
   });
 });
 
+test("kinds whose objects can be large are listed in small pages", async () => {
+  const maps = Array.from({ length: 120 }, (_, index) => inShop(resource("v1", "ConfigMap", "map"), `map-${index}`));
+  const cluster = await fakeCluster(maps);
+  const cwd = folderWith({ config: cluster.kubeconfig });
+  const args = ["audit", "--modules=plaintext-secrets", "--format=json", "--kubeconfig=config"];
+  expect(JSON.parse((await runAsync(args, { cwd })).stdout).summary.objects).toBe(120);
+  expect(cluster.requests.filter(({ url }) => url.pathname === "/api/v1/configmaps")).toHaveLength(3);
+});
+
 test("a listing that expires between its pages starts again, and counts nothing twice", async () => {
   const pods = Array.from({ length: 501 }, (_, index) => inShop(pod, `web-${index}`));
   const expire = (response, _, { searchParams }) => searchParams.get("continue") && refuse(response, 410);

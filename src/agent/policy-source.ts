@@ -1,4 +1,4 @@
-import { route, type Service, send } from "../client/client.ts";
+import { route, type Service, ServiceError, send } from "../client/client.ts";
 import type { Source } from "../manifest/source.ts";
 import { inlineBundle } from "../policy/built-in.ts";
 import { type Selection, select } from "../policy/selection.ts";
@@ -43,6 +43,10 @@ export function fromService(service: Service, cluster: string, cache: ProfileCac
     const reply = await send(service, "GET", route`/v1/clusters/${cluster}/profile`, {
       headers: { "if-none-match": etag },
       timeout: TIMEOUT,
+    }).catch((error: unknown) => {
+      // The cluster may have been deleted, and one that is registered anew has no release.
+      if (error instanceof ServiceError && error.status === 401) reported = undefined;
+      throw error;
     });
     if (reply.status !== 304 || etag === "") {
       adopt(wholeProfileIn(reply.text));

@@ -143,3 +143,22 @@ test("with a service it sends facts and decisions, and a new agent still judges 
     false,
   ]);
 });
+
+test("a cluster that is deleted and registered anew learns its release from the agent that still runs", async () => {
+  const [cluster, { call, url }] = [await fakeCluster([shop("live")]), await startService()];
+  const register = async () => {
+    await call("PUT", "/v1/clusters/east", {});
+    return (await call("POST", "/v1/tokens", { name: "agent", scope: "agent", cluster: "east" })).body.token;
+  };
+  const knowsRelease = () =>
+    soon(async () => expect((await call("GET", "/v1/clusters")).body.clusters).toMatchObject([{ kubernetes: "1.34" }]));
+  const flags = [`--server=${url}`, "--cluster=east", "--token-file=token"];
+  const agent = await startAgent(cluster, flags, { files: { token: await register() } });
+  await knowsRelease();
+  await call("DELETE", "/v1/clusters/east");
+  await soon(async () =>
+    expect(await (await agent.status("/metrics")).text()).toContain('task_failing{task="Reading the profile"} 1'),
+  );
+  writeFileSync(join(agent.cwd, "token"), await register());
+  await knowsRelease();
+});

@@ -109,6 +109,14 @@ test("an entry with no end in sight is ignored and reported, and the others hold
   expect((await breakGlass(["on", "--for=1h", "--reason=Where?"])).stderr).toContain("Name one namespace");
 });
 
+test("a namespace that is misspelt is pointed out", async () => {
+  const notesFor = async (name) => (await breakGlass(["on", name, "--for=1m", "--reason=In haste."])).stderr;
+  expect([await notesFor("shpo"), await notesFor("shop")]).toEqual([
+    "warning: The cluster has no namespace shpo.\n",
+    "",
+  ]);
+});
+
 test("neither the owner of a namespace nor the agent can throw the switch", async () => {
   const rules = [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }];
   await guarded.apply(change(resource(`${RBAC}/v1`, "Role", "owner", { rules }), { "metadata.namespace": "shop" }));

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { describeSwitch, EVERYWHERE, entryOf, LONGEST_HOURS, readSwitches } from "../../agent/break-glass.ts";
 import { OwnConfigMap } from "../../agent/config-maps.ts";
 import { CONFIG_MAPS, NAME } from "../../agent/names.ts";
-import { ClusterApi } from "../../cluster/api.ts";
+import { ClusterApi, ClusterError } from "../../cluster/api.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
 import { parseDuration } from "../../primitives/duration.ts";
 import { InputError } from "../../primitives/errors.ts";
@@ -29,6 +29,13 @@ function scopeOf(namespace: string | undefined, { all = false }: Options): strin
   throw new InputError(`${quote(namespace)} cannot be the name of a namespace.`);
 }
 
+/** Whoever may throw the switch need not be allowed to read Namespaces, and then this cannot be known. */
+const isAbsent = (api: ClusterApi, namespace: string): Promise<boolean> =>
+  api.send("GET", `/api/v1/namespaces/${namespace}`).then(
+    () => false,
+    (error: unknown) => error instanceof ClusterError && error.status === 404,
+  );
+
 /** Sets an entry or removes it, and prints all that then hold. */
 async function change(options: Options, scope: string, entry: string | null): Promise<void> {
   const api = new ClusterApi(connectionFor(options));
@@ -36,6 +43,8 @@ async function change(options: Options, scope: string, entry: string | null): Pr
   const { thrown, mistakes } = await readSwitches(api, options.agentNamespace);
   const lines = thrown.length > 0 ? thrown.map(describeSwitch) : ["Denials hold everywhere."];
   console.log([...lines, ...mistakes].map(printable).join("\n"));
+  if (entry !== null && scope !== EVERYWHERE && (await isAbsent(api, scope)))
+    console.error(`warning: The cluster has no namespace ${scope}.`);
 }
 
 const subcommand = (name: string, description: string): Command =>

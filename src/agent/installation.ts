@@ -1,5 +1,5 @@
 import { factNeeds } from "../engine/fact-needs.ts";
-import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
+import { namesEvents, type RequestRule, requestNeeds } from "../engine/request-needs.ts";
 import { authRequestCondition } from "../kubernetes/auth-requests.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
@@ -220,6 +220,11 @@ function webhook(
     operator: "NotIn",
     values: ["kube-system", "kube-node-lease", namespace],
   };
+  const notEvents = {
+    name: "not-events",
+    expression: "!(request.resource.group in ['', 'events.k8s.io'] && request.resource.resource == 'events')",
+  };
+  const hasWildcard = rules.some(({ resources }) => resources.some((resource) => resource.startsWith("*")));
   const matchConditions = [
     { name: "not-openshift", expression: "!(has(request.namespace) && request.namespace.startsWith('openshift-'))" },
     {
@@ -227,6 +232,7 @@ function webhook(
       expression: "!(request.resource.group == 'coordination.k8s.io' && request.resource.resource == 'leases')",
     },
     { name: "not-authentication", expression: `!(${authRequestCondition()})` },
+    ...(hasWildcard && !rules.some(namesEvents) ? [notEvents] : []),
   ];
   const address: JsonObject = webhookUrl ? { url: webhookUrl } : { service: { name: NAME, namespace, path: "/admit" } };
   const clientConfig: JsonObject = { ...address, caBundle: base64([tls.certificate, ...alsoTrusted].join("\n")) };

@@ -32,16 +32,17 @@ function covers(entry: string, server: URL): boolean {
   return /^\*?\./.test(name) ? host.endsWith(name.replace("*", "")) : `.${host}`.endsWith(`.${name}`);
 }
 
+export const isLoopback = (url: URL): boolean =>
+  url.hostname === "localhost" || LOOPBACK.some((range) => isInRange(hostOf(url), range));
+
 /** The proxy that Go programs take from the environment. Node's libraries read NO_PROXY otherwise, and know no ranges. */
 export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv = process.env): string | undefined {
   const proxy = variable(env, server.protocol === "http:" ? "HTTP_PROXY" : "HTTPS_PROXY");
-  const direct = [
-    ...LOOPBACK,
-    ...(variable(env, "NO_PROXY")
+  const direct =
+    variable(env, "NO_PROXY")
       .toLowerCase()
-      .match(/[^,\s]+/g) ?? []),
-  ];
-  if (!proxy || server.hostname === "localhost" || direct.some((entry) => covers(entry, server))) return undefined;
+      .match(/[^,\s]+/g) ?? [];
+  if (!proxy || isLoopback(server) || direct.some((entry) => covers(entry, server))) return undefined;
   return proxy.includes("://") ? proxy : `http://${proxy}`;
 }
 

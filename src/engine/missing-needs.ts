@@ -1,6 +1,6 @@
 import { OPERATIONS } from "../policy/request.ts";
 import type { FactNeed } from "./fact-needs.ts";
-import type { RequestRule } from "./request-needs.ts";
+import { namesEvents, type RequestRule } from "./request-needs.ts";
 
 const takes = (patterns: readonly string[], value: string): boolean =>
   patterns.includes("*") || patterns.includes(value);
@@ -16,8 +16,10 @@ export function missingRequests(needed: readonly RequestRule[], sent: readonly R
   const missing = needed.flatMap(({ apiGroups, apiVersions, operations, resources }) =>
     apiGroups.flatMap((group) =>
       resources.flatMap((resource) => {
+        const isEvents = namesEvents({ apiGroups: [group], resources: [resource] });
         const rules = sent.filter(
           (rule) =>
+            (!isEvents || namesEvents(rule)) &&
             takes(rule.apiGroups, group) &&
             apiVersions.every((version) => takes(rule.apiVersions, version)) &&
             rule.resources.some((pattern) => takesResource(pattern, resource)),

@@ -4,7 +4,7 @@ import type { Catalog, Kind } from "../kubernetes/kinds.ts";
 import type { Struct } from "../kubernetes/schema.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Rule } from "../policy/module/rule.ts";
-import { ANY_OBJECT, parseTarget, type Target } from "../policy/module/target.ts";
+import { ANY_OBJECT, parseTarget, type Target, typesOf } from "../policy/module/target.ts";
 import { OPERATIONS, type Operation } from "../policy/request.ts";
 import type { Selection } from "../policy/selection.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
@@ -19,6 +19,10 @@ export interface RequestRule {
   readonly operations: readonly string[];
   readonly resources: readonly string[];
 }
+
+/** Events are most of a cluster's writes and nobody is their author, so a wildcard does not bring them. */
+export const namesEvents = ({ apiGroups, resources }: Pick<RequestRule, "apiGroups" | "resources">): boolean =>
+  resources.includes("events") || apiGroups.includes("events.k8s.io");
 
 type Place = readonly [group: string, resource: string];
 
@@ -54,7 +58,7 @@ function placesOf(target: Target, { embeddings, release }: Selection, catalog: C
     .filter(({ struct }) => holdsTarget(struct))
     .map(({ kind }) => kindOf(...(kind.split("/") as [string, string])));
   const custom =
-    target.group === undefined
+    target.group === undefined || typesOf(target, []).length > 0
       ? []
       : [kindOf(target.group, target.name)].filter(({ origin }) => origin === "custom" || origin === "unknown");
   const kinds =
@@ -69,6 +73,7 @@ function placesOf(target: Target, { embeddings, release }: Selection, catalog: C
 
 /** A rule for new Pods is put to the workloads that make them too, whenever one of those is written. */
 function demandsOf(rule: Rule, release: Release): [Target, readonly Operation[]][] {
+  if (rule.isAboutFiles()) return [];
   const operations = OPERATIONS.filter((operation) => rule.appliesTo(release, operation));
   const isOnCreation = operations.includes("CREATE") && (rule.spec.subresources?.includes("") ?? true);
   const templates = (isOnCreation ? templatesReachedBy(rule) : []).map((name) => parseTarget(name, []));

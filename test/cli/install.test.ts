@@ -1,15 +1,16 @@
 import { loadAll } from "js-yaml";
 import { expect, test } from "vitest";
-import { folderWith, run } from "../support/cli.ts";
+import { folderWith, run, runAsync } from "../support/cli.ts";
 import { verdictOn } from "../support/judge.ts";
 import { moduleWith } from "../support/objects.ts";
-import { profileUsing } from "../support/service.ts";
+import { ADMIN, profileUsing, startService } from "../support/service.ts";
 
 function installed(flags, files = {}) {
-  const { stdout } = run(["install", "--offline", ...flags], { cwd: folderWith(files) });
+  const { stdout, stderr } = run(["install", "--offline", ...flags], { cwd: folderWith(files) });
   const objects = loadAll(stdout);
   return {
     stdout,
+    stderr,
     objects,
     webhook: objects.at(-1).webhooks[0],
     ofKind: (kind) => objects.filter((object) => object.kind === kind),
@@ -64,6 +65,39 @@ test("a rule on containers brings every kind that has any, and the subresources 
   const resources = webhook.rules.flatMap((rule) => rule.resources);
   expect(resources).toEqual(expect.arrayContaining(["pods", "pods/ephemeralcontainers", "cronjobs", "rollouts"]));
   expect(resources).not.toEqual(expect.arrayContaining(["secrets"]));
+});
+
+test("neither a rule about files nor a type that is no kind widens the webhook", () => {
+  const files = { "profile.yaml": profileUsing("references", "rbac-hygiene") };
+  const resources = installed(["--profile=profile.yaml"], files).webhook.rules.flatMap((rule) => rule.resources);
+  expect(resources).toEqual(expect.arrayContaining(["services", "rolebindings"]));
+  expect(resources.filter((resource) => ["*", "subjects", "secrets"].includes(resource))).toEqual([]);
+});
+
+test.each([
+  [["Object"], { leavesOutEvents: true, locksOutNodes: true }],
+  [["Object", "core/Event"], { leavesOutEvents: false, locksOutNodes: true }],
+  [["Node"], { leavesOutEvents: false, locksOutNodes: true }],
+  [["Pod"], { leavesOutEvents: false, locksOutNodes: false }],
+])("failing closed with a rule for %j: %j", (each, expected) => {
+  const rule = { name: "rule", each, require: "earlierCopy == '' && has(self.metadata.labels)" };
+  const files = { "profile.yaml": profileUsing("own"), "module.yaml": moduleWith([rule]) };
+  const { webhook, stderr } = installed(["--profile=profile.yaml", "--policy=module.yaml", "--fail-closed"], files);
+  expect({
+    leavesOutEvents: webhook.matchConditions.some(({ name }) => name === "not-events"),
+    locksOutNodes: stderr.includes("no node can join"),
+  }).toEqual(expected);
+});
+
+test("install says when a Pod could not reach the service", async () => {
+  const { call, url } = await startService();
+  await call("PUT", "/v1/clusters/east", {});
+  const notesWith = async (...flags) => {
+    const env = { KUBEVERDICT_URL: url, KUBEVERDICT_TOKEN: ADMIN };
+    return (await runAsync(["install", "--offline", "--cluster=east", ...flags], { env })).stderr;
+  };
+  expect(await notesWith()).toContain("Give --agent-server");
+  expect(await notesWith("--agent-server=https://kubeverdict.example.com")).not.toContain("warning");
 });
 
 test.each([["--replicas=0"], ["--memory=512"], ["--memory=512m"], ["--memory=1GB"], ["--renew-certificate"]])(

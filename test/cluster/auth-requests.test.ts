@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { missingRequests } from "../../src/engine/missing-needs.ts";
 import { eventually } from "../support/cluster.ts";
 import { guardedCluster } from "../support/guarded-cluster.ts";
 import { configMap, moduleWith, resource, review } from "../support/objects.ts";
@@ -51,6 +52,14 @@ test("with no agent, a closed webhook for every object still lets people log in 
   expect(await statuses()).toEqual(ALL_CREATED);
   const { rules } = (await cluster.send("GET", WEBHOOK)).body.webhooks[0];
   expect(rules.flatMap(({ apiGroups }) => apiGroups).filter((group) => group.startsWith("auth"))).toEqual([]);
+});
+
+test("nor is it sent Events, until a rule names them and install has run again", async () => {
+  const event = resource("v1", "Event", "started", { involvedObject: { kind: "Pod", namespace: "default" } });
+  expect((await cluster.send("POST", "/api/v1/namespaces/default/events", event)).status).toBe(201);
+  const { rules } = (await cluster.send("GET", WEBHOOK)).body.webhooks[0];
+  const needed = { apiGroups: [""], apiVersions: ["*"], operations: ["CREATE"], resources: ["events", "secrets"] };
+  expect(missingRequests([needed], rules)).toEqual(["events"]);
 });
 
 test("those that reach the agent all the same are allowed, and go no further", async () => {

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { dump } from "js-yaml";
 import project from "../../../package.json" with { type: "json" };
 import type { Certificate } from "../../agent/certificate.ts";
+import { hazardsOf } from "../../agent/hazards.ts";
 import { type Installation, installationObjects, MEMORY } from "../../agent/installation.ts";
 import type { Installed } from "../../agent/installed.ts";
 import { NAME } from "../../agent/names.ts";
@@ -104,6 +105,7 @@ async function install(options: Options): Promise<void> {
     isOpenShift: options.openshift !== undefined,
   };
   for (const change of changedSettings(target.installed, installation)) console.error(change);
+  for (const hazard of hazardsOf(installation)) console.error(`warning: ${hazard}`);
   const objects = installationObjects(installation);
   process.stdout.write(objects.map((object) => dump(object, { noRefs: true, lineWidth: -1 })).join("---\n"));
 }

@@ -1,4 +1,6 @@
 import type { Environment } from "../../cel/environment.ts";
+import { parse as parseExpression } from "../../cel/parser.ts";
+import { childrenOf, type Expression } from "../../cel/syntax.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
 import type { Action, Report } from "../../primitives/diagnostic.ts";
@@ -27,6 +29,9 @@ function parsed(site: Site, parse: NonNullable<RuleSpec["parse"]>): Site | undef
   const { document } = readEmbedded(site.value);
   return document && new Site(document.value, undefined, site.parent, site.step);
 }
+
+const namesIn = (node: Expression): string[] =>
+  node.type === "name" ? [node.name] : childrenOf(node).flatMap(namesIn);
 
 /** A rule of a module that has been verified. */
 export class Rule {
@@ -71,6 +76,13 @@ export class Rule {
 
   isAboutRequest(): boolean {
     return this.spec.operations?.includes("CREATE") === false || /userInfo|request\.operation/.test(this.expressions());
+  }
+
+  /** Whether all that it demands is about `earlierCopy`, which no object in a cluster has. */
+  isAboutFiles(): boolean {
+    const { require, fields, checks } = this.spec;
+    const names = require === undefined || fields || checks ? [] : namesIn(parseExpression(require));
+    return names.length > 0 && names.every((name) => name === "earlierCopy");
   }
 
   run(moduleScope: Scope, found: Site, report: Report): void {

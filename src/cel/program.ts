@@ -30,6 +30,7 @@ const CONVERSION_HINTS = new Map([
  * program.evaluate({ replicas: 3 }, { remaining: 1000 }); // true
  */
 export class Program<Scope> {
+  readonly source: string;
   /** The variables and functions that the expression names. */
   readonly references: ReadonlySet<string>;
   private readonly root: Expression;
@@ -39,6 +40,7 @@ export class Program<Scope> {
   /** Throws a `CompileError` for bad syntax or an unknown name. */
   constructor(source: string, environment: Environment<Scope>) {
     const { root, references } = resolve(parse(source), environment);
+    this.source = source;
     this.root = root;
     this.references = references;
     this.environment = environment;

@@ -76,7 +76,8 @@ function emptyKindsIn(source: Source): string[] {
 function moduleReferences({ modules, validatingPolicies, mutatingPolicies }: Selection): ModuleReference[] {
   return [
     ...modules.map(({ module: { name, version, digest } }) => ({ name, version, digest })),
-    ...[...mutatingPolicies, ...validatingPolicies]
+    // The policies that one document gives share its digest.
+    ...[...new Map([...mutatingPolicies, ...validatingPolicies].map((policy) => [policy.digest, policy])).values()]
       .filter(({ name }) => !modules.some(({ module }) => module.policyNames.includes(name)))
       .map(({ name, digest }) => ({ name, version: "0.0.0", digest })),
   ];

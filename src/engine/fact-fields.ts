@@ -9,6 +9,7 @@ import { getOrCreate } from "../primitives/lazy.ts";
 import { atPath, covers, type Projection, union } from "../primitives/projection.ts";
 import { type KeptFields, WHOLE } from "./cluster-facts.ts";
 import { NAMESPACE_KIND } from "./context.ts";
+import { lookupsOf } from "./validating-policies/needs.ts";
 
 const IDENTITY = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]]
   .map((path) => atPath(path))
@@ -58,5 +59,6 @@ export function factFields(selection: Selection): Map<string, KeptFields> {
       if (spec.paramKind && paramRef)
         add(groupKindOf(groupVersionKind(spec.paramKind)), paramRef.namespace ?? "", fieldsOfParams(spec));
   }
+  for (const { kind, namespace } of lookupsOf(selection)) add(kind, namespace, true);
   return fields.set(NAMESPACE_KIND, WHOLE).set(DEFINITION_KIND, WHOLE);
 }

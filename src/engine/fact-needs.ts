@@ -3,6 +3,7 @@ import { DEFINITION_KIND } from "../kubernetes/kinds.ts";
 import { originsOf } from "../policy/module/facts.ts";
 import type { Selection } from "../policy/selection.ts";
 import { NAMESPACE_KIND } from "./context.ts";
+import { lookupsOf } from "./validating-policies/needs.ts";
 
 export interface FactNeed {
   readonly kind: string;
@@ -11,7 +12,8 @@ export interface FactNeed {
 }
 
 /** The objects of a cluster that a selection reads. */
-export function factNeeds({ modules, validatingPolicies, embeddings }: Selection): FactNeed[] {
+export function factNeeds(selection: Selection): FactNeed[] {
+  const { modules, validatingPolicies, embeddings } = selection;
   const declared = modules
     .flatMap(({ module }) => Object.values(module.content.facts ?? {}))
     .flatMap((spec) => originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })));
@@ -22,7 +24,12 @@ export function factNeeds({ modules, validatingPolicies, embeddings }: Selection
         : [],
     ),
   );
-  const all = [...[NAMESPACE_KIND, DEFINITION_KIND].map((kind) => ({ kind, namespace: "" })), ...declared, ...params];
+  const all = [
+    ...[NAMESPACE_KIND, DEFINITION_KIND].map((kind) => ({ kind, namespace: "" })),
+    ...declared,
+    ...params,
+    ...lookupsOf(selection),
+  ];
   const isWhole = (kind: string): boolean => all.some((need) => need.kind === kind && need.namespace === "");
   const distinct = all
     .filter(({ kind, namespace }) => namespace === "" || !isWhole(kind))

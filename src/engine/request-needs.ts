@@ -11,6 +11,7 @@ import { getOrCreate } from "../primitives/lazy.ts";
 import { inRange, type Release } from "../primitives/release.ts";
 import { templatesReachedBy } from "./modules/offspring.ts";
 import { Walker } from "./modules/walker.ts";
+import { requestsFor, SUBRESOURCE_KINDS } from "./validating-policies/needs.ts";
 
 /** A rule of a webhook configuration. */
 export interface RequestRule {
@@ -25,19 +26,6 @@ export const namesEvents = ({ apiGroups, resources }: Pick<RequestRule, "apiGrou
   resources.includes("events") || apiGroups.includes("events.k8s.io");
 
 type Place = readonly [group: string, resource: string];
-
-/** The kinds that only a subresource takes. */
-const SUBRESOURCE_KINDS = new Map<string, readonly Place[]>([
-  ["Eviction", [["", "pods/eviction"]]],
-  [
-    "Binding",
-    [
-      ["", "pods/binding"],
-      ["", "bindings"],
-    ],
-  ],
-  ["Scale", [["*", "*/scale"]]],
-]);
 
 function placesOf(target: Target, { embeddings, release }: Selection, catalog: Catalog): Place[] {
   if (target.name === ANY_OBJECT && target.group === undefined)
@@ -136,6 +124,6 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
       resource,
     );
   }
-  const ofPolicies = selection.validatingPolicies.flatMap(({ spec }) => spec.matchConstraints.resourceRules);
+  const ofPolicies = selection.validatingPolicies.flatMap((policy) => requestsFor(policy, catalog, selection.release));
   return [...grouped.values(), ...ofPolicies.flatMap(withoutAuthRequests)];
 }

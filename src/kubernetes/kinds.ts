@@ -1,5 +1,5 @@
 import { getOwn, type JsonObject } from "../primitives/json.ts";
-import { getOrCreate, interned } from "../primitives/lazy.ts";
+import { getOrCreate, interned, lazy } from "../primitives/lazy.ts";
 import { retirements } from "./api-history.ts";
 import { knownType, SCHEMAS } from "./built-in-types.ts";
 import { type CustomVersion, Definition, isDefinition, openStruct } from "./custom/definition.ts";
@@ -67,6 +67,14 @@ function guessResource(kind: string): string {
     : singular + (/(s|x|ch|sh)$/.test(singular) ? "es" : "s");
 }
 
+/** By group and plural, as `apps/deployments`. */
+const builtInNames = lazy(
+  () =>
+    new Map(
+      Object.entries(SCHEMAS.kinds).map(([id, { resource }]) => [id.replace(/\/.*/, `/${resource}`), id.split("/")[2]]),
+    ),
+);
+
 const NO_DEFINITIONS: ReadonlyMap<string, Definition> = new Map();
 
 /** The kinds of a cluster: the built-in ones, and those that the given CRDs define. */
@@ -98,6 +106,16 @@ export class Catalog {
 
   find(gvk: GroupVersionKind): Kind {
     return builtInKind(gvk) ?? getOrCreate(this.kinds, typeIdOf(gvk), () => this.customKind(gvk));
+  }
+
+  /** The kind that a URL names by its plural. */
+  byResource(apiVersion: string, resource: string): Kind | undefined {
+    const { group, version } = groupVersionKind({ apiVersion });
+    const name = groupKindOf({ group, kind: resource });
+    const kind =
+      builtInNames().get(name) ??
+      [...this.allDefinitions().values()].find((each) => each.group === group && each.plural === resource)?.kind;
+    return kind === undefined ? undefined : this.find({ group, version, kind });
   }
 
   /** That of a CRD, which for a built-in kind only stands in for the server's own OpenAPI. */

@@ -15,5 +15,5 @@ export function inlineBundle(sources: readonly Source[]): Bundle | undefined {
   if (sources.length === 0) return undefined;
   const bundle = new Bundle(sources, BUILT_IN_MODULES);
   if (!bundle.isEmpty) return bundle;
-  throw new InputError("The policy files hold no PolicyModule, Profile or ValidatingAdmissionPolicy.");
+  throw new InputError("The policy files hold no PolicyModule, Profile or admission policy.");
 }

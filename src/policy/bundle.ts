@@ -3,33 +3,33 @@ import { groupVersionKind, metadataOf, nameOf } from "../kubernetes/identity.ts"
 import { Catalog } from "../kubernetes/kinds.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
-import { childAt } from "../primitives/field-path.ts";
-import { type Json, type JsonObject, listOrEmpty, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
+import { textsIn } from "../primitives/field-path.ts";
+import { type JsonObject, listOrEmpty, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import type { Release } from "../primitives/release.ts";
 import { didYouMean } from "../primitives/suggestion.ts";
 import { quote } from "../primitives/wording.ts";
 import { Flaw, policyError, readAll } from "./errors.ts";
+import { importGiven } from "./importers/import.ts";
+import type { Imported } from "./importers/importer.ts";
+import { IMPORTERS, importerOf, isAdmissionPolicy, isKubernetes, serves } from "./importers/table.ts";
 import { loadModule } from "./module/load.ts";
 import type { PolicyModule } from "./module/module.ts";
 import type { IncludedPolicies } from "./module/shapes.ts";
-import { loadMutatingPolicies } from "./mutating/load.ts";
-import type { MutatingPolicy } from "./mutating/policy.ts";
 import { loadProfile, type Profile } from "./profile.ts";
-import { loadValidatingPolicies } from "./validating/load.ts";
-import type { ValidatingPolicy } from "./validating/policy.ts";
 
-const POLICY_KINDS = [
-  "PolicyModule",
-  "PolicyRules",
-  "PolicyTests",
-  "Profile",
-  "ValidatingAdmissionPolicy",
-  "ValidatingAdmissionPolicyBinding",
-  "MutatingAdmissionPolicy",
-  "MutatingAdmissionPolicyBinding",
-] as const;
-type PolicyKind = (typeof POLICY_KINDS)[number];
+const OWN_KINDS = ["PolicyModule", "PolicyRules", "PolicyTests", "Profile"] as const;
+type OwnKind = (typeof OWN_KINDS)[number];
+
+const isPolicy = ({ object }: Manifest): boolean => isAdmissionPolicy(object);
+const objectsOf = (manifests: readonly Manifest[]): JsonObject[] => manifests.map(({ object }) => object);
+const servesAny = ({ object }: Manifest, policies: readonly Manifest[]): boolean =>
+  policies.some((policy) => serves(object, policy.object));
+
+const paramKindsOf = ({ spec = null }: JsonObject): string[] =>
+  [...textsIn(spec)]
+    .filter(({ path, atKey }) => !atKey && path.at(-2) === "paramKind" && path.at(-1) === "kind")
+    .map(({ text }) => text);
 
 function refuse(manifest: Manifest, message: string, ...path: string[]): never {
   throw policyError(manifest, new Flaw(message, path));
@@ -42,52 +42,39 @@ export class Bundle {
   readonly tests: readonly Manifest[];
   /** Parameters, their CRDs and Namespaces. */
   readonly support: readonly JsonObject[];
-  private readonly documents = new Map<PolicyKind | undefined, Manifest[]>();
-  private readonly policiesByRelease = new Map<Release, ValidatingPolicy[]>();
-  private readonly mutatingByRelease = new Map<Release, MutatingPolicy[]>();
+  private readonly documents = new Map<OwnKind | undefined, Manifest[]>();
+  /** The admission policies that no module includes, with their companions. */
+  private admission: Manifest[] = [];
+  private readonly policiesByRelease = new Map<Release, Imported>();
 
   /** Throws a `PolicyError` at the first mistake. A module can extend one of `bases`, or one before it. */
   constructor(sources: readonly Source[], bases: readonly PolicyModule[]) {
-    for (const manifest of readAll(sources)) {
-      const kind = POLICY_KINDS.find((name) => name === manifest.object.kind);
-      getOrCreate(this.documents, kind, () => []).push(manifest);
+    const manifests = readAll(sources);
+    const paramKinds = manifests.filter(isPolicy).flatMap(({ object }) => paramKindsOf(object));
+    for (const manifest of manifests) {
+      const { object } = manifest;
+      const kind = OWN_KINDS.find((name) => name === object.kind);
+      if (importerOf(object) && !paramKinds.includes(object.kind)) this.admission.push(manifest);
+      else getOrCreate(this.documents, kind, () => []).push(manifest);
     }
     const [profile, secondProfile] = this.ofKind("Profile");
     if (secondProfile) refuse(secondProfile, "Only one Profile can be given.", "kind");
     this.profile = profile && loadProfile(profile);
-    this.support = this.supportingObjects();
+    this.support = this.supportingObjects(paramKinds);
     this.modules = this.loadModules(bases);
     this.tests = this.ofKind("PolicyTests");
   }
 
   get isEmpty(): boolean {
-    return !this.profile && this.modules.length + this.admissionPolicies().length === 0;
+    return !this.profile && this.modules.length === 0 && !this.admission.some(isPolicy);
   }
 
   /** Those that no module includes. The functions that a policy may call depend on the release. */
-  validatingPolicies(release: Release): readonly ValidatingPolicy[] {
-    const [policies, bindings] = [
-      this.ofKind("ValidatingAdmissionPolicy"),
-      this.ofKind("ValidatingAdmissionPolicyBinding"),
-    ];
-    return getOrCreate(this.policiesByRelease, release, () => loadValidatingPolicies(policies, bindings, release));
+  admissionPolicies(release: Release): Imported {
+    return getOrCreate(this.policiesByRelease, release, () => importGiven(this.admission, release));
   }
 
-  mutatingPolicies(release: Release): readonly MutatingPolicy[] {
-    return getOrCreate(this.mutatingByRelease, release, () =>
-      loadMutatingPolicies(
-        this.ofKind("MutatingAdmissionPolicy"),
-        this.ofKind("MutatingAdmissionPolicyBinding"),
-        release,
-      ),
-    );
-  }
-
-  private admissionPolicies(): Manifest[] {
-    return [...this.ofKind("ValidatingAdmissionPolicy"), ...this.ofKind("MutatingAdmissionPolicy")];
-  }
-
-  private ofKind(kind: PolicyKind | undefined): Manifest[] {
+  private ofKind(kind: OwnKind | undefined): Manifest[] {
     return this.documents.get(kind) ?? [];
   }
 
@@ -110,42 +97,41 @@ export class Bundle {
     return modules;
   }
 
-  /** Moves the policies that a module includes, with their bindings, from the bundle to the module. */
+  /** Moves the policies that a module includes, with their companions, from the bundle to the module. */
   private takeIncluded(head: Manifest): IncludedPolicies | undefined {
     const names = listOrEmpty(objectOrEmpty(head.object.spec).includes);
     if (names.length === 0) return undefined;
-    const take = (kind: PolicyKind, policyOf: (object: JsonObject) => Json | undefined): Manifest[] => {
-      const isIncluded = ({ object }: Manifest): boolean => names.includes(policyOf(object) ?? null);
-      const all = this.ofKind(kind);
-      this.documents.set(
-        kind,
-        all.filter((manifest) => !isIncluded(manifest)),
-      );
-      return all.filter(isIncluded);
-    };
-    const policies = take("ValidatingAdmissionPolicy", nameOf);
-    const bindings = take("ValidatingAdmissionPolicyBinding", (object) => objectOrEmpty(object.spec).policyName);
+    const policies = this.admission.filter((each) => isPolicy(each) && names.includes(nameOf(each.object)));
     const missing = names.find((name) => !policies.some(({ object }) => nameOf(object) === name));
-    if (missing !== undefined)
-      refuse(head, `No ValidatingAdmissionPolicy ${quote(missing)} was given.`, "spec", "includes");
-    loadValidatingPolicies(policies, bindings, RELEASES.newest);
-    const objectsOf = (manifests: Manifest[]): JsonObject[] => manifests.map(({ object }) => object);
-    return { policies: objectsOf(policies), bindings: objectsOf(bindings), support: this.support };
+    if (missing !== undefined) refuse(head, `No admission policy ${quote(missing)} was given.`, "spec", "includes");
+    const companions = this.admission.filter((each) => servesAny(each, policies));
+    const left = this.admission.filter((each) => !policies.includes(each));
+    this.admission = left.filter((each) => !companions.includes(each) || servesAny(each, left));
+    importGiven([...policies, ...companions], RELEASES.newest);
+    return { policies: objectsOf(policies), bindings: objectsOf(companions), support: this.support };
   }
 
   /** Anything else would be ignored, and its author would think it enforced. */
-  private supportingObjects(): JsonObject[] {
+  private supportingObjects(paramKinds: readonly string[]): JsonObject[] {
     const others = this.ofKind(undefined);
-    const catalog = new Catalog(others.map(({ object }) => object));
-    const paramKinds = this.admissionPolicies().map(({ object }) =>
-      childAt(objectOrEmpty(object.spec).paramKind, "kind"),
-    );
+    const catalog = new Catalog(objectsOf(others));
     return others.map((manifest) => {
       const { object } = manifest;
+      const { group } = groupVersionKind(object);
       const isUsed = ["CustomResourceDefinition", "Namespace", ...paramKinds].includes(object.kind);
-      if (isUsed || catalog.find(groupVersionKind(object)).origin === "custom") return object;
-      const message = `A ${quote(object.kind)} is neither a policy nor a parameter of one.${didYouMean(object.kind, POLICY_KINDS)}`;
-      return refuse(manifest, message, "kind");
+      if (isUsed || catalog.kindOf(object).origin === "custom") return object;
+      const known = [...OWN_KINDS, ...IMPORTERS.flatMap(({ kind }) => kind ?? [])].filter(
+        (kind) => kind !== object.kind,
+      );
+      const sibling = IMPORTERS.find(({ kind }) => kind === object.kind);
+      const hint = sibling
+        ? ` Did you mean the apiVersion "${sibling.group}/${sibling.versions[0]}"?`
+        : didYouMean(object.kind, known);
+      const isOfEngine = !sibling && IMPORTERS.some((importer) => importer.group === group && !isKubernetes(importer));
+      const message = isOfEngine
+        ? `kubeverdict does not run a ${quote(object.kind)}. Leave it to the cluster.`
+        : `A ${quote(object.kind)} is neither a policy nor a parameter of one.`;
+      return refuse(manifest, message + hint, "kind");
     });
   }
 }

@@ -7,6 +7,7 @@ import { quote } from "../primitives/wording.ts";
 import { BUILT_IN_MODULES } from "./built-in.ts";
 import { Bundle } from "./bundle.ts";
 import { readAll } from "./errors.ts";
+import { isAdmissionPolicy } from "./importers/table.ts";
 import type { PolicyModule } from "./module/module.ts";
 import { API_VERSION } from "./module/shapes.ts";
 
@@ -16,7 +17,7 @@ export interface Publication {
   readonly bundle: Bundle;
 }
 
-/** Reads the files of one module. ValidatingAdmissionPolicies alone become a module of that name and version. */
+/** Reads the files of one module. Admission policies alone become a module of that name and version. */
 export function readPublication(name: string, version: string, sources: readonly Source[]): Publication {
   if (!isDnsLabel(name))
     throw new InputError(`${quote(name)} cannot name a module. Use lowercase letters, digits and dashes.`);
@@ -24,7 +25,7 @@ export function readPublication(name: string, version: string, sources: readonly
   if (!parseSemanticVersion(version) || version.includes("+"))
     throw new InputError(`${quote(version)} is not a version such as 1.0.0.`);
   const objects = readAll(sources).map(({ object }) => object);
-  const includes = objects.filter(({ kind }) => kind === "ValidatingAdmissionPolicy").map(nameOf);
+  const includes = [...new Set(objects.filter(isAdmissionPolicy).map(nameOf))];
   const head = { apiVersion: API_VERSION, kind: "PolicyModule", metadata: { name, version }, spec: { includes } };
   const needsHead = includes.length > 0 && !objects.some(({ kind }) => kind === "PolicyModule");
   const bundle = new Bundle(
@@ -33,7 +34,7 @@ export function readPublication(name: string, version: string, sources: readonly
   );
 
   const [module, another] = bundle.modules;
-  if (!module) throw new InputError("The body holds no PolicyModule and no ValidatingAdmissionPolicy.");
+  if (!module) throw new InputError("The body holds no PolicyModule and no admission policy.");
   if (another || bundle.profile) throw new InputError("Publish one module at a time, and no Profile with it.");
   if (module.name !== name || module.version !== version) {
     throw new InputError(`The body is ${module.name} ${module.version}, but the path names ${name} ${version}.`);

@@ -8,6 +8,7 @@ import { BUILT_IN_MODULES } from "./built-in.ts";
 import type { Bundle } from "./bundle.ts";
 import { Flaw, within } from "./errors.ts";
 import { Exceptions } from "./exceptions.ts";
+import { joined } from "./importers/importer.ts";
 import type { Embedding } from "./module/embedding.ts";
 import { type PolicyModule, WORKLOAD_KINDS_MODULE } from "./module/module.ts";
 import type { MutatingPolicy } from "./mutating/policy.ts";
@@ -119,25 +120,25 @@ function assemble(choice: Choice, offer: Offer): Selection {
   const available = availableModules(profile, offer);
   const keepsDefault = choice.modules === undefined && profile === (configured?.profile ?? DEFAULT_PROFILE);
   const applied = [(keepsDefault && configured) || [], inline ?? []].flat();
-  const loose = applied.flatMap((bundle) => bundle.validatingPolicies(release));
-  const mutatingPolicies = applied.flatMap((bundle) => bundle.mutatingPolicies(release));
+  const loose = joined(applied.map((bundle) => bundle.admissionPolicies(release)));
 
   const chosen = resolveProfile(
     profile,
     choice,
     available,
-    [...loose, ...mutatingPolicies].map(({ name }) => name),
+    [...loose.validating, ...loose.mutating].map(({ name }) => name),
   );
   const added = applied.flatMap((bundle) => (bundle.profile === profile ? [] : bundle.modules));
   const all = [...chosen, ...added.map(({ name }) => resolveUse({ use: name }, 0, available))];
   const modules = all.filter(({ module }, index) => all.findIndex((other) => other.module === module) === index);
+  const admission = joined([...modules.map(({ module }) => module.admissionPolicies(release)), loose]);
   return {
     profile: { name: profile.name, revision: profile.revision },
     release,
     modules,
     setsActions: modules.some(({ action, rules, overrides }) => action ?? rules ?? overrides),
-    validatingPolicies: [...modules.flatMap(({ module }) => module.validatingPolicies(release)), ...loose],
-    mutatingPolicies,
+    validatingPolicies: admission.validating,
+    mutatingPolicies: admission.mutating,
     embeddings: embeddingsFor(modules, available),
     support: [
       ...modules.flatMap(({ module }) => module.content.admission?.support ?? []),

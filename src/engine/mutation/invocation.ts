@@ -10,6 +10,7 @@ import type { Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
+import { clusterViewOf } from "../validating-policies/cluster-view.ts";
 import { viewIn } from "../validating-policies/run.ts";
 import type { Draft } from "./draft.ts";
 import { applyPatch, UndecodablePatch } from "./patch.ts";
@@ -56,9 +57,10 @@ export function invoke(
 ): boolean {
   const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
   return context.metered((budget) => {
+    const [cluster, kept] = [clusterViewOf(context), policy.isWebhook ? new Map() : undefined];
     const currentScope = (): PolicyScope => {
       const view = viewIn(version, { ...subject, object: draft.object }, namespaceObject);
-      return { view, params, budget, variables: new Map() };
+      return { view, params, budget, variables: kept ?? new Map(), cluster };
     };
     // One condition that is false outweighs any that fail.
     const [before, failures]: [PolicyScope, Diagnostic[]] = [currentScope(), []];
@@ -77,7 +79,7 @@ export function invoke(
       try {
         const value = program.evaluate(scope, budget);
         const patch = (object: JsonObject): JsonObject =>
-          applyPatch(object, patchType, value, subject.kind, context.receptionOf(subject.kind));
+          applyPatch(object, patchType, value, subject.kind, context.receptionOf(subject.kind), policy);
         draft.change({ kind: "policy", name: policy.name }, metered(budget, patch, draft.object));
       } catch (error) {
         report(failure(error, rule, policy, program, scope));

@@ -5,8 +5,8 @@ import type { DecodeOptions } from "../../kubernetes/decode.ts";
 import type { Kind } from "../../kubernetes/kinds.ts";
 import { decodeAs } from "../../kubernetes/receive.ts";
 import { Unknowable } from "../../policy/expression.ts";
-import type { Mutation } from "../../policy/mutating/policy.ts";
-import { isDenial } from "../../primitives/diagnostic.ts";
+import type { MutatingPolicy, Mutation } from "../../policy/mutating/policy.ts";
+import { type Diagnostic, isDenial } from "../../primitives/diagnostic.ts";
 import { formatPath } from "../../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, narrowInteger } from "../../primitives/json.ts";
 import { LIMITS } from "../../primitives/limits.ts";
@@ -29,12 +29,12 @@ function toJson(value: Value, depth = 0): Json {
 const hasList = (value: Json | undefined): boolean =>
   Array.isArray(value) || (isObject(value) && Object.values(value).some(hasList));
 
-function configured(object: JsonObject, configuration: Json, kind: Kind): JsonObject {
+function configured(object: JsonObject, configuration: Json, kind: Kind, setsAtomic = false): JsonObject {
   if (!isObject(configuration)) return fail("an apply configuration must be an Object");
   const { metadata, ...content } = configuration;
   if (kind.origin === "unknown" && hasList(content))
     throw new Unknowable("no-schema", `How the lists of a ${kind.kind} merge is not known. Give its CRD as a fact.`);
-  const atomic = atomicPartOf(configuration, kind.struct);
+  const atomic = !setsAtomic && atomicPartOf(configuration, kind.struct);
   if (atomic) fail(`an apply configuration cannot set ${formatPath(atomic)}, which is atomic. Use a JSON patch`);
   return applyConfiguration(object, configuration, kind.struct);
 }
@@ -57,12 +57,14 @@ export function applyPatch(
   value: Value,
   kind: Kind,
   options: DecodeOptions,
+  { isWebhook, setsAtomic }: MutatingPolicy,
 ): JsonObject {
   const isJsonPatch = patchType === "JSONPatch";
-  const changed = isJsonPatch ? patched(object, toJson(value)) : configured(object, toJson(value), kind);
+  const changed = isJsonPatch ? patched(object, toJson(value)) : configured(object, toJson(value), kind, setsAtomic);
   const decoded = decodeAs(toJson(changed) as JsonObject, kind, options);
+  const counts = (each: Diagnostic): boolean => isDenial(each) && !(isWebhook && isJsonPatch && !each.expected);
   // A custom resource is pruned and checked later. Faults that the object came with have their own findings.
-  const problem = kind.origin === "built-in" || !isJsonPatch ? decoded.problems.find(isDenial) : undefined;
+  const problem = kind.origin === "built-in" || !isJsonPatch ? decoded.problems.find(counts) : undefined;
   if (!problem || decodeAs(object, kind, options).problems.some(isDenial)) return decoded.object;
   const message = `${formatPath(problem.path)}: ${problem.message.replace(/\.$/, "")}`;
   if (isJsonPatch) throw new UndecodablePatch(message);

@@ -6,7 +6,7 @@ import type { Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
-import { isExempt, match } from "../validating-policies/match.ts";
+import { isExempt, matchBound } from "../validating-policies/match.ts";
 import { paramsFor } from "../validating-policies/params.ts";
 import type { Draft } from "./draft.ts";
 import { type Invocation, invoke } from "./invocation.ts";
@@ -32,10 +32,9 @@ function invocationsOf(
   report: Report,
 ): Invocation[] {
   const { matchConstraints, paramKind, failurePolicy } = policy.spec;
-  const criteria = binding.matchResources ? [matchConstraints, binding.matchResources] : [matchConstraints];
-  const version = match(criteria, subject, (): JsonObject => context.namespaceIn(context.peers, subject.namespace));
+  const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
+  const version = matchBound(matchConstraints, binding, subject, namespaceObject);
   if (version === undefined) return [];
-  if (policy.needsAuthorizer) throw new Unknowable("needs-authorizer", "The policy asks the cluster's authorizer.");
   const allParams = paramsFor(policy, binding, subject, context);
   if (allParams.length === 0 && binding.paramRef?.parameterNotFoundAction === "Deny" && failurePolicy === "Fail") {
     const message = `no params found for policy binding: no ${paramKind?.kind} matches its paramRef`;

@@ -5,6 +5,7 @@ import { Source } from "../../manifest/source.ts";
 import type { Bundle } from "../../policy/bundle.ts";
 import { Flaw, within } from "../../policy/errors.ts";
 import { Exceptions } from "../../policy/exceptions.ts";
+import { type Imported, joined } from "../../policy/importers/importer.ts";
 import { resolveParams } from "../../policy/module/params.ts";
 import type { CheckId } from "../../policy/module/shapes.ts";
 import { embeddingsFor, type Selection } from "../../policy/selection.ts";
@@ -12,6 +13,7 @@ import { typosIn } from "../../policy/typos/typos.ts";
 import { LimitError } from "../../primitives/errors.ts";
 import { canonicalJson, type JsonObject } from "../../primitives/json.ts";
 import { LIMITS } from "../../primitives/limits.ts";
+import type { Release } from "../../primitives/release.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import { type Evaluation, evaluate } from "../evaluate.ts";
@@ -30,13 +32,16 @@ export interface TestOutcome {
   readonly failed: readonly CheckId[];
 }
 
+const admissionPoliciesIn = (bundle: Bundle, release: Release): Imported =>
+  joined([bundle, ...bundle.modules].map((owner) => owner.admissionPolicies(release)));
+
 function selectionFor({ module: name, release, params, path }: TestCase, bundle: Bundle): Selection {
   const modules = bundle.modules.filter((module) => module.name === name);
-  const policies = [bundle, ...bundle.modules].flatMap((owner) => owner.validatingPolicies(release));
-  const validatingPolicies = policies.filter(
-    (policy) => policy.name === name || modules[0]?.policyNames.includes(policy.name),
-  );
-  if (modules.length + validatingPolicies.length === 0) {
+  const { validating, mutating } = admissionPoliciesIn(bundle, release);
+  const policies = [...validating, ...mutating];
+  const isTested = (policy: { name: string }): boolean | undefined =>
+    policy.name === name || modules[0]?.policyNames.includes(policy.name);
+  if (modules.length === 0 && !policies.some(isTested)) {
     const hint = didYouMean(
       name,
       [...bundle.modules, ...policies].map((known) => known.name),
@@ -52,8 +57,8 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     modules: selected,
     setsActions: false,
     embeddings: embeddingsFor(selected),
-    validatingPolicies,
-    mutatingPolicies: [],
+    validatingPolicies: validating.filter(isTested),
+    mutatingPolicies: mutating.filter(isTested),
     support: bundle.support,
     profile: { name },
     exceptions: new Exceptions(),
@@ -148,6 +153,6 @@ export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity)
 /** The typos in a bundle, by the CRDs that it and its cases bring. */
 export function typosUnderTest(bundle: Bundle, outcomes: readonly TestOutcome[]): string[] {
   const given = new Set(outcomes.flatMap(({ test }) => [...test.facts, ...test.peers]));
-  const policies = [bundle, ...bundle.modules].flatMap((owner) => owner.validatingPolicies(RELEASES.newest));
+  const policies = admissionPoliciesIn(bundle, RELEASES.newest).validating;
   return typosIn(bundle.modules, policies, new Catalog([...bundle.support, ...given]), { remaining: Infinity });
 }

@@ -1,6 +1,8 @@
-import { labelsOf } from "../../kubernetes/identity.ts";
+import { SCHEMAS } from "../../kubernetes/built-in-types.ts";
+import { labelsOf, typeIdOf } from "../../kubernetes/identity.ts";
 import { partition, selects } from "../../kubernetes/selector.ts";
 import { Unknowable } from "../../policy/expression.ts";
+import type { Binding } from "../../policy/validating/policy.ts";
 import type { MatchResources, ResourceRule } from "../../policy/validating/shapes.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Subject } from "../subject.ts";
@@ -39,6 +41,11 @@ function matchesAllButResource(rule: ResourceRule, subject: Subject): boolean {
 const hasOtherVersions = ({ kind }: Subject): boolean =>
   kind.origin !== "built-in" || kind.kind === "HorizontalPodAutoscaler";
 
+function isServed({ kind }: Subject, version: string): boolean {
+  if (kind.origin === "built-in") return Object.hasOwn(SCHEMAS.kinds, typeIdOf({ ...kind, version }));
+  return kind.origin !== "custom" || kind.definition.versions.has(version);
+}
+
 /** With no CRD the plural is a guess, and a rule that names one much like it may well be meant. */
 function mayNameResource({ resources }: ResourceRule, { kind, isLive }: Subject): boolean {
   const stem = kind.kind.toLowerCase().slice(0, -2);
@@ -58,9 +65,8 @@ function matchedVersion(
     if (rules.length === 0) return undefined;
     const matching = rules.filter((rule) => matchesAllButResource(rule, subject) && matchesResource(rule, subject));
     if (matching.some(({ apiVersions }) => lists(apiVersions, version))) return version;
-    const served = subject.kind.origin === "custom" ? subject.kind.definition.versions : undefined;
     const others = isEquivalent ? matching.flatMap(({ apiVersions }) => apiVersions) : [];
-    return others.find((other) => served?.has(other) ?? true);
+    return others.find((other) => isServed(subject, other));
   };
   if (versionFor(excludeResourceRules) !== undefined) return undefined;
   const matched = resourceRules ? versionFor(resourceRules) : version;
@@ -108,4 +114,21 @@ export function match(
   const inNamespace = ({ namespaceSelector }: MatchResources): boolean =>
     isEmpty(namespaceSelector) || matchesNamespace(namespaceSelector as JsonObject, subject, namespaceObject);
   return criteria.every(inNamespace) ? versions[0] : undefined;
+}
+
+/** As `match`, for a policy as one of its bindings narrows it. */
+export function matchBound(
+  constraints: MatchResources,
+  { matchResources, filter }: Binding,
+  subject: Subject,
+  namespaceObject: () => JsonObject,
+): string | undefined {
+  const criteria = matchResources ? [constraints, matchResources] : [constraints];
+  if (!filter) return match(criteria, subject, namespaceObject);
+  const isTaken = filter(
+    subject,
+    (selector, test) =>
+      matchesNamespace(selector, subject, namespaceObject) && (test?.(labelsOf(namespaceObject())) ?? true),
+  );
+  return isTaken ? match(criteria, subject, namespaceObject) : undefined;
 }

@@ -11,11 +11,11 @@ import type { Subject } from "../subject.ts";
 /** The parameter objects with which a binding runs its policy, once for each. Null stands for none being wanted. */
 export function paramsFor(
   { spec, bindings }: ValidatingPolicy | MutatingPolicy,
-  { paramRef }: Binding,
+  { paramRef, params }: Binding,
   subject: Subject,
   context: Context,
 ): (JsonObject | null)[] {
-  if (!spec.paramKind) return [null];
+  if (!spec.paramKind) return [params ?? null];
   const kind = context.catalog.find(groupVersionKind(spec.paramKind));
   const stored = (objects: readonly JsonObject[]): JsonObject[] => objects.map((object) => context.stored(object));
   if (!paramRef) {

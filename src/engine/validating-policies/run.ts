@@ -6,7 +6,8 @@ import type { Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
-import { isExempt, match } from "./match.ts";
+import { clusterViewOf } from "./cluster-view.ts";
+import { isExempt, matchBound } from "./match.ts";
 import { paramsFor } from "./params.ts";
 import { validate } from "./validate.ts";
 
@@ -37,13 +38,8 @@ function runBinding(
 ): void {
   const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
   const { matchConstraints, paramKind, failurePolicy } = policy.spec;
-  const version = match(
-    binding.matchResources ? [matchConstraints, binding.matchResources] : [matchConstraints],
-    subject,
-    namespaceObject,
-  );
+  const version = matchBound(matchConstraints, binding, subject, namespaceObject);
   if (version === undefined) return;
-  if (policy.needsAuthorizer) throw new Unknowable("needs-authorizer", "The policy asks the cluster's authorizer.");
 
   const view = viewIn(version, subject, namespaceObject);
   const allParams = paramsFor(policy, binding, subject, context);
@@ -54,23 +50,29 @@ function runBinding(
     // A binding that cannot be set up denies, whatever its actions.
     report({
       rule: `${policy.name}/params`,
-      action: "deny",
+      action: binding.actionWithoutParams ?? "deny",
       path: [],
       message,
       fix: "Send the parameter object with the policy.",
     });
   }
+  const cluster = clusterViewOf(context);
   for (const params of allParams) {
     context.metered((budget) =>
-      validate(policy, binding.action, { view, params, budget, variables: new Map() }, report),
+      validate(policy, binding.action, { view, params, budget, variables: new Map(), cluster }, report),
     );
   }
 }
 
-/** Runs the ValidatingAdmissionPolicies as the server does, but reports every failure and not only the first. */
-export function runValidatingPolicies(subject: Subject, context: Context, report: Report): void {
+/** Runs the policies as a cluster does, but reports every failure and not only the first. */
+export function runValidatingPolicies(
+  subject: Subject,
+  context: Context,
+  report: Report,
+  policies: readonly ValidatingPolicy[] = context.selection.validatingPolicies,
+): void {
   if (isExempt(subject)) return;
-  for (const policy of context.selection.validatingPolicies) {
+  for (const policy of policies) {
     for (const binding of policy.bindings.length > 0 ? policy.bindings : TRIAL) {
       try {
         runBinding(policy, binding, subject, context, report);
@@ -80,4 +82,23 @@ export function runValidatingPolicies(subject: Subject, context: Context, report
       }
     }
   }
+}
+
+/** The name of a policy that cannot be run, and that may change the object in a cluster. */
+export function unrunnableMutatorOf(
+  subject: Subject,
+  context: Context,
+  policies: readonly ValidatingPolicy[],
+): string | undefined {
+  let name: string | undefined;
+  const mutators = policies.filter(({ obstacle }) => obstacle?.mutates);
+  runValidatingPolicies(
+    subject,
+    context,
+    ({ rule }) => {
+      name ??= rule;
+    },
+    mutators,
+  );
+  return name;
 }

@@ -4,7 +4,13 @@ import { setAside, trace } from "../../cel/trace.ts";
 import type { Value } from "../../cel/values.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import { watchedView } from "../../policy/request.ts";
-import type { PolicyProgram, PolicyScope, ValidatingPolicy, Validation } from "../../policy/validating/policy.ts";
+import type {
+  Dialect,
+  PolicyProgram,
+  PolicyScope,
+  ValidatingPolicy,
+  Validation,
+} from "../../policy/validating/policy.ts";
 import type { Action, Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import { trimSpace } from "../../primitives/text.ts";
 import { truncate } from "../../primitives/wording.ts";
@@ -15,11 +21,12 @@ const LONGEST_ANNOTATION = 10 * 1024;
 const run = (program: PolicyProgram, scope: PolicyScope): Value => program.evaluate(scope, scope.budget);
 
 /** The server falls back to the fixed message when the computed one fails, is empty, is too long or has two lines. */
-function messageOf({ message, messageProgram }: Validation, scope: PolicyScope): string {
+function messageOf({ message, messageProgram }: Validation, scope: PolicyScope, dialect: Dialect): string {
   if (!messageProgram) return message;
   try {
     const computed = run(messageProgram, scope);
     const text = typeof computed === "string" ? trimSpace(computed) : "";
+    if (dialect.takesAnyMessage) return truncate(text, LONGEST_MESSAGE) || message;
     return text === "" || text.length > LONGEST_MESSAGE || text.includes("\n") ? message : text;
   } catch (error) {
     if (!(error instanceof Unknowable)) failureOf(error);
@@ -29,7 +36,7 @@ function messageOf({ message, messageProgram }: Validation, scope: PolicyScope):
 
 /** Runs a policy's expressions for one binding and one parameter object. */
 export function validate(policy: ValidatingPolicy, action: Action, scope: PolicyScope, report: Report): void {
-  const { name, conditions, spec } = policy;
+  const { name, conditions, spec, dialect, obstacle } = policy;
   const found = (rule: string, message: string, program: PolicyProgram): Diagnostic => {
     const basis: Diagnostic["basis"] = (budget) =>
       trace((watch) => {
@@ -40,40 +47,48 @@ export function validate(policy: ValidatingPolicy, action: Action, scope: Policy
       });
     return { rule, action, path: [], message, basis };
   };
-  const thrown = (error: unknown, rule: string, source: string | undefined, program: PolicyProgram): Diagnostic => {
+  const thrown = (error: unknown, rule: string, program: PolicyProgram, isNeverIgnored = false): Diagnostic => {
     if (error instanceof Unknowable) return error.about(rule);
-    const failure = found(rule, `expression '${source}' resulted in error: ${failureOf(error)}`, program);
-    return { ...failure, error: true, unchecked: spec.failurePolicy === "Fail" ? undefined : "failure-ignored" };
+    const failure = found(rule, `expression '${program.source}' resulted in error: ${failureOf(error)}`, program);
+    const counts = isNeverIgnored || spec.failurePolicy === "Fail";
+    return { ...failure, error: true, unchecked: counts ? undefined : "failure-ignored" };
   };
 
   // One condition that is false outweighs any that fail.
   const failures: Diagnostic[] = [];
-  for (const [index, program] of conditions.entries()) {
+  for (const program of conditions) {
     try {
       if (!asBool(run(program, scope))) return;
     } catch (error) {
-      failures.push(thrown(error, `${name}/match`, spec.matchConditions[index]?.expression, program));
+      failures.push(thrown(error, `${name}/match`, program));
     }
   }
+  if (obstacle)
+    failures.splice(0, Infinity, { rule: name, unchecked: obstacle.reason, path: [], message: obstacle.message });
   for (const failure of failures) report(failure);
   if (failures.length > 0) return;
 
+  let hasFailed = false;
   for (let index = 0; index < policy.validations.length; index++) {
     const validation = policy.validations[index] as Validation;
-    const { rule, expression, program } = validation;
+    const { rule, program } = validation;
     try {
-      if (!asBool(run(program, scope))) report(found(rule, messageOf(validation, scope), program));
+      if (asBool(run(program, scope))) continue;
+      report(found(rule, messageOf(validation, scope, dialect), program));
     } catch (error) {
-      report(thrown(error, rule, expression, program));
+      const failure = thrown(error, rule, program, dialect.neverIgnoresValidations);
+      if (!(hasFailed && dialect.stopsAtFailure)) report(failure);
+      if (failure.unchecked) continue;
     }
+    hasFailed = true;
   }
-  for (const { rule, expression, program } of policy.annotations) {
+  for (const { rule, program } of policy.annotations) {
     try {
       const value = run(program, scope);
       const text = typeof value === "string" ? truncate(trimSpace(value), LONGEST_ANNOTATION) : "";
       if (text !== "") report({ ...found(rule, text, program), action: "audit" });
     } catch (error) {
-      report(thrown(error, rule, expression, program));
+      report(thrown(error, rule, program));
     }
   }
 }

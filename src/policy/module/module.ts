@@ -1,14 +1,10 @@
 import { nameOf } from "../../kubernetes/identity.ts";
-import { toJsonText } from "../../manifest/json-text.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
-import { Source } from "../../manifest/source.ts";
-import type { JsonObject } from "../../primitives/json.ts";
 import { getOrCreate, lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
-import { readAll } from "../errors.ts";
 import { readsOfModule } from "../fact-reads.ts";
-import { loadValidatingPolicies } from "../validating/load.ts";
-import type { ValidatingPolicy } from "../validating/policy.ts";
+import { importGiven, manifestsOf } from "../importers/import.ts";
+import type { Imported } from "../importers/importer.ts";
 import { type Embedding, parseEmbedding } from "./embedding.ts";
 import type { FactEntry } from "./facts.ts";
 import { Rule } from "./rule.ts";
@@ -31,9 +27,9 @@ export class PolicyModule {
   readonly documents: readonly Manifest[];
   readonly rules: () => readonly Rule[];
   readonly embeddings: () => readonly Embedding[];
-  /** Those of the ValidatingAdmissionPolicies that it includes. */
+  /** Those of the admission policies that it includes. */
   readonly policyNames: readonly string[];
-  private readonly policiesByRelease = new Map<Release, ValidatingPolicy[]>();
+  private readonly policiesByRelease = new Map<Release, Imported>();
 
   constructor(content: ModuleContent, digest: string, documents: readonly Manifest[] = []) {
     this.documents = documents;
@@ -57,13 +53,10 @@ export class PolicyModule {
   }
 
   /** The functions that a policy may call depend on the release. */
-  validatingPolicies(release: Release): readonly ValidatingPolicy[] {
-    const { admission } = this.content;
-    if (!admission) return [];
-    const manifests = (objects: readonly JsonObject[]): Manifest[] =>
-      readAll(objects.map((object) => new Source(`${this.name} ${this.version}`, toJsonText(object))));
+  admissionPolicies(release: Release): Imported {
+    const { policies = [], bindings = [] } = this.content.admission ?? {};
     return getOrCreate(this.policiesByRelease, release, () =>
-      loadValidatingPolicies(manifests(admission.policies), manifests(admission.bindings), release),
+      importGiven(manifestsOf([...policies, ...bindings], `${this.name} ${this.version}`), release),
     );
   }
 }

@@ -132,9 +132,10 @@ export interface CheckId {
   readonly keyword: Keyword;
 }
 
-/** The ValidatingAdmissionPolicies that a module includes, with their bindings and parameters. */
+/** The admission policies that a module includes, with their parameters. */
 export interface IncludedPolicies {
   readonly policies: readonly JsonObject[];
+  /** And whatever else serves them, such as exceptions and templates. */
   readonly bindings: readonly JsonObject[];
   readonly support: readonly JsonObject[];
 }

@@ -1,4 +1,3 @@
-import { serverLibrary } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import type { Type } from "../../cel/types.ts";
 import { builtInGroups, knownType, SCHEMAS } from "../../kubernetes/built-in-types.ts";
@@ -11,8 +10,8 @@ import { lazy } from "../../primitives/lazy.ts";
 import { nearest, SLIP } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import { Flaw } from "../errors.ts";
-import { policyVariables } from "../validating/policy.ts";
-import type { PolicySpec, ResourceRule } from "../validating/shapes.ts";
+import type { ValidatingPolicy } from "../validating/policy.ts";
+import type { ResourceRule } from "../validating/shapes.ts";
 import { schemaOfDefinition, unionOf } from "./schemas.ts";
 
 type Report = (typo: Flaw) => void;
@@ -73,7 +72,11 @@ function matchedBy(
 }
 
 /** A server stores a policy with such typos, and at most writes a warning into its status. */
-export function searchPolicy(spec: PolicySpec, definitions: ReadonlyMap<string, Definition>, report: Report): void {
+export function searchPolicy(
+  { spec, dialect }: ValidatingPolicy,
+  definitions: ReadonlyMap<string, Definition>,
+  report: Report,
+): void {
   const custom = [...definitions.values()].map(
     (each): Resource => ({ ...each, schema: () => schemaOfDefinition(each) }),
   );
@@ -83,7 +86,7 @@ export function searchPolicy(spec: PolicySpec, definitions: ReadonlyMap<string, 
       matchedBy(rule, ["spec", "matchConstraints", key, i], known, report),
     ),
   );
-  const variables = policyVariables(false);
+  const variables = new Map(dialect.variables);
   const declare = (name: string, type: Type): void => void variables.set(name, { type, read: () => null });
   for (const name of ["object", "oldObject"]) declare(name, celTypeOf(unionOf(matched)));
   const paramKind = groupKindOf(groupVersionKind(spec.paramKind ?? {}));
@@ -93,14 +96,14 @@ export function searchPolicy(spec: PolicySpec, definitions: ReadonlyMap<string, 
   );
 
   const search = (source: string, ...path: FieldPath): Type =>
-    new Program(source, { variables, library: serverLibrary(Infinity) }).findMisspellings(({ message, offset }) =>
+    new Program(source, { variables, library: dialect.library }).findMisspellings(({ message, offset }) =>
       report(new Flaw(message, ["spec", ...path], offset)),
     );
-  for (const [i, { expression }] of spec.matchConditions.entries())
-    search(expression, "matchConditions", i, "expression");
   for (const [i, { name, expression }] of spec.variables.entries()) {
     declare(`variables.${name}`, search(expression, "variables", i, "expression"));
   }
+  for (const [i, { expression }] of spec.matchConditions.entries())
+    search(expression, "matchConditions", i, "expression");
   for (const [i, { expression, messageExpression }] of spec.validations.entries()) {
     search(expression, "validations", i, "expression");
     if (messageExpression) search(messageExpression, "validations", i, "messageExpression");

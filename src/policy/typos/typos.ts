@@ -58,7 +58,7 @@ export function typosIn(
   catalog: Catalog,
   budget: Budget,
 ): string[] {
-  const own = [...modules.filter(isUsersOwn), ...policies];
+  const own = [...modules.filter(isUsersOwn), ...policies.filter(({ isDerived }) => !isDerived)];
   if (own.length === 0) return [];
   const definitions = catalog.allDefinitions();
   const search = (policy: PolicyModule | ValidatingPolicy): string[] => {
@@ -66,7 +66,7 @@ export function typosIn(
     const run = (): void =>
       "content" in policy
         ? searchModule(policy, definitions, found)
-        : searchPolicy(policy.spec, definitions, (typo) => found.add(policyError(policy.document, typo).message));
+        : searchPolicy(policy, definitions, (typo) => found.add(policyError(policy.document, typo).message));
     try {
       metered(budget, run, undefined);
     } catch (error) {

@@ -4,17 +4,13 @@ import { decode } from "../../kubernetes/decode.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { isDenial } from "../../primitives/diagnostic.ts";
 import { LIMITS } from "../../primitives/limits.ts";
-import type { Release } from "../../primitives/release.ts";
-import { didYouMean } from "../../primitives/suggestion.ts";
-import { quote } from "../../primitives/wording.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, policyError, within } from "../errors.ts";
-import { type Binding, compilePrograms, type ValidatingPolicy } from "./policy.ts";
+import type { Imported, Intake } from "../importers/importer.ts";
+import { compilePrograms, FIRST_STABLE, PolicyCompiler, serverDialect } from "./compile.ts";
+import type { Binding } from "./policy.ts";
 import { admissionExpressionProblems } from "./server-check.ts";
 import { type BindingSpec, validatingShapes } from "./shapes.ts";
-
-/** The first release with a stable ValidatingAdmissionPolicy. An older target cannot say which functions exist. */
-const FIRST_STABLE: Release = 30;
 
 /** The alpha and beta versions have the same fields as v1. */
 export function readAdmissionObject<T>(manifest: Manifest, shape: z.ZodType<T>): T {
@@ -26,46 +22,35 @@ export function readAdmissionObject<T>(manifest: Manifest, shape: z.ZodType<T>):
   });
 }
 
+export const actionOf = (actions: BindingSpec["validationActions"]): Binding["action"] =>
+  actions.includes("Deny") ? "deny" : actions.includes("Warn") ? "warn" : "audit";
+
 function toBinding({ validationActions, matchResources, paramRef }: BindingSpec): Binding {
-  const action = validationActions.includes("Deny") ? "deny" : validationActions.includes("Warn") ? "warn" : "audit";
-  return { action, matchResources, paramRef };
+  return { action: actionOf(validationActions), matchResources, paramRef };
 }
 
-export function loadValidatingPolicies(
-  policies: readonly Manifest[],
-  bindings: readonly Manifest[],
-  release: Release,
-): ValidatingPolicy[] {
-  const documents = policies.map((manifest) => ({
-    manifest,
-    ...readAdmissionObject(manifest, validatingShapes().policy),
-  }));
-  const names = documents.map(({ metadata }) => metadata.name);
-  const bindingSpecs = bindings.map((manifest) => {
-    const { spec } = readAdmissionObject(manifest, validatingShapes().binding);
-    if (names.includes(spec.policyName)) return spec;
-    const message = `No ValidatingAdmissionPolicy ${quote(spec.policyName)} was given.${didYouMean(spec.policyName, names)}`;
-    throw policyError(manifest, new Flaw(message, ["spec", "policyName"]));
-  });
-  return documents.map(({ manifest, metadata: { name }, spec }, index) =>
-    within(manifest, () => {
-      if (names.indexOf(name) < index)
-        throw new Flaw(`The policy ${quote(name)} is given twice.`, ["metadata", "name"]);
-      if (spec.validations.length + spec.auditAnnotations.length === 0)
-        throw new Flaw("The policy has no validations.", ["spec"]);
-      const own = bindingSpecs.filter(({ policyName }) => policyName === name);
-      const target = release < FIRST_STABLE ? RELEASES.newest : release;
-      const [problem] = admissionExpressionProblems(manifest.object, target, { remaining: LIMITS.costPerObject });
-      const programs = compilePrograms(name, spec, target, !problem);
-      const refusal =
-        problem && isDenial(problem)
-          ? policyError(
-              manifest,
-              new Flaw(`A server would refuse this policy. ${problem.message}`, problem.path, problem.offset),
-            ).message
-          : undefined;
-      const digest = digestOf({ name, spec, bindings: own });
-      return { name, spec, document: manifest, refusal, bindings: own.map(toBinding), digest, ...programs };
-    }),
-  );
+export function importValidatingAdmissionPolicy(
+  document: Manifest,
+  { companions, release, isDeployed }: Intake,
+): Partial<Imported> {
+  if (isDeployed && companions.length === 0) return {};
+  const { metadata, spec } = readAdmissionObject(document, validatingShapes().policy);
+  const { name } = metadata;
+  const bindings = companions.map((binding) => readAdmissionObject(binding, validatingShapes().binding).spec);
+  if (spec.validations.length + spec.auditAnnotations.length === 0)
+    throw new Flaw("The policy has no validations.", ["spec"]);
+  const target = release < FIRST_STABLE ? RELEASES.newest : release;
+  const [problem] = admissionExpressionProblems(document.object, target, { remaining: LIMITS.costPerObject });
+  const dialect = serverDialect(target, Boolean(spec.paramKind));
+  const programs = compilePrograms(name, spec, new PolicyCompiler(spec, dialect, { isChecked: !problem }));
+  const flaw =
+    problem && isDenial(problem)
+      ? new Flaw(`A server would refuse this policy. ${problem.message}`, problem.path, problem.offset)
+      : undefined;
+  if (flaw && isDeployed) throw flaw;
+  const refusal = flaw && policyError(document, flaw).message;
+  const digest = digestOf({ name, spec, bindings });
+  return {
+    validating: [{ name, spec, dialect, document, refusal, bindings: bindings.map(toBinding), digest, ...programs }],
+  };
 }

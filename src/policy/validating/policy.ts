@@ -1,17 +1,15 @@
 import type { Budget } from "../../cel/budget.ts";
 import type { Variable } from "../../cel/environment.ts";
-import { serverLibrary } from "../../cel/library/server.ts";
-import { Program } from "../../cel/program.ts";
-import { remembered } from "../../cel/trace.ts";
-import { BOOL, DYN, named, STRING, type Type } from "../../cel/types.ts";
+import type { Library } from "../../cel/library/declare.ts";
+import type { Program } from "../../cel/program.ts";
+import { DYN, named } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import type { Action } from "../../primitives/diagnostic.ts";
-import type { FieldPath } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
-import type { Release } from "../../primitives/release.ts";
-import { compiling } from "../expression.ts";
 import { type RequestView, requestVariables } from "../request.ts";
+import type { ClusterView, Lookup } from "./cluster-view.ts";
+import type { Filter, KindRule } from "./filter.ts";
 import type { BindingSpec, PolicySpec } from "./shapes.ts";
 
 /** One evaluation of a policy, for one binding and one parameter object. */
@@ -20,14 +18,38 @@ export interface PolicyScope {
   readonly params: JsonObject | null;
   readonly budget: Budget;
   readonly variables: Map<PolicyProgram, Value>;
+  readonly cluster: ClusterView;
 }
 
-export type PolicyProgram = Program<PolicyScope>;
+export type PolicyProgram = Pick<Program<PolicyScope>, "source" | "evaluate">;
+
+/** Why a policy cannot be run. It is listed as skipped for each object that it matches. */
+export interface Obstacle {
+  /** A stable code, such as `not-run`. */
+  readonly reason: string;
+  readonly message: string;
+  /** In a cluster it changes objects, and so may supply a field that a manifest lacks. */
+  readonly mutates?: boolean | undefined;
+}
+
+/** What one engine's expressions can name, and where its way of running them departs from the API server's. */
+export interface Dialect {
+  readonly library: Library;
+  readonly variables: ReadonlyMap<string, Variable<PolicyScope>>;
+  /** The variables and functions that can be named, and not run. */
+  readonly obstacles: ReadonlyMap<string, Obstacle>;
+  readonly conditionsSeeVariables?: boolean;
+  /** It stops at the first validation that fails, so a later one may count on the earlier. */
+  readonly stopsAtFailure?: boolean;
+  /** A validation that fails to run counts as failed, whatever the `failurePolicy`. */
+  readonly neverIgnoresValidations?: boolean;
+  /** A computed message may have several lines, and any length. */
+  readonly takesAnyMessage?: boolean;
+}
 
 export interface Validation {
   /** `policy/validation-1` */
   readonly rule: string;
-  readonly expression: string;
   readonly program: PolicyProgram;
   readonly message: string;
   readonly messageProgram: PolicyProgram | undefined;
@@ -35,29 +57,39 @@ export interface Validation {
 
 export interface Binding extends Omit<BindingSpec, "policyName" | "validationActions"> {
   readonly action: Action;
+  /** What it asks of a request beyond its resource rules. */
+  readonly filter?: Filter | undefined;
+  /** The parameter object, for one that holds it itself. */
+  readonly params?: JsonObject | undefined;
+  /** For a parameter object that is missing, if not a denial. */
+  readonly actionWithoutParams?: Action | undefined;
 }
 
-/** The expressions of a ValidatingAdmissionPolicy. */
 export interface Programs {
   readonly conditions: readonly PolicyProgram[];
   readonly validations: readonly Validation[];
-  readonly annotations: readonly {
-    readonly rule: string;
-    readonly expression: string;
-    readonly program: PolicyProgram;
-  }[];
-  readonly needsAuthorizer: boolean;
+  readonly annotations: readonly { readonly rule: string; readonly program: PolicyProgram }[];
+  /** With one, only the conditions are run. */
+  readonly obstacle: Obstacle | undefined;
 }
 
+/** The engine's own form of a policy that judges objects. One document may give several, which share its name. */
 export interface ValidatingPolicy extends Programs {
   readonly name: string;
   readonly digest: string;
   readonly spec: PolicySpec;
+  readonly dialect: Dialect;
   readonly document: Manifest;
+  /** The `spec` was made from the document, whose own has other paths. */
+  readonly isDerived?: boolean | undefined;
   /** Why a server would not store it, though it can be run. */
-  readonly refusal: string | undefined;
+  readonly refusal?: string | undefined;
   /** None when the policy was sent alone. */
   readonly bindings: readonly Binding[];
+  /** For one that names kinds and not resources. Its resource rules then take in everything. */
+  readonly kinds?: readonly KindRule[] | undefined;
+  /** The objects of the cluster that its expressions ask for. */
+  readonly lookups?: readonly Lookup[] | undefined;
 }
 
 export function policyVariables(hasParams: boolean): Map<string, Variable<PolicyScope>> {
@@ -68,44 +100,4 @@ export function policyVariables(hasParams: boolean): Map<string, Variable<Policy
   ]);
   if (hasParams) variables.set("params", { type: DYN, read: ({ params }) => params });
   return variables;
-}
-
-/** Throws a `Flaw` for what cannot work. The types of a policy that a server accepts need no second look. */
-export function compilePrograms(policyName: string, spec: PolicySpec, release: Release, isAccepted: boolean): Programs {
-  const variables = policyVariables(Boolean(spec.paramKind));
-  const environment = { variables, library: serverLibrary(release) };
-  let needsAuthorizer = false;
-
-  const compile = (source: string, path: FieldPath, expected?: Type): [PolicyProgram, Type] =>
-    compiling(["spec", ...path], () => {
-      const program = new Program(source, environment);
-      needsAuthorizer ||= [...program.references].some((name) => name.startsWith("authorizer"));
-      return [program, isAccepted ? DYN : program.check(expected)];
-    });
-
-  // Match conditions run before the variables exist.
-  const conditions = spec.matchConditions.map(
-    ({ expression }, i) => compile(expression, ["matchConditions", i, "expression"], BOOL)[0],
-  );
-  for (const [index, { name, expression }] of spec.variables.entries()) {
-    const [program, type] = compile(expression, ["variables", index, "expression"]);
-    const read = (scope: PolicyScope): Value =>
-      remembered(scope.variables, program, () => program.evaluate(scope, scope.budget));
-    variables.set(`variables.${name}`, { type, read });
-  }
-  const validations = spec.validations.map(({ expression, message, messageExpression }, index) => ({
-    rule: `${policyName}/validation-${index + 1}`,
-    expression,
-    program: compile(expression, ["validations", index, "expression"], BOOL)[0],
-    message: message || `failed expression: ${expression}`,
-    messageProgram: messageExpression
-      ? compile(messageExpression, ["validations", index, "messageExpression"], STRING)[0]
-      : undefined,
-  }));
-  const annotations = spec.auditAnnotations.map(({ key, valueExpression }, index) => ({
-    rule: `${policyName}/${key}`,
-    expression: valueExpression,
-    program: compile(valueExpression, ["auditAnnotations", index, "valueExpression"])[0],
-  }));
-  return { conditions, validations, annotations, needsAuthorizer };
 }

@@ -76,6 +76,10 @@ spec:
             .: { format: whole-quantity }
       message: ${self} is not a whole number of bytes.
       fix: Use Mi or M for megabytes, and write a fraction of Gi in Mi.
+      mend:
+        # 1.1Gi is stored as 1181116006400m, which nobody typed.
+        when: self.matches('^[0-9]{1,5}m$')
+        set: { .: "${self.replace('m', 'Mi')}" }
 
     - name: pod-resources
       reason: The containers share what their Pod is given.

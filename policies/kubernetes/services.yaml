@@ -219,6 +219,7 @@ spec:
           require: self != 'PreferClose'
           message: PreferClose is deprecated.
           fix: Use PreferSameZone, which does the same.
+          mend: { set: { .: PreferSameZone }, safe: true }
         # A Service that ignores the field has its own warning.
         - kubernetes: ">=1.36"
           when: self.spec.type != 'ExternalName' && self.spec.?clusterIP.orValue('') != 'None'

@@ -34,6 +34,7 @@ spec:
           require: "!self"
       message: ${key} shares a namespace of the node with the Pod.
       fix: Remove ${key}.
+      mend: { remove: . }
 
     - name: host-process
       reason: A HostProcess container runs as a process of the Windows node.
@@ -48,6 +49,7 @@ spec:
       require: "!self"
       message: Container ${quote(enclosing.Container.name)} is privileged, which gives it full access to the node.
       fix: Remove privileged, and add only the capabilities that the container needs.
+      mend: { remove: . }
 
     - name: capabilities
       reason: Capabilities beyond the runtime's default set let a process break out of its container.
@@ -55,6 +57,7 @@ spec:
       require: self in variables.capabilities
       message: Container ${quote(enclosing.Container.name)} adds the capability ${quote(self)}.
       fix: Add only ${variables.capabilities.join(', ')}.
+      mend: { remove: . }
 
     - name: volumes
       reason: Through the node's files a Pod can read other Pods' secrets, and take the node over.

@@ -27,6 +27,7 @@ spec:
       at: securityContext.allowPrivilegeEscalation
       message: Container ${quote(self.name)} can gain privileges through setuid programs.
       fix: "Set securityContext.allowPrivilegeEscalation: false."
+      mend: { set: { securityContext.allowPrivilegeEscalation: false } }
 
     - name: run-as-non-root
       reason: Root in a container is root on the node once it breaks out.
@@ -41,11 +42,13 @@ spec:
           require: self
           message: runAsNonRoot is false, so a container may run as root.
           fix: Set it to true.
+          mend: { set: { .: true } }
         - each: ["containers[]", "initContainers[]", "ephemeralContainers[]"]
           require: self.?securityContext.runAsNonRoot.or(enclosing.PodSpec.?securityContext.runAsNonRoot).hasValue()
           at: securityContext.runAsNonRoot
           message: Container ${quote(self.name)} may run as root.
           fix: "Set securityContext.runAsNonRoot: true on the Pod or the container."
+          mend: { set: { securityContext.runAsNonRoot: true } }
 
     - name: run-as-user
       reason: Root in a container is root on the node once it breaks out.
@@ -55,6 +58,7 @@ spec:
       require: self != 0
       message: User 0 is root.
       fix: Use another user, such as 65532.
+      mend: { set: { .: 65532 } }
 
     - name: seccomp
       reason: Without a seccomp filter a container can make any system call, and so reach more bugs of the kernel.
@@ -64,6 +68,7 @@ spec:
       require: self in ['RuntimeDefault', 'Localhost']
       message: The seccomp profile is ${quote(self)}.
       fix: Use RuntimeDefault or Localhost.
+      mend: { set: { .: RuntimeDefault } }
 
     - name: seccomp-required
       reason: A container gets no seccomp filter unless it asks for one.
@@ -74,6 +79,7 @@ spec:
       at: securityContext.seccompProfile
       message: Container ${quote(self.name)} has no seccomp profile.
       fix: "Set securityContext.seccompProfile.type: RuntimeDefault on the Pod or the container."
+      mend: { set: { securityContext.seccompProfile.type: RuntimeDefault } }
 
     - name: capabilities
       reason: Few programs need any capability, and each widens what an intruder can do.
@@ -85,16 +91,19 @@ spec:
           require: self in variables.capabilities
           message: Container ${quote(enclosing.Container.name)} adds the capability ${quote(self)}.
           fix: Add only ${variables.capabilities.join(', ')}.
+          mend: { remove: . }
         - kubernetes: ">=1.22"
           each: securityContext.capabilities.add[]
           require: self == 'NET_BIND_SERVICE'
           message: Container ${quote(enclosing.Container.name)} adds the capability ${quote(self)}.
           fix: Add only NET_BIND_SERVICE.
+          mend: { remove: . }
         - kubernetes: ">=1.22"
           require: "'ALL' in self.?securityContext.capabilities.drop.orValue([])"
           at: securityContext.capabilities.drop
           message: Container ${quote(self.name)} keeps the runtime's default capabilities.
           fix: "Set securityContext.capabilities.drop: [ALL]."
+          mend: { set: { securityContext.capabilities.drop: [ALL] } }
 
     - name: proc-mount
       reason: The masked parts of /proc tell about the node, and some of them change it.
@@ -102,3 +111,4 @@ spec:
       require: self == 'Default'
       message: Container ${quote(enclosing.Container.name)} unmasks /proc.
       fix: Remove procMount.
+      mend: { remove: . }

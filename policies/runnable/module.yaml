@@ -11,6 +11,9 @@ spec:
       require: "!quantity(self).isLessThan(quantity('1Mi'))"
       message: A memory limit of ${self} is too small for any container.
       fix: Write mebibytes as Mi, as in 512Mi.
+      mend: &inMebibytes
+        when: self.matches('^[0-9]+m$')
+        set: { .: "${self.replace('m', 'Mi')}" }
 
     - name: tiny-storage-limit
       reason: The kubelet evicts a Pod as soon as it has written more than its limit.
@@ -20,6 +23,7 @@ spec:
       require: "!quantity(self).isLessThan(quantity('4Ki'))"
       message: A limit of ${self} is less than one block of a disk.
       fix: Write mebibytes as Mi, as in 512Mi.
+      mend: *inMebibytes
 
     - name: root-forbidden
       reason: The kubelet refuses to start a container as user 0 under runAsNonRoot.

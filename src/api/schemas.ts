@@ -8,12 +8,25 @@ import { ACTIONS } from "../primitives/diagnostic.ts";
 const outcome = z.enum(["allow", "warn", "deny"]);
 const place = { file: z.string().optional(), line: z.int().optional() };
 
+const steps = z.array(z.union([z.string(), z.int()]));
+
+const edit = z.union([
+  z.object({ op: z.literal("set"), path: steps, value: z.any() }),
+  z.object({ op: z.literal("remove"), path: steps }),
+  z.object({ op: z.literal("quote"), path: steps }),
+  z.object({ op: z.enum(["move", "copy"]), from: steps, path: steps }),
+]);
+
 const finding = z.object({
   rule: z.string().describe("module/rule"),
   action: z.enum(ACTIONS),
   path: z.string().describe("The field in the user's file. Empty for the whole object."),
   message: z.string(),
   fix: z.string().optional(),
+  mend: z
+    .object({ safe: z.boolean().describe("The object keeps its meaning."), edits: z.array(edit) })
+    .optional()
+    .describe("The edits that kubeverdict fix makes for it, in order."),
   error: z.literal(true).optional().describe("The rule failed to run."),
   ...place,
   column: z.int().optional(),

@@ -2,14 +2,15 @@ import { apiVersionOf, metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { writtenPath } from "../kubernetes/written-path.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import type { Position, Source } from "../manifest/source.ts";
-import type { Diagnostic, Span } from "../primitives/diagnostic.ts";
+import type { Span } from "../primitives/diagnostic.ts";
+import { movedEdit } from "../primitives/edit.ts";
 import { type FieldPath, formatPath, valueAt } from "../primitives/field-path.ts";
 import { stringOrEmpty } from "../primitives/json.ts";
 import type { Subject } from "./subject.ts";
 import type { Decided, Tally } from "./tally.ts";
 import { type Finding, outcomeOf, type Result } from "./verdict.ts";
 
-function pathInFile({ path }: Diagnostic, { object, isLive }: Subject, manifest: Manifest | undefined): FieldPath {
+function pathInFile(path: FieldPath, { object, isLive }: Subject, manifest: Manifest | undefined): FieldPath {
   return manifest && !isLive && path.length > 0
     ? writtenPath(manifest.object, path, valueAt(object, path) !== undefined)
     : path;
@@ -23,13 +24,16 @@ function toFinding({ diagnostic, action, note }: Decided, steps: FieldPath, file
 }
 
 function placed(decided: Decided, subject: Subject, manifest: Manifest | undefined): Finding {
-  const { span, atKey, offset } = decided.diagnostic;
-  const path = pathInFile(decided.diagnostic, subject, manifest);
+  const { span, atKey, offset, mend } = decided.diagnostic;
+  const path = pathInFile(decided.diagnostic.path, subject, manifest);
   if (!manifest) return toFinding(decided, path);
   const position = span
     ? manifest.source.position(span)
     : (offset !== undefined && manifest.locateInString(path, offset)) || manifest.locate(path, atKey ? "key" : "value");
-  return toFinding(decided, path, manifest.source.name, position);
+  const finding = toFinding(decided, path, manifest.source.name, position);
+  if (!mend || subject.isLive) return finding;
+  const edits = mend.edits.map((edit) => movedEdit(edit, (own) => pathInFile(own, subject, manifest)));
+  return { ...finding, mend: { safe: mend.safe, edits } };
 }
 
 const FEW = 16;

@@ -1,4 +1,5 @@
 import type { Action } from "../primitives/diagnostic.ts";
+import type { Mend } from "../primitives/edit.ts";
 
 export type Outcome = "allow" | "warn" | "deny";
 
@@ -10,6 +11,8 @@ export interface Finding {
   readonly path: string;
   readonly message: string;
   readonly fix?: string;
+  /** The edits that `kubeverdict fix` makes for it. */
+  readonly mend?: Mend;
   /** The rule failed to run. */
   readonly error?: true;
   readonly file?: string;

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../primitives/diagnostic.ts";
-import { getOwn } from "../primitives/json.ts";
+import { guess, type Mend } from "../primitives/edit.ts";
+import { getOwn, type JsonObject } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { formatRelease, type Release } from "../primitives/release.ts";
 import { didYouMean } from "../primitives/suggestion.ts";
@@ -8,6 +9,7 @@ import { arrivals, retirements } from "./api-history.ts";
 import { RELEASES, SCHEMAS } from "./built-in-types.ts";
 import type { DerivedCode } from "./codes.ts";
 import { derived } from "./codes.ts";
+import { conversionOf } from "./conversions/index.ts";
 import { apiVersionOf, type GroupVersionKind, typeIdOf } from "./identity.ts";
 import type { Kind } from "./kinds.ts";
 
@@ -43,6 +45,13 @@ function versionsOf(kind: string, release: Release): string[] {
 function problem(code: DerivedCode, message: string, fix: string, warning = false): Diagnostic {
   const path = [code === "unknown-kind" ? "kind" : "apiVersion"];
   return { rule: derived(code), action: warning ? "warn" : "deny", path, message, fix };
+}
+
+/** Only to the version that is meant to stay, and only where the release serves it. */
+function moveOf(object: JsonObject, offer: Offer, release: Release): Mend | undefined {
+  const successor = retirements.get(typeIdOf(offer))?.replacement ?? "";
+  const target = offers().get(`${successor}/${offer.kind}`);
+  return target && target.since <= release ? conversionOf(object, typeIdOf(offer), successor) : undefined;
 }
 
 function builtInProblem(offer: Offer, release: Release): Diagnostic | undefined {
@@ -84,7 +93,9 @@ function strangerProblem(gvk: GroupVersionKind, release: Release): Diagnostic | 
   const versions = versionsOf(gvk.kind, release);
   if (versions.length > 0) {
     const message = `There is no ${gvk.kind} in ${quote(apiVersion)}.`;
-    return problem("unknown-api-version", message, `Use ${enumerate(versions, "or")}.`, mayBeNew);
+    const [value = "", another] = versions;
+    const mend = another || mayBeNew ? undefined : guess({ op: "set", path: ["apiVersion"], value });
+    return { ...problem("unknown-api-version", message, `Use ${enumerate(versions, "or")}.`, mayBeNew), mend };
   }
   if (!isBuiltInGroup) return undefined;
   const kinds = servedBy(release).map(({ kind }) => kind);
@@ -98,7 +109,7 @@ function strangerProblem(gvk: GroupVersionKind, release: Release): Diagnostic | 
 }
 
 /** What the target release has against an object's kind and version, if anything. */
-export function availabilityProblem(kind: Kind, release: Release): Diagnostic | undefined {
+export function availabilityProblem(object: JsonObject, kind: Kind, release: Release): Diagnostic | undefined {
   if (kind.origin === "custom") {
     const { deprecation } = kind.served;
     const message = deprecation || `${apiVersionOf(kind)} ${kind.kind} is deprecated.`;
@@ -110,5 +121,7 @@ export function availabilityProblem(kind: Kind, release: Release): Diagnostic | 
     return problem("api-not-served", `The CRD of ${kind.kind} does not serve ${quote(kind.version)}.`, fix);
   }
   const offer = kind.group === "core" ? undefined : offers().get(typeIdOf(kind));
-  return offer ? builtInProblem(offer, release) : strangerProblem(kind, release);
+  if (!offer) return strangerProblem(kind, release);
+  const found = builtInProblem(offer, release);
+  return found && { ...found, mend: moveOf(object, offer, release) };
 }

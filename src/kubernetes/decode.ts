@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../primitives/diagnostic.ts";
+import { guess } from "../primitives/edit.ts";
 import { type FieldPath, type PathStep, valueAt } from "../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, setOwn } from "../primitives/json.ts";
 import { LIMITS } from "../primitives/limits.ts";
@@ -187,8 +188,14 @@ class Decoder {
     const decoded = SCALAR_DECODERS[name](value);
     if (!(decoded instanceof Undecodable)) return decoded;
     if ("expected" in decoded.reason) return this.mismatch(value, decoded.reason.expected);
-    const { code, message, fix } = decoded.reason;
-    this.report({ rule: derived(code), path: [...this.path], message, fix });
+    const [{ code, message, fix, meant }, path] = [decoded.reason, [...this.path]];
+    this.report({
+      rule: derived(code),
+      path,
+      message,
+      fix,
+      mend: meant ? guess({ op: "set", path, value: meant }) : undefined,
+    });
     return value;
   }
 

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../primitives/diagnostic.ts";
+import { guess, type Mend } from "../primitives/edit.ts";
 import type { FieldPath } from "../primitives/field-path.ts";
 import { isInteger, isObject, type Json } from "../primitives/json.ts";
 import { didYouMean, nearest } from "../primitives/suggestion.ts";
@@ -24,9 +25,25 @@ function typeFix(value: Json, expected: string): string {
   return `Write ${expected} here.`;
 }
 
+function typeMend(path: FieldPath, value: Json, expected: string): Mend | undefined {
+  if (expected === "a string" && typeof value !== "object") return { safe: true, edits: [{ op: "quote", path }] };
+  if (typeof value !== "string") return undefined;
+  const isHidden = /^(true|false)$/i.test(value)
+    ? expected === "a boolean"
+    : /^(0|-?[1-9]\d{0,14})$/.test(value) && ["an integer", "a number"].includes(expected);
+  return isHidden ? { safe: true, edits: [{ op: "set", path, value: JSON.parse(value.toLowerCase()) }] } : undefined;
+}
+
 export function wrongType(path: FieldPath, value: Json, expected: string): Diagnostic {
   const message = `Expected ${expected}, but this is ${describeType(value)}.`;
-  return { rule: derived("wrong-type"), path, message, fix: typeFix(value, expected), expected };
+  return {
+    rule: derived("wrong-type"),
+    path,
+    message,
+    fix: typeFix(value, expected),
+    mend: typeMend(path, value, expected),
+    expected,
+  };
 }
 
 export function unknownField(path: FieldPath, owner: string, known: readonly string[]): Diagnostic {
@@ -40,5 +57,14 @@ export function unknownField(path: FieldPath, owner: string, known: readonly str
     fix: suggestion
       ? `Rename it to ${quote(suggestion)}.`
       : "Remove it, or check that it is indented under the right parent.",
+    mend: suggestion ? guess({ op: "move", from: path, path: path.with(-1, suggestion) }) : undefined,
   };
+}
+
+/** Mends a value that differs from an allowed one only in its case. A near miss could be its opposite. */
+export function respelling(path: FieldPath, value: Json, options: readonly Json[]): Mend | undefined {
+  const isSame = (option: Json): boolean =>
+    typeof option === "string" && typeof value === "string" && option.toLowerCase() === value.toLowerCase();
+  const [meant, another] = options.filter(isSame);
+  return meant === undefined || another !== undefined ? undefined : guess({ op: "set", path, value: meant });
 }

@@ -11,7 +11,12 @@ import type { ScalarName } from "./schema.ts";
 export class Undecodable {
   readonly reason:
     | { readonly expected: string }
-    | { readonly code: DerivedCode; readonly message: string; readonly fix: string };
+    | {
+        readonly code: DerivedCode;
+        readonly message: string;
+        readonly fix: string;
+        readonly meant?: string | undefined;
+      };
 
   constructor(reason: Undecodable["reason"]) {
     this.reason = reason;
@@ -60,10 +65,9 @@ function quantity(value: Json): Decoded {
   const parsed = Quantity.parse(text);
   if (parsed) return parsed.toString();
   const [, amount, unit] = /^([\d.]+) *([kmgtp])i?b?$/i.exec(text) ?? [];
-  const fix = unit
-    ? `Write ${amount}${unit.toUpperCase()}i.`
-    : "Write a number with an optional unit, such as 500m, 2 or 1Gi.";
-  return new Undecodable({ code: "quantity", message: `${quote(value)} is not a quantity.`, fix });
+  const meant = unit && `${amount}${unit.toUpperCase()}i`;
+  const fix = meant ? `Write ${meant}.` : "Write a number with an optional unit, such as 500m, 2 or 1Gi.";
+  return new Undecodable({ code: "quantity", message: `${quote(value)} is not a quantity.`, fix, meant });
 }
 
 /** Each gives the value in the form that the server stores. */

@@ -2,7 +2,7 @@ import type { Variable } from "../cel/environment.ts";
 import { flowAt, listFlow, type Passage, Place, Reads, readWhole } from "../cel/reads.ts";
 import type { Node } from "../cel/syntax.ts";
 import { DYN } from "../cel/types.ts";
-import { type PathPattern, parsePathPattern } from "../primitives/field-path.ts";
+import { type PathPattern, parsePathPattern, textsIn } from "../primitives/field-path.ts";
 import type { Projection } from "../primitives/projection.ts";
 import { moduleLibrary } from "./module/library.ts";
 import { declareFacts, declareVariables, type Scope, scopeEnvironment } from "./module/scope.ts";
@@ -42,12 +42,14 @@ const FACT_METHODS = new Map<string, Passage>([
   ["selecting", searching(() => SELECTORS)],
 ]);
 
-function expressionsIn({ when, require, uniqueBy, message, fix }: CheckSpec): string[] {
-  const inserts = [message, fix].flatMap((text) => splitTemplate(text ?? ""));
+function expressionsIn({ when, require, uniqueBy, message, fix, mend }: CheckSpec): string[] {
+  const values = [...textsIn(mend?.set ?? {})].flatMap(({ text, atKey }) => (atKey ? [] : text));
+  const inserts = [message, fix, ...values].flatMap((text) => splitTemplate(text ?? ""));
   return [
     when,
     require,
     uniqueBy,
+    mend?.when,
     ...inserts.map((part) => (typeof part === "string" ? undefined : part.source)),
   ].filter((source) => source !== undefined);
 }

@@ -1,6 +1,6 @@
 import { type Basis, movedBasis } from "./basis.ts";
+import { type Mend, movedEdit } from "./edit.ts";
 import type { FieldPath } from "./field-path.ts";
-import type { Json } from "./json.ts";
 
 export const ACTIONS = ["deny", "warn", "audit"] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -19,8 +19,7 @@ export interface Diagnostic {
   readonly path: FieldPath;
   readonly message: string;
   readonly fix?: string | undefined;
-  /** New values that would mend it. One with no value removes the field. */
-  readonly edits?: readonly { readonly path: FieldPath; readonly value?: Json; readonly isSafe: boolean }[];
+  readonly mend?: Mend | undefined;
 
   /** The check could not be made, for this reason: a stable code, such as `no-schema`. */
   readonly unchecked?: string | undefined;
@@ -46,11 +45,11 @@ export const isDenial = ({ action = "deny", unchecked }: Diagnostic): boolean =>
 
 /** The same diagnostic, for an object in which the fields are elsewhere. */
 export function relocated(diagnostic: Diagnostic, move: (path: FieldPath) => FieldPath): Diagnostic {
-  const { path, edits, basis } = diagnostic;
+  const { path, mend, basis } = diagnostic;
   return {
     ...diagnostic,
     path: move(path),
-    edits: edits?.map((edit) => ({ ...edit, path: move(edit.path) })),
+    mend: mend && { ...mend, edits: mend.edits.map((edit) => movedEdit(edit, move)) },
     basis: basis && ((budget) => movedBasis(basis(budget), move)),
   };
 }

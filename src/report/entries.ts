@@ -1,4 +1,5 @@
 import type { Finding, Result, Verdict } from "../engine/verdict.ts";
+import type { Source } from "../manifest/source.ts";
 import { count } from "../primitives/wording.ts";
 import { describeObject, describeProfile } from "./plain.ts";
 
@@ -23,6 +24,13 @@ export function describePlace({ result, finding }: Entry): string {
 
 /** A file's name as code hosts want it. */
 export const portableName = (file: string): string => file.replaceAll("\\", "/").replace(/^(\.\/)+/, "");
+
+/** A name that two files share cannot say which one to quote. */
+export function byUniqueName(sources: readonly Source[]): Map<string, Source | undefined> {
+  const named = new Map<string, Source | undefined>();
+  for (const source of sources) named.set(source.name, named.has(source.name) ? undefined : source);
+  return named;
+}
 
 function hashOf(text: string): string {
   const halves = [0x811c9dc5, 0x2545f491].map((seed, half) => {

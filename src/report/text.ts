@@ -1,7 +1,7 @@
 import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 import type { Source } from "../manifest/source.ts";
 import { count } from "../primitives/wording.ts";
-import { describePlace, describeSummary, skipGroups } from "./entries.ts";
+import { byUniqueName, describePlace, describeSummary, skipGroups } from "./entries.ts";
 import { type Excerpt, excerptAt } from "./excerpt.ts";
 import { describeObject, printable } from "./plain.ts";
 import type { Paint, Palette, Reporter } from "./reporter.ts";
@@ -9,13 +9,6 @@ import type { Paint, Palette, Reporter } from "./reporter.ts";
 const NO_COLOUR: Palette = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
 const COLOURS = { deny: "red", warn: "yellow", audit: "cyan", allow: "green" } as const;
 const MOST_SKIP_GROUPS = 20;
-
-/** A name that two files share cannot say which one to quote. */
-function byUniqueName(sources: readonly Source[]): Map<string, Source | undefined> {
-  const named = new Map<string, Source | undefined>();
-  for (const source of sources) named.set(source.name, named.has(source.name) ? undefined : source);
-  return named;
-}
 
 /** Reports end up in CI logs, so no line of a Secret is quoted. */
 function excerptFor(

@@ -24,7 +24,7 @@ export function attributed(
   for (const { path } of [diagnostic, ...grounds]) {
     const note = noteOn(path, draft);
     // An edit of the file would not reach the field.
-    if (note) return { ...moved, message: `${asSentence(moved.message)} ${note}`, edits: [] };
+    if (note) return { ...moved, message: `${asSentence(moved.message)} ${note}`, mend: undefined };
   }
   return moved;
 }

@@ -11,7 +11,7 @@ import type { Manifest } from "../../manifest/manifest.ts";
 import { SERVER_MODULE } from "../../policy/module/module.ts";
 import { milder } from "../../policy/request.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
-import { isDenial, type Report } from "../../primitives/diagnostic.ts";
+import { isDenial, type Report, relocated } from "../../primitives/diagnostic.ts";
 import { formatPath, valueAt } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
@@ -80,7 +80,7 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   const { kind } = subject;
   for (const loss of manifest.losses) report(loss);
 
-  const availability = availabilityProblem(kind, context.selection.release);
+  const availability = availabilityProblem(manifest.object, kind, context.selection.release);
   if (availability) report(availability);
   if (kind.origin === "unknown" || kind.origin === "retired") {
     const remedy = kind.origin === "unknown" ? " Give its CRD as a fact." : "";
@@ -104,7 +104,7 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
     malformed.length > 0 && (error === true || malformed.includes(formatPath(path)));
   const { omissions } = validated;
   runRules(rules, differs ? manifestSubject(validated, kind) : subject, context, (diagnostic) => {
-    const written = omissions?.length ? { ...diagnostic, path: pathBefore(omissions, diagnostic.path) } : diagnostic;
+    const written = omissions?.length ? relocated(diagnostic, (path) => pathBefore(omissions, path)) : diagnostic;
     if (!isNoise(written)) report(written);
   });
   for (const problem of annotationProblems(subject, rules, context)) report(problem);

@@ -17,7 +17,7 @@ import { codePointLength } from "../../primitives/text.ts";
 import { count, enumerate, quote, truncate } from "../../primitives/wording.ts";
 import type { DerivedCode } from "../codes.ts";
 import { derived } from "../codes.ts";
-import { wrongType } from "../mismatches.ts";
+import { respelling, wrongType } from "../mismatches.ts";
 import { formatTest } from "./formats.ts";
 import type { SchemaNode } from "./node.ts";
 import { isIntOrString, memberSchema, type OpenApi, stringsIn } from "./open-api.ts";
@@ -148,7 +148,10 @@ function ownProblems(node: SchemaNode, release: Release): Diagnostic[] {
   const report: Report = (code, message, fix, key) => {
     problems.push({ rule: derived(code), message, fix, path: key === undefined ? node.path : [...node.path, key] });
   };
-  checkEnum(value, listOrEmpty(schema.enum), report);
+  const allowed = listOrEmpty(schema.enum);
+  checkEnum(value, allowed, (code, message, fix) => {
+    problems.push({ rule: derived(code), message, fix, path: node.path, mend: respelling(node.path, value, allowed) });
+  });
   if (value === null) return problems;
   if (typeof value === "string") checkString(value, schema, release, report);
   else if (isNumber(value)) checkNumber(value, schema, release, report);

@@ -12,6 +12,7 @@ import { truncate } from "../../primitives/wording.ts";
 import { Unknowable } from "../expression.ts";
 import { Constraint } from "./constraints.ts";
 import type { OnFault } from "./label.ts";
+import { compileMend } from "./mend.ts";
 import type { Scope } from "./scope.ts";
 import type { CheckSpec } from "./shapes.ts";
 import { parsePattern } from "./target.ts";
@@ -128,6 +129,7 @@ export class Check {
   private readonly uniqueBy: LazyProgram | undefined;
   private readonly message: Lazy<Text> | undefined;
   private readonly fix: Lazy<Text> | undefined;
+  private readonly mend: Lazy<ReturnType<typeof compileMend>> | undefined;
 
   constructor(spec: CheckSpec, rule: Owner, index: number, environment: Lazy<Environment<Scope>>) {
     const text = (template: string | undefined): Lazy<Text> | undefined =>
@@ -146,6 +148,8 @@ export class Check {
     this.uniqueBy = LazyProgram.of(spec.uniqueBy, environment);
     this.message = text(spec.message);
     this.fix = text(spec.fix);
+    const { mend } = spec;
+    this.mend = mend && lazy(() => compileMend(mend, environment()));
   }
 
   run(ruleScope: Scope, report: Report): void {
@@ -202,6 +206,7 @@ export class Check {
       path,
       message,
       fix,
+      mend: this.mend ? this.mend()(scope) : fault.mend,
       atKey,
       offset,
       basis: basisIn(scope, rule, when, atFault),

@@ -1,4 +1,5 @@
 import type { OpenApi } from "../../kubernetes/custom/open-api.ts";
+import { respelling } from "../../kubernetes/mismatches.ts";
 import type { Site } from "../../kubernetes/site.ts";
 import { readEmbedded } from "../../manifest/embedded.ts";
 import { type PathPattern, valueAt } from "../../primitives/field-path.ts";
@@ -43,6 +44,7 @@ function allowedValues(options: readonly Json[]): ValueTest {
       path: site.path,
       message: `${labelOf(site)} cannot be ${quote(value)}.${suggestion}`,
       fix: `Use ${enumerate(names, "or")}.`,
+      mend: respelling(site.path, value, options),
     });
   };
 }

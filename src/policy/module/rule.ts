@@ -15,8 +15,8 @@ import type { CheckSpec, RuleSpec } from "./shapes.ts";
 import { parseTarget, type Target } from "./target.ts";
 
 /** A rule that checks something itself is its own first check. */
-export function ownCheck({ require, at, fields, message, fix }: RuleSpec): CheckSpec[] {
-  return require === undefined && fields === undefined ? [] : [{ require, at, fields, message, fix }];
+export function ownCheck({ require, at, fields, message, fix, mend }: RuleSpec): CheckSpec[] {
+  return require === undefined && fields === undefined ? [] : [{ require, at, fields, message, fix, mend }];
 }
 
 /** Without their names, of which one such as `pod` would read as the name of a kind. */
@@ -103,12 +103,12 @@ export class Rule {
   }
 
   private compileChecks(): Check[] {
-    const { message, fix, checks = [] } = this.spec;
+    const { message, fix, mend, checks = [] } = this.spec;
     return [...ownCheck(this.spec), ...checks].map((check, index) => {
       const environment = check.variables
         ? lazy(() => scopeEnvironment(declareVariables(check.variables, 2, this.declared())))
         : this.environment;
-      return new Check({ message, fix, ...check }, this, index, environment);
+      return new Check({ message, fix, mend, ...check }, this, index, environment);
     });
   }
 }

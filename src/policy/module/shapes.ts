@@ -45,6 +45,16 @@ export const moduleShapes = lazy(() => {
     })
     .partial();
 
+  const mend = z
+    .strictObject({
+      when: text,
+      move: z.record(z.string(), text),
+      set: z.record(z.string(), jsonShape()),
+      remove: oneOrMore,
+      safe: z.boolean(),
+    })
+    .partial();
+
   const check = z
     .strictObject({
       each: oneOrMore,
@@ -57,6 +67,7 @@ export const moduleShapes = lazy(() => {
       fields: z.record(z.string(), constraint),
       message: text,
       fix: text,
+      mend,
     })
     .partial();
 
@@ -108,7 +119,7 @@ export const moduleShapes = lazy(() => {
     spec: z.strictObject({ rules: z.array(rule) }),
   });
 
-  return { constraint, fact, embedding, check, rule, moduleSpec, module, rules };
+  return { constraint, fact, embedding, mend, check, rule, moduleSpec, module, rules };
 });
 
 type Specs = Parsed<typeof moduleShapes>;
@@ -116,6 +127,7 @@ type Specs = Parsed<typeof moduleShapes>;
 export type ConstraintSpec = Specs["constraint"];
 export type FactSpec = Specs["fact"];
 export type EmbeddingSpec = Specs["embedding"];
+export type MendSpec = Specs["mend"];
 export type CheckSpec = Specs["check"];
 export type RuleSpec = Specs["rule"];
 

@@ -5,7 +5,7 @@ import { BOOL, type Type } from "../../cel/types.ts";
 import { SCHEMAS } from "../../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../../kubernetes/cel-types.ts";
 import type { Schema, Struct } from "../../kubernetes/schema.ts";
-import { EVERY, type FieldPath, parsePath } from "../../primitives/field-path.ts";
+import { EVERY, type FieldPath, parsePath, textsIn } from "../../primitives/field-path.ts";
 import { patternProblem } from "../../primitives/regex.ts";
 import { parseReleaseRange } from "../../primitives/release.ts";
 import { quote } from "../../primitives/wording.ts";
@@ -15,7 +15,7 @@ import { fieldNames, listed } from "./check.ts";
 import { unknownFormat } from "./library.ts";
 import { ownCheck } from "./rule.ts";
 import { type Declared, type Scope, type ScopeTypes, scopeEnvironment } from "./scope.ts";
-import type { CheckSpec, ConstraintSpec, RuleSpec } from "./shapes.ts";
+import type { CheckSpec, ConstraintSpec, MendSpec, RuleSpec } from "./shapes.ts";
 import { followPattern, parsePattern, parseTarget, typesOf } from "./target.ts";
 import { splitTemplate } from "./template.ts";
 
@@ -91,6 +91,23 @@ function verifyConstraint(spec: ConstraintSpec, at: FieldPath, schema: Schema | 
   }
 }
 
+function verifyMend(mend: MendSpec, at: FieldPath, { parse }: RuleSpec, context: Context): void {
+  if (parse) throw new Flaw("A document inside a string cannot be mended.", at);
+  const { when, set = {}, move = {}, remove } = mend;
+  const paths = [
+    ...Object.keys(set).map((path) => [path, "set", path]),
+    ...Object.entries(move).flatMap(([from, to]) => [from, to].map((path) => [path, "move", from])),
+    ...listed(remove).map((path) => [path, "remove"]),
+  ];
+  if (paths.length === 0) throw new Flaw("mend needs set, move or remove.", at);
+  for (const [path = "", ...place] of paths) {
+    if (!parsePath(path)) throw new Flaw(`${quote(path)} does not name one field.`, [...at, ...place]);
+    followPattern(context.self, parsePattern(path, [...at, ...place]), [...at, ...place]);
+  }
+  if (when !== undefined) verifyExpression(when, [...at, "when"], context, BOOL);
+  for (const { text, path, atKey } of textsIn(set)) if (!atKey) verifyTemplate(text, [...at, "set", ...path], context);
+}
+
 function verifyReleases({ kubernetes }: CheckSpec, at: FieldPath): void {
   if (kubernetes !== undefined && !parseReleaseRange(kubernetes)) {
     throw new Flaw(`${quote(kubernetes)} is not a range of releases such as ">=1.25 <1.31".`, [...at, "kubernetes"]);
@@ -112,6 +129,8 @@ function verifyCheck(check: CheckSpec, at: FieldPath, rule: RuleSpec, ruleAt: Fi
   for (const key of ["message", "fix"] as const) {
     verifyTemplate(check[key] ?? rule[key], [...(check[key] === undefined ? ruleAt : at), key], context);
   }
+  const mend = check.mend ?? rule.mend;
+  if (mend) verifyMend(mend, [...(check.mend ? at : ruleAt), "mend"], rule, context);
   if (check.at !== undefined) {
     const place = [...at, "at"];
     if (!parsePath(check.at))

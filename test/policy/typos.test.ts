@@ -59,6 +59,7 @@ describe("a module", () => {
     [`${BACKUP}.spec.target[]`, "require: has(self.bucket)", 12, '"targets"'],
     ["store.example/Bakcup", "require: has(self.spec)", 12, `"${BACKUP}"`],
     ["store.exmaple/Backup", "require: has(self.spec)", 12, `"${BACKUP}"`],
+    ["networking.k8.io/Ingress", "require: has(self.spec)", 12, '"networking.k8s.io/Ingress"'],
     ["Service", "require: facts.ingresses.where('spec.rules[].hots', 'a') == []", 13, '"host"'],
     ["Service", "require: facts.ingresses.within('a').list().all(i, has(i.spec.tsl))", 13, '"tls"'],
     ["Service", "require: facts.backups.get('a').?spec.?kepe.hasValue()", 13, '"keep"'],
@@ -120,6 +121,11 @@ spec:
     ["networking.k8s.io", "NetworkPolicy", "true", 7, '"networkpolicies"'],
     ["''", "deployments", "true", 7, 'the group "apps"'],
     ["core", "pods", "true", 7, 'the group ""'],
+    ["apps", "deploy", "true", 7, '"deployments"'],
+    ["app", "'*'", "true", 7, '"apps"'],
+    ["core", "'*'", "true", 7, '""'],
+    ["''", "pods/ephemeralContainers", "true", 7, '"ephemeralcontainers"'],
+    ["''", "pods", "!('hostNetwrok' in object.spec)", 10, '"hostNetwork"'],
   ])("for %s %s with %s still loads, and gets a note", (groups, resources, expression, line, meant) => {
     const notes = notesOn(policyWith(groups, resources, expression));
     expect(notes).toEqual([expect.stringContaining(`policy.yaml, line ${line}: `)]);
@@ -130,11 +136,49 @@ spec:
     ["apps, ''", "deployments, pods", "has(object.spec.replicas) || has(object.spec.containers)"],
     ["apps", "deployments/scale", "has(object.spec.anything)"],
     ["apps", "'*'", "has(object.spec.anything)"],
+    ["argoproj.io, extensions, ''", "'*'", "true"],
+    ["''", "pods", "'hostNetwork' in object.spec && 'team' in object.metadata.labels"],
     ["serving.knative.dev", "services", "has(object.spec.traffic)"],
     ["apps, other.example", "deployments, rollouts", "has(object.spec.anything)"],
     ["''", "pods", "namespaceObject.metadata.creationTimestamp > timestamp(0)"],
   ])("for %s %s with %s gets none", (groups, resources, expression) => {
     expect(notesOn(policyWith(groups, resources, expression))).toEqual([]);
+  });
+
+  const versioned = (groups, resources, versions) =>
+    policyWith(groups, resources, "true").replace('apiVersions: ["*"]', `apiVersions: [${versions}]`);
+
+  test.each([
+    ["batch", "cronjobs", "v1beta1", ['"v1"']],
+    ["store.example", "backups", "v3", ['"v1"']],
+    ["store.example", "backups", "v2", []],
+    ["batch", "cronjobs", "v1beta1, v1", []],
+    ["'', serving.knative.dev", "services", "v1alpha1", []],
+  ])("for %s %s in the versions %s is told of %j", (groups, resources, versions, meant) => {
+    expect(notesOn(versioned(groups, resources, versions))).toEqual(
+      meant.map((each) => expect.stringMatching(`line 7: No version .* Did you mean ${each}`)),
+    );
+  });
+
+  test("with a misspelt kind of parameter gets a note", () => {
+    expect(notesOn(policyWith("''", "pods", "true").replace("ConfigMap", "ConfigMpa"))).toEqual([
+      'policy.yaml, line 5: There is no kind "core/ConfigMpa". Did you mean "core/ConfigMap"?',
+    ]);
+  });
+
+  test("gets a note in a binding that names no resource", () => {
+    const binding = `apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: { name: house }
+spec:
+  policyName: house
+  validationActions: [Deny]
+  matchResources:
+    resourceRules: [{ apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deploymnets] }]
+`;
+    expect(notesOn(`${policyWith("apps", "deployments", "true")}---\n${binding}`)).toEqual([
+      'policy.yaml, line 19: No group of this rule has the resource "deploymnets". Did you mean "deployments"?',
+    ]);
   });
 
   test.each(["object.spec.hostPID", "namespaceObject.metadata.uid != ''", "request.name != null"])(

@@ -113,7 +113,9 @@ class Checker<Scope> {
         return node.operator === "!" ? this.condition(node.operand) : this.call("-", false, [node.operand], node);
       case "binary":
         if (node.operator !== "||" && node.operator !== "&&") {
-          return this.call(node.operator, false, [node.left, node.right], node);
+          const result = this.call(node.operator, false, [node.left, node.right], node);
+          if (node.operator === "in" && this.recover) this.member(node);
+          return result;
         }
         this.condition(node.left);
         return this.condition(node.right);
@@ -193,6 +195,12 @@ class Checker<Scope> {
     }
     const type = owner.shape ? fieldType(owner.shape, node.field, node.offset) : argument(owner, 1);
     return node.optional || isOptional(known) ? optionalOf(type) : type;
+  }
+
+  /** `'name' in object` can run whatever the name, so only a search for typos asks this. */
+  private member({ left, right }: Node<"binary">): void {
+    const shape = this.types.get(right)?.shape;
+    if (shape && left.type === "constant" && typeof left.value === "string") fieldType(shape, left.value, left.offset);
   }
 
   private index(node: Node<"index">): Type {

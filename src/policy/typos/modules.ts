@@ -1,6 +1,7 @@
 import { knownType } from "../../kubernetes/built-in-types.ts";
 import { celTypeOf } from "../../kubernetes/cel-types.ts";
 import type { Definition } from "../../kubernetes/custom/definition.ts";
+import { groupKindOf } from "../../kubernetes/identity.ts";
 import { ANY, type Schema } from "../../kubernetes/schema.ts";
 import type { FieldPath } from "../../primitives/field-path.ts";
 import { nearest, SLIP } from "../../primitives/suggestion.ts";
@@ -13,6 +14,7 @@ import type { Declared } from "../module/scope.ts";
 import type { ModuleContent, RuleSpec } from "../module/shapes.ts";
 import { followPattern, parseTarget, type Target, typesOf } from "../module/target.ts";
 import { isWholeObject, verifyRuleOn, verifyVariables } from "../module/verify.ts";
+import { resourcesWith } from "./resources.ts";
 import { schemaOfDefinition, unionOf } from "./schemas.ts";
 
 type Report = (typo: Flaw) => void;
@@ -71,7 +73,7 @@ export class ModuleSearch {
     const definition = this.definitions.get(name);
     if (definition) return schemaOfDefinition(definition);
     // Not every CRD of a group need be at hand, so only a near miss counts.
-    const meant = nearest(name, this.definitions.keys(), SLIP);
+    const meant = nearest(name, resourcesWith(this.definitions.values()).map(groupKindOf), SLIP);
     if (meant) report(new Flaw(`No CRD defines ${quote(name)}. Did you mean ${quote(meant)}?`, at));
     return ANY;
   }

@@ -12,6 +12,7 @@ import type { PolicyModule } from "../module/module.ts";
 import type { ValidatingPolicy } from "../validating/policy.ts";
 import { searchPolicy } from "./admission-policies.ts";
 import { ModuleSearch } from "./modules.ts";
+import { resourcesWith, searchResources } from "./resources.ts";
 
 type Definitions = ReadonlyMap<string, Definition>;
 
@@ -42,6 +43,14 @@ function searchModule(
   }
 }
 
+function searchBoundPolicy(policy: ValidatingPolicy, definitions: Definitions, found: Set<string>): void {
+  const known = resourcesWith(definitions.values());
+  const reporter = (document: Manifest) => (typo: Flaw) => found.add(policyError(document, typo).message);
+  searchPolicy(policy, known, reporter(policy.document));
+  for (const { matchResources, document } of policy.bindings)
+    if (document) searchResources(matchResources, ["spec", "matchResources"], known, reporter(document));
+}
+
 /** A profile may pin an earlier version of a built-in module. */
 const isUsersOwn = ({ name, documents }: PolicyModule): boolean =>
   documents.length > 0 || !BUILT_IN_MODULES.some((module) => module.name === name);
@@ -64,9 +73,7 @@ export function typosIn(
   const search = (policy: PolicyModule | ValidatingPolicy): string[] => {
     const found = new Set<string>();
     const run = (): void =>
-      "content" in policy
-        ? searchModule(policy, definitions, found)
-        : searchPolicy(policy, definitions, (typo) => found.add(policyError(policy.document, typo).message));
+      "content" in policy ? searchModule(policy, definitions, found) : searchBoundPolicy(policy, definitions, found);
     try {
       metered(budget, run, undefined);
     } catch (error) {

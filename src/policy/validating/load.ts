@@ -25,8 +25,11 @@ export function readAdmissionObject<T>(manifest: Manifest, shape: z.ZodType<T>):
 export const actionOf = (actions: BindingSpec["validationActions"]): Binding["action"] =>
   actions.includes("Deny") ? "deny" : actions.includes("Warn") ? "warn" : "audit";
 
-function toBinding({ validationActions, matchResources, paramRef }: BindingSpec): Binding {
-  return { action: actionOf(validationActions), matchResources, paramRef };
+function toBinding(
+  { validationActions, matchResources, paramRef }: BindingSpec,
+  document: Manifest | undefined,
+): Binding {
+  return { action: actionOf(validationActions), matchResources, paramRef, document };
 }
 
 export function importValidatingAdmissionPolicy(
@@ -50,7 +53,8 @@ export function importValidatingAdmissionPolicy(
   if (flaw && isDeployed) throw flaw;
   const refusal = flaw && policyError(document, flaw).message;
   const digest = digestOf({ name, spec, bindings });
+  const bound = bindings.map((binding, index) => toBinding(binding, companions[index]));
   return {
-    validating: [{ name, spec, dialect, document, refusal, bindings: bindings.map(toBinding), digest, ...programs }],
+    validating: [{ name, spec, dialect, document, refusal, bindings: bound, digest, ...programs }],
   };
 }

@@ -63,6 +63,7 @@ export interface Binding extends Omit<BindingSpec, "policyName" | "validationAct
   readonly params?: JsonObject | undefined;
   /** For a parameter object that is missing, if not a denial. */
   readonly actionWithoutParams?: Action | undefined;
+  readonly document?: Manifest;
 }
 
 export interface Programs {

@@ -25,7 +25,7 @@ export function selects(selector: Json | undefined, labels: JsonObject): boolean
   );
 }
 
-function requirementsOf(selector: Json | undefined): JsonObject[] {
+export function requirementsOf(selector: Json | undefined): JsonObject[] {
   const { matchLabels, matchExpressions } = objectOrEmpty(selector);
   return [
     ...Object.entries(objectOrEmpty(matchLabels)).map(([key, value]) => ({ key, operator: "In", values: [value] })),

@@ -124,3 +124,20 @@ test("an old violation and a controller are denied, as the server does", () => {
 test("no policy applies to policies", () => {
   expect(outcome([policy()], binding())).toEqual([]);
 });
+
+const notIn = (key) => ({ matchExpressions: [{ key, operator: "NotIn", values: ["dev"] }] });
+const withParams = policy({ paramKind: { apiVersion: "v1", kind: "ConfigMap" } });
+const [TIER, NAMESPACE, NAME] = [["labels", "tier"], ["namespace"], ["name"]];
+const bound = (matchResources) => [policy(), binding({ matchResources })];
+
+test.each([
+  ["a label's value", bound({ objectSelector: notIn("tier") }), TIER, NAME],
+  ["its namespace", bound({ namespaceSelector: notIn("kubernetes.io/metadata.name") }), NAMESPACE, TIER],
+  ["its name", bound({ excludeResourceRules: [{ ...everything, resourceNames: ["dev"] }] }), NAME, NAMESPACE],
+  ["the parameters of its namespace", [withParams, binding({ paramRef: { name: "a" } }), configMap], NAMESPACE, TIER],
+])("a policy that reaches an object by %s is skipped while that is unknown", (_, documents, field, other) => {
+  const object = change(deployment, { "metadata.labels.tier": "gold", "metadata.namespace": "shop" });
+  const unknown = (path) => new Map([[0, [{ path: ["metadata", ...path], reason: "needs-rendering", message: "" }]]]);
+  expect(outcome(documents, object, { unknowns: unknown(field) })).toEqual(["skipped: needs-rendering"]);
+  expect(outcome(documents, object, { unknowns: unknown(other) })).toEqual([expect.stringMatching(/^deny/)]);
+});

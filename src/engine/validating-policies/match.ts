@@ -1,10 +1,12 @@
 import { SCHEMAS } from "../../kubernetes/built-in-types.ts";
 import { labelsOf, typeIdOf } from "../../kubernetes/identity.ts";
-import { partition, selects } from "../../kubernetes/selector.ts";
+import { partition, requirementsOf, selects } from "../../kubernetes/selector.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import type { Binding } from "../../policy/validating/policy.ts";
 import type { MatchResources, ResourceRule } from "../../policy/validating/shapes.ts";
-import type { JsonObject } from "../../primitives/json.ts";
+import type { Ground } from "../../primitives/basis.ts";
+import { type FieldPath, valueAt } from "../../primitives/field-path.ts";
+import { type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import type { Subject } from "../subject.ts";
 
 const NAME_LABEL = "kubernetes.io/metadata.name";
@@ -131,4 +133,28 @@ export function matchBound(
       matchesNamespace(selector, subject, namespaceObject) && (test?.(labelsOf(namespaceObject())) ?? true),
   );
   return isTaken ? match(criteria, subject, namespaceObject) : undefined;
+}
+
+/** The fields of an object that bring it under the selectors and names of a policy and its binding. */
+export function groundsOfMatch(
+  constraints: MatchResources,
+  { matchResources }: Binding,
+  { kind, object }: Subject,
+): Ground[] {
+  const at = (path: FieldPath, isShallow = false): Ground => ({ path, value: valueAt(object, path), isShallow });
+  const labelsIn = (selector: Json): Ground[] =>
+    requirementsOf(selector).map(({ key, values }) =>
+      at(["metadata", "labels", stringOrEmpty(key)], values === undefined),
+    );
+  const criteria = matchResources ? [constraints, matchResources] : [constraints];
+  return criteria.flatMap(({ objectSelector, namespaceSelector, resourceRules = [], excludeResourceRules = [] }) => {
+    const ofNamespace =
+      kind.groupKind === "core/Namespace" ? labelsIn(namespaceSelector as JsonObject) : [at(["metadata", "namespace"])];
+    const isByName = [...resourceRules, ...excludeResourceRules].some(({ resourceNames }) => resourceNames);
+    return [
+      ...labelsIn(objectSelector as JsonObject),
+      ...(isEmpty(namespaceSelector) ? [] : ofNamespace),
+      ...(isByName ? [at(["metadata", "name"])] : []),
+    ];
+  });
 }

@@ -2,6 +2,7 @@ import { groupKindOf, groupVersionKind, labelsOf, namespaceOf } from "../../kube
 import { selects } from "../../kubernetes/selector.ts";
 import type { MutatingPolicy } from "../../policy/mutating/policy.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
+import type { Ground } from "../../primitives/basis.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { isUnreliable } from "../cluster-facts.ts";
 import { type Context, unknownFacts } from "../context.ts";
@@ -42,4 +43,15 @@ export function paramsFor(
   if (named) return stored(named);
   const candidates = context.trusted.ofKind(groupKindOf(kind)).filter(isInReach);
   return stored(candidates.filter((object) => selects(selector as JsonObject, labelsOf(object))));
+}
+
+/** A binding that names no namespace takes its parameters from that of the object. */
+export function groundsOfParams(
+  { spec: { paramKind } }: ValidatingPolicy,
+  { paramRef }: Binding,
+  { namespace }: Subject,
+  { catalog }: Context,
+): Ground[] {
+  const isLocal = paramKind && paramRef && !paramRef.namespace && catalog.find(groupVersionKind(paramKind)).namespaced;
+  return isLocal ? [{ path: ["metadata", "namespace"], value: namespace, isShallow: false }] : [];
 }

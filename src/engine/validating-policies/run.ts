@@ -2,13 +2,14 @@ import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import type { RequestView } from "../../policy/request.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
+import type { Ground } from "../../primitives/basis.ts";
 import type { Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
 import { clusterViewOf } from "./cluster-view.ts";
-import { isExempt, matchBound } from "./match.ts";
-import { paramsFor } from "./params.ts";
+import { groundsOfMatch, isExempt, matchBound } from "./match.ts";
+import { groundsOfParams, paramsFor } from "./params.ts";
 import { validate } from "./validate.ts";
 
 /** A policy with no binding was sent to be tried. */
@@ -43,6 +44,10 @@ function runBinding(
 
   const view = viewIn(version, subject, namespaceObject);
   const allParams = paramsFor(policy, binding, subject, context);
+  const reach = (): Ground[] => [
+    ...groundsOfMatch(matchConstraints, binding, subject),
+    ...groundsOfParams(policy, binding, subject, context),
+  ];
   if (allParams.length === 0) {
     const message = `no params found for policy binding: no ${paramKind?.kind} matches its paramRef`;
     const isDenied = binding.paramRef?.parameterNotFoundAction === "Deny" && failurePolicy === "Fail";
@@ -54,12 +59,13 @@ function runBinding(
       path: [],
       message,
       fix: "Send the parameter object with the policy.",
+      basis: () => ({ aside: reach() }),
     });
   }
   const cluster = clusterViewOf(context);
   for (const params of allParams) {
     context.metered((budget) =>
-      validate(policy, binding.action, { view, params, budget, variables: new Map(), cluster }, report),
+      validate(policy, binding.action, { view, params, budget, variables: new Map(), cluster }, reach, report),
     );
   }
 }

@@ -11,6 +11,7 @@ import type {
   ValidatingPolicy,
   Validation,
 } from "../../policy/validating/policy.ts";
+import type { Ground } from "../../primitives/basis.ts";
 import type { Action, Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import { trimSpace } from "../../primitives/text.ts";
 import { truncate } from "../../primitives/wording.ts";
@@ -34,17 +35,25 @@ function messageOf({ message, messageProgram }: Validation, scope: PolicyScope, 
   }
 }
 
-/** Runs a policy's expressions for one binding and one parameter object. */
-export function validate(policy: ValidatingPolicy, action: Action, scope: PolicyScope, report: Report): void {
+/** Runs a policy's expressions for one binding and one parameter object. `reach` gives the fields that chose those. */
+export function validate(
+  policy: ValidatingPolicy,
+  action: Action,
+  scope: PolicyScope,
+  reach: () => Ground[],
+  report: Report,
+): void {
   const { name, conditions, spec, dialect, obstacle } = policy;
   const found = (rule: string, message: string, program: PolicyProgram): Diagnostic => {
-    const basis: Diagnostic["basis"] = (budget) =>
-      trace((watch) => {
+    const basis: Diagnostic["basis"] = (budget) => {
+      const traced = trace((watch) => {
         const watched = { ...scope, view: watchedView(scope.view, watch), budget, variables: new Map() };
         if (!conditions.includes(program)) for (const condition of conditions) run(condition, watched);
         setAside(0);
         run(program, watched);
       });
+      return { all: [{ aside: reach() }, traced] };
+    };
     return { rule, action, path: [], message, basis };
   };
   const thrown = (error: unknown, rule: string, program: PolicyProgram, isNeverIgnored = false): Diagnostic => {

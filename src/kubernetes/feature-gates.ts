@@ -16,6 +16,7 @@ export interface FeatureGate {
 
 const NOT_YET = Infinity;
 export const IMAGE_VOLUMES_SINCE: Release = 35;
+export const SHARED_DEVICES_SINCE: Release = 36;
 
 /** While its gate is off, the server accepts a field and drops it without a word. */
 const GATES: readonly (readonly [name: string, onSince: Release, fields: string])[] = [
@@ -29,7 +30,7 @@ const GATES: readonly (readonly [name: string, onSince: Release, fields: string]
     36,
     "ExactDeviceRequest.capacity DeviceSubRequest.capacity DeviceConstraint.distinctAttribute",
   ],
-  ["DRAConsumableCapacity", 36, "Device.allowMultipleAllocations DeviceCapacity.requestPolicy"],
+  ["DRAConsumableCapacity", SHARED_DEVICES_SINCE, "Device.allowMultipleAllocations DeviceCapacity.requestPolicy"],
   ["DRADeviceBindingConditions", 36, "Device.bindsToNode Device.bindingConditions Device.bindingFailureConditions"],
   ["DRADeviceTaints", 36, "ExactDeviceRequest.tolerations DeviceSubRequest.tolerations Device.taints"],
   ["DRAExtendedResource", 36, "DeviceClassSpec.extendedResourceName"],

@@ -212,6 +212,19 @@ spec:
         spec.versions[0].schema.openAPIV3Schema.properties.spec.definitions: {}
         spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-list-map-keys: []
         spec.versions[0].schema.openAPIV3Schema.properties.metadata: { type: object, allOf: [] }
+    - name: no required fields in the schema of metadata
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.metadata: { type: object, required: [] }
+      expect: ["structural-schema at spec.versions[0].schema.openAPIV3Schema.properties.metadata"]
+    - name: no rules in the schema of metadata
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.metadata: { type: object, x-kubernetes-validations: [] }
+      expect: ["structural-schema at spec.versions[0].schema.openAPIV3Schema.properties.metadata"]
+    - name: empty keywords in junctors
+      set:
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.anyOf: [{ required: [], x-kubernetes-validations: [] }]
+        spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.port:
+          { x-kubernetes-int-or-string: true, anyOf: [{ type: integer, enum: [] }, { type: string }] }
     - name: definitions
       set:
         spec.versions[0].schema.openAPIV3Schema.properties.spec.definitions: { a: { type: string } }

@@ -60,6 +60,16 @@ spec:
       set:
         spec.selectors[0].cel.expression: device.drivr == 'a'
       expect: ["expression at spec.selectors[0].cel.expression"]
+    - name: a field of a device whose gate is off
+      object: class
+      set:
+        spec.selectors[0].cel.expression: device.allowMultipleAllocations
+      expect: ["expression at spec.selectors[0].cel.expression"]
+    - name: that field once its gate is on
+      object: class
+      kubernetes: "1.36"
+      set:
+        spec.selectors[0].cel.expression: device.allowMultipleAllocations
     - name: parameters in a string
       object: class
       set:

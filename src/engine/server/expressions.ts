@@ -1,12 +1,14 @@
 import type { Budget } from "../../cel/budget.ts";
 import { estimateCost } from "../../cel/cost/estimate.ts";
 import { ITEMS, KEYS, VALUES } from "../../cel/cost/sizes.ts";
+import type { Environment } from "../../cel/environment.ts";
 import { buildLibrary } from "../../cel/library/declare.ts";
 import { serverFunctions } from "../../cel/library/server.ts";
 import { Program } from "../../cel/program.ts";
 import { ANY, BOOL, mapTo, named, recordType, STRING } from "../../cel/types.ts";
 import { derived } from "../../kubernetes/codes.ts";
 import { checkExpression } from "../../kubernetes/compiling.ts";
+import { SHARED_DEVICES_SINCE } from "../../kubernetes/feature-gates.ts";
 import { Site } from "../../kubernetes/site.ts";
 import { admissionExpressionProblems } from "../../policy/validating/server-check.ts";
 import type { Diagnostic } from "../../primitives/diagnostic.ts";
@@ -15,18 +17,20 @@ import { type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 
-const DEVICE = recordType("Device", {
+const DEVICE_FIELDS = {
   driver: STRING,
-  allowMultipleAllocations: BOOL,
   attributes: mapTo(mapTo(ANY)),
   capacity: mapTo(mapTo(named("kubernetes.Quantity"))),
-});
+};
 
 /** Device selectors had versions and cel.bind before other expressions did. */
-const deviceEnvironment = lazy(() => ({
-  variables: new Map([["device", { type: DEVICE, read: () => null }]]),
-  library: buildLibrary([...serverFunctions(), "cel.bind"]),
-}));
+const deviceLibrary = lazy(() => buildLibrary([...serverFunctions(), "cel.bind"]));
+
+function deviceEnvironment(release: Release): Environment<unknown> {
+  const gated = release >= SHARED_DEVICES_SINCE && { allowMultipleAllocations: BOOL };
+  const type = recordType("Device", { ...DEVICE_FIELDS, ...gated });
+  return { variables: new Map([["device", { type, read: () => null }]]), library: deviceLibrary() };
+}
 
 const SELECTOR_COST_LIMIT = 1_000_000;
 
@@ -52,7 +56,7 @@ const DEVICE_SELECTORS = new Map<string, PathPattern[]>([
   ["ResourceClaimTemplate", IN_CLAIM.map((steps) => ["spec", "spec", ...steps])],
 ]);
 
-function selectorProblems(object: JsonObject, budget: Budget): Diagnostic[] {
+function selectorProblems(object: JsonObject, release: Release, budget: Budget): Diagnostic[] {
   const problems: Diagnostic[] = [];
   const root = new Site(object, undefined);
   for (const { value, path } of (DEVICE_SELECTORS.get(stringOrEmpty(object.kind)) ?? []).flatMap((at) =>
@@ -60,7 +64,7 @@ function selectorProblems(object: JsonObject, budget: Budget): Diagnostic[] {
   )) {
     if (typeof value !== "string") continue;
     checkExpression(path, budget, problems.push.bind(problems), () => {
-      const tree = new Program(value, deviceEnvironment()).checkAsServer([BOOL, ANY]);
+      const tree = new Program(value, deviceEnvironment(release)).checkAsServer([BOOL, ANY]);
       const { cost, unsized } = estimateCost(tree, sizeInDevice);
       if (cost <= SELECTOR_COST_LIMIT) return;
       problems.push({
@@ -77,6 +81,6 @@ function selectorProblems(object: JsonObject, budget: Budget): Diagnostic[] {
 
 /** Compiles the expressions in an admission or a device object, as the server does before it stores one. */
 export function expressionProblems(object: JsonObject, group: string, release: Release, budget: Budget): Diagnostic[] {
-  if (group === "resource.k8s.io") return selectorProblems(object, budget);
+  if (group === "resource.k8s.io") return selectorProblems(object, release, budget);
   return group === "admissionregistration.k8s.io" ? admissionExpressionProblems(object, release, budget) : [];
 }

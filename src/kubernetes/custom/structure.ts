@@ -19,14 +19,25 @@ type Report = (path: FieldPath, message: string, fix: string) => void;
 /** What says how a value is stored, as opposed to what narrows it. */
 const SHAPING_KEYWORD = /^(type|title|description|default|nullable|additionalProperties|x-kubernetes-.*)$/;
 const DOCUMENTATION = ["example", "externalDocs"];
-const LOST_WHEN_EMPTY = ["allOf", "anyOf", "oneOf", "enum", "items", "definitions", "patternProperties"];
+const LOST_VALUES: readonly (readonly [string, Json])[] = [
+  ...["allOf", "anyOf", "oneOf", "enum", "items"].map((keyword): [string, Json] => [keyword, []]),
+  ["definitions", {}],
+  ["patternProperties", {}],
+];
 const INT_OR_STRING = [{ type: "integer" }, { type: "string" }];
 
-const isEmpty = (value: Json | undefined): boolean => jsonEquals(value, []) || jsonEquals(value, {});
+/** The keywords that the server still sees when it compares a schema with a fixed one. */
+function significant(schema: OpenApi): OpenApi {
+  const lost = LOST_VALUES.filter(([keyword, value]) => jsonEquals(schema[keyword], value));
+  return omit(schema, [...DOCUMENTATION, ...lost.map(([keyword]) => keyword)]);
+}
 
 /** The two ways to spell out an int-or-string are the only types that a junctor may hold. */
 function withoutIntOrString(schema: OpenApi): OpenApi {
-  const bare = (part: OpenApi): OpenApi[] => objectsIn(part.anyOf).map((each) => omit(each, DOCUMENTATION));
+  const bare = (part: OpenApi): OpenApi[] =>
+    objectsIn(part.anyOf).map((each) =>
+      omit(significant(each), each.additionalProperties === false ? ["additionalProperties"] : []),
+    );
   const strip = (part: OpenApi): OpenApi => (jsonEquals(bare(part), INT_OR_STRING) ? omit(part, ["anyOf"]) : part);
   const [first, ...rest] = listOrEmpty(schema.allOf);
   return isObject(first) ? { ...strip(schema), allOf: [strip(first), ...rest] } : strip(schema);
@@ -41,7 +52,7 @@ function checkJunctor(schema: OpenApi, at: FieldPath, report: Report): void {
   checkPattern(schema, at, report);
   for (const keyword of Object.keys(schema).filter((name) => SHAPING_KEYWORD.test(name))) {
     if (keyword === "additionalProperties" && schema[keyword] === false) continue;
-    if (keyword === "x-kubernetes-list-map-keys" && isEmpty(schema[keyword])) continue;
+    if (jsonEquals(schema[keyword], []) && keyword !== "default") continue;
     report([...at, keyword], `${keyword} cannot be inside allOf, anyOf, oneOf or not.`, "Move it to the field itself.");
   }
   if (Object.hasOwn(propertiesOf(schema), "metadata")) {
@@ -119,9 +130,7 @@ function checkRoot(schema: OpenApi, at: FieldPath, report: Report): void {
   if (schema.nullable === true) report([...at, "nullable"], "A resource cannot be null.", "Remove nullable.");
   const metadata = objectOrEmpty(propertiesOf(schema).metadata);
   const extras = [
-    ...Object.keys(omit(metadata, ["type", "properties", ...DOCUMENTATION])).filter(
-      (keyword) => !LOST_WHEN_EMPTY.includes(keyword) || !isEmpty(metadata[keyword]),
-    ),
+    ...Object.keys(omit(significant(metadata), ["type", "properties"])),
     ...Object.keys(omit(propertiesOf(metadata), ["name", "generateName"])),
   ];
   if (extras.length > 0) {

@@ -69,13 +69,20 @@ export interface PlacedText {
 }
 
 /** Every key and every string of a value. */
-export function* textsIn(value: Json, path: FieldPath = []): Generator<PlacedText> {
-  if (typeof value === "string") yield { text: value, path };
-  else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* textsIn(item, [...path, index]);
-  else if (typeof value === "object") {
-    for (const [key, member] of Object.entries(value ?? {})) {
-      yield { text: key, path: [...path, key], atKey: true };
-      yield* textsIn(member, [...path, key]);
+export function textsIn(root: Json): PlacedText[] {
+  // A recursive generator hands each item up through every level, which takes several times as long.
+  const texts: PlacedText[] = [];
+  const visit = (value: Json, path: FieldPath): void => {
+    if (typeof value === "string") texts.push({ text: value, path });
+    else if (Array.isArray(value)) for (const [index, item] of value.entries()) visit(item, [...path, index]);
+    else if (isObject(value)) {
+      for (const key of Object.keys(value)) {
+        const below = [...path, key];
+        texts.push({ text: key, path: below, atKey: true });
+        visit(value[key] ?? null, below);
+      }
     }
-  }
+  };
+  visit(root, []);
+  return texts;
 }

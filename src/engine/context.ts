@@ -163,6 +163,11 @@ export class Context {
     return stored === "none" && (this.trusted.holds(kind) || this.emptyKinds.includes(kind)) ? "fresh" : stored;
   }
 
+  /** Whether the cluster's own facts hold every object of a kind. Those of a request may be only some. */
+  knowsAll(kind: string): boolean {
+    return this.cluster?.knowledgeOf(kind, undefined, this.now, () => true) === "fresh";
+  }
+
   /** Throws `Unknowable` when the index lacks the Namespace, or its labels may have changed. */
   namespaceIn(index: ObjectIndex, name: string): JsonObject {
     this.trail?.note({ kind: NAMESPACE_KIND, namespace: "", name });

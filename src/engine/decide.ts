@@ -19,6 +19,8 @@ export interface Case {
   /** Why nothing about this request is denied. */
   readonly leniency?: string | undefined;
   readonly old?: OldFaults | undefined;
+  /** The profile takes the schemas of catalogues for the cluster's own. */
+  readonly trustsCatalogs?: boolean | undefined;
   basisOf?(diagnostic: Diagnostic): Basis | undefined;
 }
 
@@ -30,14 +32,15 @@ export interface Decision {
 }
 
 const MALFORMED = { reason: "malformed", message: "A field that the rule reads has the wrong type." };
+const OTHER_VERSION = "the cluster may have another version of it.";
 const WAS_SO_BEFORE = "it was so before this update.";
 
 /** The one place where a diagnostic becomes a denial, a warning, an exemption or a skip. It reads structure alone. */
 export function decide(
   diagnostic: Diagnostic,
-  { enforcement, unknowns, malformed, leniency, old, basisOf }: Case,
+  { enforcement, unknowns, malformed, leniency, old, trustsCatalogs, basisOf }: Case,
 ): Decision {
-  const { rule, path, message, error, unchecked, action: asked = "deny" } = diagnostic;
+  const { rule, path, message, error, unchecked, expected, catalog, action: asked = "deny" } = diagnostic;
   if (unchecked) return { skip: { reason: unchecked, message } };
 
   const { setting: action, skip } = enforcement?.settingFor(rule, asked) ?? { setting: asked };
@@ -55,7 +58,10 @@ export function decide(
   if (error && malformed?.some((wrong) => startsWith(wrong, path))) return { skip: MALFORMED };
 
   const expiry = exception && `Its exception expired on ${exception.expires}.`;
-  const excuse = action === "deny" && (leniency ?? (old?.excuse(diagnostic) && WAS_SO_BEFORE));
-  if (!excuse) return { finding: { action, note: expiry }, skip };
-  return { finding: { action: "warn", note: `${expiry ? `${expiry} ` : ""}Only a warning: ${excuse}` }, skip };
+  const note = catalog ? `${expiry ? `${expiry} ` : ""}The schema is from ${catalog.name}.` : expiry;
+  const isInDoubt = catalog && !trustsCatalogs && (catalog.isAlpha || !expected);
+  const excuse =
+    action === "deny" && (isInDoubt ? OTHER_VERSION : (leniency ?? (old?.excuse(diagnostic) && WAS_SO_BEFORE)));
+  if (!excuse) return { finding: { action, note }, skip };
+  return { finding: { action: "warn", note: `${note ? `${note} ` : ""}Only a warning: ${excuse}` }, skip };
 }

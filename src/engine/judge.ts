@@ -75,6 +75,7 @@ export class Judge {
       malformed: undefined,
       leniency: undefined,
       old,
+      trustsCatalogs: context.selection.strict.catalogs,
       basisOf,
     };
   }

@@ -32,7 +32,7 @@ const offers = lazy(() => {
   return new Map(entries);
 });
 
-const servedBy = (release: Release): Offer[] =>
+export const servedBy = (release: Release): Offer[] =>
   [...offers().values()].filter(({ since, removed }) => since <= release && release < removed);
 
 /** The apiVersions in which a release serves a kind, without those that need a flag if there are others. */

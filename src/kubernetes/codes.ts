@@ -43,7 +43,7 @@ export const DERIVED_FINDINGS = {
     "Correct the name or the indentation.",
   ],
   "unknown-format": ["The server ignores a format in a CRD that it does not know.", "Use one that it knows."],
-  "unknown-kind": ["No release has this kind in a built-in group.", "Correct the kind."],
+  "unknown-kind": ["Neither the release nor the cluster has this kind.", "Correct the kind, or install its CRD."],
   "validation-rule": ["The CRD has a rule in x-kubernetes-validations.", "Make the rule hold."],
   "wrong-type": [
     "The server decodes each field as one type. YAML reads a bare on or 1.10 as no string.",

@@ -83,13 +83,19 @@ export class Catalog {
   private readonly kinds = new Map<string, Kind>();
   private readonly base: Catalog | undefined;
 
-  /** Of two CRDs for one kind, the later counts, and those of `base` come first. Other objects are passed over. */
+  /**
+   * Of two CRDs for one kind, the later counts, and those of `base` come first. One from a catalogue yields to any other.
+   * Other objects are passed over.
+   */
   constructor(objects: Iterable<JsonObject> = [], base?: Catalog) {
     this.base = base;
     for (const object of objects) {
       if (!isDefinition(object)) continue;
       const definition = new Definition(object);
-      this.definitions.set(groupKindOf(definition), definition);
+      const name = groupKindOf(definition);
+      const isOutranked =
+        definition.catalog !== undefined && (this.definitions.has(name) || base?.definitions.has(name));
+      if (!isOutranked) this.definitions.set(name, definition);
     }
   }
 

@@ -42,7 +42,9 @@ export const profileShapes = lazy(() => {
       .refine((date) => (parseDate(date) ?? parseTimestamp(date)) !== undefined, "write a date such as 2030-03-01"),
   });
 
-  const strictness = z.strictObject({ oldViolations: z.boolean(), controllers: z.boolean() }).partial();
+  const strictness = z
+    .strictObject({ oldViolations: z.boolean(), controllers: z.boolean(), catalogs: z.boolean() })
+    .partial();
 
   const spec = z.strictObject({
     kubernetes: releaseShape().optional(),
@@ -70,7 +72,7 @@ export type Override = Specs["override"];
 export type ExceptionSpec = Specs["exception"];
 /** What a profile makes of a rule's findings. */
 export type Setting = Specs["setting"];
-/** Turns off the two cases in which a denial only warns. */
+/** Turns off the cases in which a denial only warns. */
 export type Strictness = Specs["strictness"];
 
 /** A choice of modules, with their parameters and actions. */

@@ -28,6 +28,9 @@ export interface Diagnostic {
   /** For a value of the wrong type: what was wanted. */
   readonly expected?: string;
 
+  /** It rests on a schema from this catalogue. Only an alpha version of an API may change the type of a field. */
+  readonly catalog?: { readonly name: string; readonly isAlpha: boolean } | undefined;
+
   /** The key is at fault, not its value. */
   readonly atKey?: boolean | undefined;
   /** Where in the string at the path. */

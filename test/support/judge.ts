@@ -13,7 +13,18 @@ export const sources = (name, input = []) =>
 
 export function verdictOn(
   manifests,
-  { policy, facts, previous, base, unknowns, namespace, now = new Date("2030-01-01"), ...choice } = {},
+  {
+    policy,
+    facts,
+    previous,
+    base,
+    unknowns,
+    cluster,
+    environment,
+    namespace,
+    now = new Date("2030-01-01"),
+    ...choice
+  } = {},
 ) {
   return evaluate({
     manifests: sources("app.yaml", manifests),
@@ -21,6 +32,8 @@ export function verdictOn(
     previous: sources("previous.yaml", previous),
     base: sources("app.yaml", base),
     unknowns,
+    cluster,
+    environment,
     selection: select(choice, { inline: inlineBundle(sources("policy.yaml", policy)) }),
     namespace,
     now,

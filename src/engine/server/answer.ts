@@ -22,6 +22,7 @@ import type { Mutated } from "../mutation/receive.ts";
 import { manifestSubject, type Subject } from "../subject.ts";
 import { annotationProblems } from "./annotations.ts";
 import { expressionProblems } from "./expressions.ts";
+import { unservedProblem } from "./served-kinds.ts";
 
 export interface Submission {
   readonly manifest: Manifest;
@@ -40,6 +41,13 @@ function inUsersTerms(problem: Diagnostic, manifest: Manifest): Diagnostic {
   if (!typed) return problem;
   const message = `\`${typed}\` is read as ${describeType(value)}, but ${problem.expected} is expected.`;
   return { ...problem, message, fix: `Quote it: "${typed}".` };
+}
+
+/** Says which catalogue a schema is from. Metadata is decoded the same whatever the schema. */
+function withCatalog(problem: Diagnostic, kind: Kind): Diagnostic {
+  const name = kind.origin === "custom" ? kind.definition.catalog : undefined;
+  if (name === undefined || problem.path[0] === "metadata") return problem;
+  return { ...problem, catalog: { name, isAlpha: kind.version.includes("alpha") } };
 }
 
 /** The checks that follow from a schema or from CEL, and so are no rules of the module. */
@@ -80,7 +88,8 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
   const { kind } = subject;
   for (const loss of manifest.losses) report(loss);
 
-  const availability = availabilityProblem(manifest.object, kind, context.selection.release);
+  const availability =
+    availabilityProblem(manifest.object, kind, context.selection.release) ?? unservedProblem(kind, context);
   if (availability) report(availability);
   if (kind.origin === "unknown" || kind.origin === "retired") {
     const remedy = kind.origin === "unknown" ? " Give its CRD as a fact." : "";
@@ -90,13 +99,14 @@ export function answerAsServer(submission: Submission, rules: RuleSet, context: 
     // The metadata of an unknown kind is like any other's.
     if (kind.origin === "retired") return;
   }
-  for (const problem of received.problems) report(inUsersTerms(problem, manifest));
+  for (const problem of received.problems) report(withCatalog(inUsersTerms(problem, manifest), kind));
   for (const problem of applyProblems(manifest.object, kind, previous !== undefined)) report(problem);
 
   // The old object may hold a gated field that the new one does not.
   const differs = previous !== undefined || received.differsForValidation;
   const validated = differs ? submission.receiveAgain({ ...context.receptionOf(kind), forValidation: true }) : received;
-  for (const problem of derivedProblems(validated, kind, context)) report(inUsersTerms(problem, manifest));
+  for (const problem of derivedProblems(validated, kind, context))
+    report(withCatalog(inUsersTerms(problem, manifest), kind));
 
   // A value that could not be decoded is reported once, and what a rule then makes of it is noise.
   const malformed = received.problems.filter(isDenial).map(({ path }) => formatPath(path));

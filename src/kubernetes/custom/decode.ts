@@ -21,8 +21,10 @@ const hasDefault = (schema: OpenApi): boolean => (schema.default ?? null) !== nu
 class CustomDecoder {
   readonly problems: Diagnostic[] = [];
   private readonly release: Release;
+  private readonly prunes: boolean;
 
-  constructor(release: Release) {
+  constructor(release: Release, prunes = true) {
+    this.prunes = prunes;
     this.release = release;
   }
 
@@ -52,6 +54,7 @@ class CustomDecoder {
       } else if (this.problems.length <= LIMITS.findingsPerObject && (schema.type ?? "object") === "object") {
         const owner = path.findLast((step) => typeof step === "string") ?? "The object";
         this.problems.push(unknownField([...path, key], owner, Object.keys(propertiesOf(schema))));
+        if (!this.prunes) setOwn(object, key, value);
       } else if (schema.type !== undefined || schema["x-kubernetes-int-or-string"]) {
         // Validation reports the type, which says more than a list of unknown fields.
         setOwn(object, key, value);
@@ -78,9 +81,12 @@ class CustomDecoder {
   }
 }
 
-/** Copies a custom resource as the server decodes it: unknown fields and stray nulls dropped, defaults filled in. */
-export function decodeCustom(source: JsonObject, schema: OpenApi, release: Release): Decoded {
-  const decoder = new CustomDecoder(release);
+/**
+ * Copies a custom resource as the server decodes it: unknown fields and stray nulls dropped, defaults filled in.
+ * Without `prunes` an unknown field is reported and kept, since the server's own schema may have it.
+ */
+export function decodeCustom(source: JsonObject, schema: OpenApi, release: Release, prunes = true): Decoded {
+  const decoder = new CustomDecoder(release, prunes);
   const object = decoder.object({ metadata: {}, ...source }, schema, [], true, preservesUnknown(schema));
   return { object, problems: decoder.problems };
 }

@@ -19,6 +19,9 @@ export const PARTIAL_ANNOTATION = "kubeverdict/partial";
 /** Marks one of several CRDs for a kind, where nothing says which of them the cluster has. */
 export const CANDIDATE_ANNOTATION = "kubeverdict/candidate";
 
+/** Names the catalogue that a CRD was made from, which may be of another version than the cluster's operator. */
+export const CATALOG_ANNOTATION = "kubeverdict/catalog";
+
 export const isDefinition = ({ apiVersion, kind }: JsonObject): boolean =>
   kind === "CustomResourceDefinition" && apiVersion === "apiextensions.k8s.io/v1";
 
@@ -43,6 +46,7 @@ export class Definition {
   readonly namespaced: boolean;
   readonly isPartial: boolean;
   readonly isCandidate: boolean;
+  readonly catalog: string | undefined;
   /** Whether its versions differ in nothing but `apiVersion`. */
   readonly convertsByRenaming: boolean;
   /** The versions that are served. */
@@ -56,6 +60,7 @@ export class Definition {
     this.plural = stringOrEmpty(names.plural);
     this.isPartial = objectOrEmpty(metadataOf(crd).annotations)[PARTIAL_ANNOTATION] === "true";
     this.isCandidate = objectOrEmpty(metadataOf(crd).annotations)[CANDIDATE_ANNOTATION] === "true";
+    this.catalog = stringOrEmpty(objectOrEmpty(metadataOf(crd).annotations)[CATALOG_ANNOTATION]) || undefined;
     this.namespaced = spec.scope !== "Cluster";
     this.convertsByRenaming = objectOrEmpty(spec.conversion).strategy !== "Webhook";
     const served = objectsIn(spec.versions).filter((version) => version.served === true);

@@ -49,6 +49,15 @@ const jsonBeside = parsingJson((text, name) => {
   return `require("node:fs").readFileSync(__dirname + "/data/${name}", "utf8")`;
 });
 
+/** Keeps the clients of `--fetch` out of what every `check` must load. */
+const networkBeside: Plugin = {
+  name: "network-beside",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/network\.ts$/ }, ({ kind }) =>
+      kind === "dynamic-import" ? { path: "./network.js", external: true } : undefined,
+    ),
+};
+
 function generate(name: string, content: unknown): void {
   mkdirSync("src/generated", { recursive: true });
   writeFileSync(
@@ -113,11 +122,13 @@ await Promise.all([
   }),
   bundle({
     platform: "node",
-    plugins: [jsonBeside],
+    plugins: [jsonBeside, networkBeside],
     format: "cjs",
-    entryPoints: { cli: "src/cli/launcher.ts", check: "src/cli/check-main.ts" },
+    supported: { "dynamic-import": false },
+    entryPoints: { check: "src/cli/check-main.ts", network: "src/fetch/network.ts" },
     outdir: "dist",
   }),
+  bundle({ platform: "node", format: "cjs", entryPoints: ["src/cli/launcher.ts"], outfile: "dist/cli.js" }),
   bundle({ platform: "node", entryPoints: ["src/action/step.ts"], outfile: "dist/action.mjs" }),
 ]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesOf(bundles));

@@ -56,6 +56,19 @@ export interface ModuleReference {
   readonly digest: string;
 }
 
+/** Something that the command line took from elsewhere. */
+export interface Download {
+  readonly type: "git" | "artifact" | "chart" | "file";
+  readonly url: string;
+  /** That of a chart. */
+  readonly name?: string | undefined;
+  readonly version?: string | undefined;
+  /** That of a commit, an artifact's manifest, a chart's archive or a file. */
+  readonly digest: string;
+  /** Where it really came from. */
+  readonly mirror?: string | undefined;
+}
+
 /** Each figure counts objects. */
 export interface Summary {
   readonly objects: number;

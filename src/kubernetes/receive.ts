@@ -25,7 +25,12 @@ const ANY_RESOURCE = { "x-kubernetes-preserve-unknown-fields": true };
 export function decodeAs(source: JsonObject, kind: Kind, options: DecodeOptions): Decoded {
   if (kind.origin === "built-in" || kind.origin === "retired") return decode(source, kind.struct, options);
   const schema = kind.origin === "custom" ? kind.served.schema : ANY_RESOURCE;
-  return decodeCustom(source, schema, options.release, kind.definition?.catalog === undefined);
+  return decodeCustom(
+    source,
+    schema,
+    options.release,
+    kind.origin !== "custom" || kind.definition.catalog === undefined,
+  );
 }
 
 function admitNew(object: JsonObject, kind: Kind, admit: Admit | undefined): JsonObject {

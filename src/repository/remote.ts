@@ -16,7 +16,10 @@ export type Address =
   | { readonly type: "file"; readonly url: string };
 
 /** The absolute path of the folder or file, which is not to be written to, or a sentence on why there is none. */
-export type Fetched = { readonly path: string } | { readonly lack: string };
+export type Fetched =
+  | { readonly path: string }
+  /** With `isAbsent`, a server has said that there is no such file. */
+  | { readonly lack: string; readonly isAbsent?: true };
 
 export type Fetch = (address: Address) => Promise<Fetched>;
 

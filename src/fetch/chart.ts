@@ -1,0 +1,55 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { FAILSAFE_SCHEMA, load } from "js-yaml";
+import { getOwn, type Json, listOrEmpty, objectOrEmpty, objectsIn, stringOrEmpty } from "../primitives/json.ts";
+import { didYouMean } from "../primitives/suggestion.ts";
+import type { Address } from "../repository/remote.ts";
+import { unpack } from "./archive.ts";
+import { indexOf, pullArchive, pullFromRegistry } from "./helm.ts";
+import { type Brought, demandAllowed, type Job, Lack } from "./job.ts";
+import { mirrored, placeOf } from "./places.ts";
+import { chooseVersion, isExact } from "./versions.ts";
+
+const isInRegistry = (url: string): boolean => placeOf(url)?.scheme === "oci";
+
+function opened(file: string, digest: string | undefined, job: Job): Omit<Brought, "isPinned"> {
+  const unpacked = unpack(file, "chart", digest, job);
+  const head = join(unpacked.path, "Chart.yaml");
+  if (!existsSync(head)) throw new Lack("its archive holds no chart");
+  const { version } = objectOrEmpty(load(readFileSync(head, "utf8"), { schema: FAILSAFE_SCHEMA, json: true }) as Json);
+  return { ...unpacked, version: stringOrEmpty(version) };
+}
+
+export async function bringChart(
+  { url, name, version: range }: Address & { type: "chart" },
+  job: Job,
+): Promise<Brought> {
+  const isPinned = isExact(range);
+  if (isInRegistry(url)) {
+    const reference = `${url.replace(/\/+$/, "")}/${name}`;
+    demandAllowed(reference, ["oci"], job);
+    return { ...opened(await pullFromRegistry(reference, range, job), undefined, job), isPinned };
+  }
+  const index = await indexOf(url, job);
+  const entries = new Map(objectsIn(getOwn(index, name)).map((entry) => [stringOrEmpty(entry.version), entry]));
+  if (entries.size === 0) throw new Lack(`the repository has no such chart.${didYouMean(name, Object.keys(index))}`);
+  const version = chooseVersion([...entries.keys()], range);
+  const { urls, digest: hash } = entries.get(version) ?? {};
+  const [, hex] = /^(?:sha256:)?([\da-f]{64})$/.exec(stringOrEmpty(hash)) ?? [];
+  const digest = hex && `sha256:${hex}`;
+  if (job.known && job.known.digest === digest) return job.known;
+
+  const listed = stringOrEmpty(listOrEmpty(urls)[0]);
+  if (listed === "") throw new Lack(`the index has no URL for ${version}`);
+  const archive = URL.canParse(listed)
+    ? mirrored(listed, job.mirrors)
+    : new URL(listed, url.replace(/\/*(\?|$)/, "/$1")).href;
+  demandAllowed(archive, ["https", "oci"], job);
+  // For a chart in a registry, an index may give the digest of the manifest. Helm checks what the registry sends.
+  if (isInRegistry(archive))
+    return {
+      ...opened(await pullFromRegistry(archive.replace(/:[^:/]+$/, ""), version, job), undefined, job),
+      isPinned,
+    };
+  return { ...opened(await pullArchive(url, archive, job), digest, job), isPinned };
+}

@@ -6,6 +6,7 @@ import { largeCluster } from "./facts.ts";
 import { isolation } from "./isolation.ts";
 import type { Figure } from "./measure.ts";
 import { scaling } from "./scaling.ts";
+import { views } from "./views.ts";
 
 const BENCHMARKS = new Map(
   Object.entries({
@@ -17,6 +18,7 @@ const BENCHMARKS = new Map(
     start: coldStart,
     scaling,
     facts: largeCluster,
+    views,
   }),
 );
 

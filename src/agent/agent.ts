@@ -73,7 +73,18 @@ export async function runAgent(options: AgentOptions, stopping: AbortSignal): Pr
   };
   let keyPair = readKeyPair();
   const [selection, certificate] = [(): Selection | undefined => reviewer.selection, (): string => keyPair.cert];
-  const check = new SelfCheck({ name, api, namespace, upstream, mirror, tasks, isReady, selection, certificate });
+  const check = new SelfCheck({
+    name,
+    api,
+    namespace,
+    upstream,
+    mirror,
+    breakGlass,
+    tasks,
+    isReady,
+    selection,
+    certificate,
+  });
   const metrics = createMetrics(reviewer, check, breakGlass);
   const [webhook, status] = [webhookServer(keyPair, reviewer, check, metrics), statusServer(isReady, metrics)];
   const ports = {

@@ -1,7 +1,7 @@
 import { type ClusterApi, ClusterError } from "../cluster/api.ts";
 import type { Review } from "../engine/review.ts";
 import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../primitives/json.ts";
-import { type AgentReport, agentReportShape } from "../report/agent-report.ts";
+import { agentReportShape, type NamedReport } from "../report/agent-report.ts";
 import { OwnConfigMap } from "./config-maps.ts";
 import { CONFIG_MAPS } from "./names.ts";
 
@@ -12,10 +12,6 @@ export const CANARY_LABEL = "kubeverdict/canary";
 export const CANARY_PATH = "/canary";
 /** The API server hands a refusal to the caller whole. No other part of it refuses with this code. */
 const ARRIVED = 418;
-
-export interface NamedReport extends AgentReport {
-  readonly name: string;
-}
 
 /** The way to the canary's webhook, which differs from that of the reviews only in its path. */
 export function canaryClientConfig(config: JsonObject): JsonObject {

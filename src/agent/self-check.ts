@@ -6,8 +6,16 @@ import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
 import { DEFINITION_KIND } from "../kubernetes/kinds.ts";
 import type { Selection } from "../policy/selection.ts";
 import { enumerate, truncate } from "../primitives/wording.ts";
-import { type ClusterView, clusterViewShape, LONGEST_FAULT, MOST_FAULTS } from "../report/agent-report.ts";
-import { type NamedReport, sendCanary } from "./canary.ts";
+import {
+  type ClusterView,
+  clusterViewShape,
+  LONGEST_FAULT,
+  MOST_FAULTS,
+  type NamedReport,
+} from "../report/agent-report.ts";
+import { describeMissing } from "../report/health.ts";
+import { type BreakGlass, describeSwitch } from "./break-glass.ts";
+import { sendCanary } from "./canary.ts";
 import { expiryOf } from "./certificate.ts";
 import { repeat, type Tasks } from "./loop.ts";
 import type { Mirror } from "./mirror.ts";
@@ -25,6 +33,7 @@ export interface Checked {
   readonly namespace: string;
   readonly upstream: Upstream | undefined;
   readonly mirror: Mirror;
+  readonly breakGlass: BreakGlass;
   readonly tasks: Tasks;
   isReady(): boolean;
   selection(): Selection | undefined;
@@ -76,7 +85,7 @@ export class SelfCheck {
   }
 
   report(): NamedReport {
-    const { name, mirror, tasks, selection, certificate } = this.agent;
+    const { name, mirror, breakGlass, tasks, selection, certificate } = this.agent;
     const unread = [...mirror.reflectors.values()]
       .filter(({ hasTried, freshUntil }) => hasTried && freshUntil <= Date.now())
       .map(({ need }) => describeFactNeed(need));
@@ -89,6 +98,7 @@ export class SelfCheck {
       profile: selection()?.profile,
       certificateExpiresAt: expiryOf(certificate()).toISOString(),
       missingRequests: this.missingRequests()?.slice(0, MOST_FAULTS),
+      breakGlass: breakGlass.thrown.slice(0, MOST_FAULTS).map((each) => truncate(describeSwitch(each), LONGEST_FAULT)),
       faults: failures.flatMap(([task, message]) =>
         message === undefined ? [] : { task, message: truncate(message, LONGEST_FAULT) },
       ),
@@ -104,6 +114,3 @@ export class SelfCheck {
     [this.view, this.contactAt] = [data, Date.now()];
   }
 }
-
-export const describeMissing = (missing: readonly string[]): string =>
-  `The profile has rules for ${enumerate(missing, "and")}, which the webhook is not sent. Run install again.`;

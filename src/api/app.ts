@@ -15,12 +15,14 @@ import { changesEndpoint } from "./routes/changes.ts";
 import { clusterEndpoints } from "./routes/clusters.ts";
 import { decisionEndpoints } from "./routes/decisions.ts";
 import { evaluateEndpoint } from "./routes/evaluate.ts";
+import { exceptionsEndpoint } from "./routes/exceptions.ts";
 import { factEndpoints } from "./routes/facts.ts";
 import { healthEndpoints } from "./routes/health.ts";
 import { metricsEndpoint } from "./routes/metrics.ts";
 import { moduleEndpoints } from "./routes/modules.ts";
 import { pageEndpoints } from "./routes/page.ts";
 import { profileEndpoints } from "./routes/profiles.ts";
+import { rulesEndpoint } from "./routes/rules.ts";
 import { tokenEndpoints } from "./routes/tokens.ts";
 import { REFUSALS } from "./schemas.ts";
 
@@ -46,7 +48,9 @@ const ENDPOINTS: readonly Endpoint[] = [
   evaluateEndpoint,
   ...admitEndpoints,
   ...moduleEndpoints,
+  rulesEndpoint,
   ...profileEndpoints,
+  exceptionsEndpoint,
   ...clusterEndpoints,
   ...agentEndpoints,
   ...factEndpoints,

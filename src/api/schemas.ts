@@ -55,6 +55,10 @@ export const verdictSchema = z
     modules: z.array(z.object({ name: z.string(), version: z.string(), digest: z.string() })),
     rules: z.array(z.object({ id: z.string(), reason: z.string() })).optional(),
     notes: z.array(z.string()).optional(),
+    typos: z
+      .array(finding.pick({ message: true, file: true, line: true, column: true, endColumn: true }).required())
+      .optional()
+      .describe("The places of those notes that are about a typo in a policy."),
     summary: z.object({ objects: z.int(), denied: z.int(), warned: z.int(), skipped: z.int() }),
     results: z.array(result),
   })

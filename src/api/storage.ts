@@ -34,6 +34,7 @@ const EFFECTS: Readonly<Record<Method, "read" | "write" | "append">> = {
   factCounts: "read",
   decisions: "read",
   activity: "read",
+  impact: "read",
   totals: "read",
   agents: "read",
   probe: "write",

@@ -106,12 +106,17 @@ function notesOn(release: Release): string[] {
   ];
 }
 
-function notesOnPolicies({ selection: { modules, validatingPolicies }, catalog, budget }: Context): string[] {
+function remarksOnPolicies({
+  selection: { modules, validatingPolicies },
+  catalog,
+  budget,
+}: Context): Required<Pick<Verdict, "notes" | "typos">> {
   const chosen = modules.map(({ module }) => module);
-  return [
-    ...typosIn(chosen, validatingPolicies, catalog, budget),
-    ...validatingPolicies.flatMap(({ refusal }) => refusal ?? []),
-  ];
+  const typos = typosIn(chosen, validatingPolicies, catalog, budget);
+  return {
+    notes: [...typos.map(({ note }) => note), ...validatingPolicies.flatMap(({ refusal }) => refusal ?? [])],
+    typos: typos.flatMap(({ placed }) => placed ?? []),
+  };
 }
 
 export function toVerdict(results: readonly Result[], selection: Selection, given: readonly string[] = []): Verdict {
@@ -188,5 +193,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
       `The input has more than ${LIMITS.findingsPerRequest} findings. Send fewer objects at a time.`,
     );
   });
-  return toVerdict(results, selection, [...notesOnPolicies(context), ...(evaluation.notes ?? [])]);
+  const { notes, typos } = remarksOnPolicies(context);
+  const verdict = toVerdict(results, selection, [...notes, ...(evaluation.notes ?? [])]);
+  return typos.length > 0 ? { ...verdict, typos } : verdict;
 }

@@ -88,6 +88,8 @@ export interface Verdict {
   readonly rules?: readonly { readonly id: string; readonly reason: string }[] | undefined;
   /** Limits on how far the whole verdict can be trusted. */
   readonly notes?: readonly string[];
+  /** The places of those notes that are about a typo in a policy. */
+  readonly typos?: readonly Required<Pick<Finding, "message" | "file" | "line" | "column" | "endColumn">>[];
   readonly summary: Summary;
   readonly results: readonly Result[];
 }

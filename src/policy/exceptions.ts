@@ -16,7 +16,7 @@ export interface Identity {
   readonly name: string;
 }
 
-function endOf(expires: string): number {
+export function endOf(expires: string): number {
   const midnight = parseDate(expires);
   return Number((midnight ?? parseTimestamp(expires) ?? 0n) / 1_000_000n) + (midnight === undefined ? 0 : DAY);
 }

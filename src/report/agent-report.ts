@@ -21,6 +21,7 @@ export const agentReportShape = z.object({
     .max(MOST_FAULTS)
     .optional()
     .describe("What the profile has rules for and the webhook is not sent. Absent while that is unknown."),
+  breakGlass: z.array(text).max(MOST_FAULTS).optional().describe("The switches that are thrown."),
   faults: z.array(z.object({ task: text, message: text })).max(MOST_FAULTS),
 });
 
@@ -45,3 +46,7 @@ export const clusterViewShape = z.object({
 export type AgentReport = z.infer<typeof agentReportShape>;
 export type AgentContact = z.infer<typeof agentContactShape>;
 export type ClusterView = z.infer<typeof clusterViewShape>;
+
+export interface NamedReport extends AgentReport {
+  readonly name: string;
+}

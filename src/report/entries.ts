@@ -1,5 +1,6 @@
 import type { Finding, Result, Verdict } from "../engine/verdict.ts";
 import type { Source } from "../manifest/source.ts";
+import { hashOf } from "../primitives/hash.ts";
 import { count } from "../primitives/wording.ts";
 import { describeObject, describeProfile } from "./plain.ts";
 
@@ -30,16 +31,6 @@ export function byUniqueName(sources: readonly Source[]): Map<string, Source | u
   const named = new Map<string, Source | undefined>();
   for (const source of sources) named.set(source.name, named.has(source.name) ? undefined : source);
   return named;
-}
-
-function hashOf(text: string): string {
-  const halves = [0x811c9dc5, 0x2545f491].map((seed, half) => {
-    let hash = seed;
-    for (let index = 0; index < text.length; index++)
-      hash = Math.imul(hash ^ text.charCodeAt(index), half ? 0x5bd1e995 : 0x01000193);
-    return (hash >>> 0).toString(16).padStart(8, "0");
-  });
-  return halves.join("");
 }
 
 /** Names findings so that each keeps its name when lines move, and no two share one. */

@@ -1,14 +1,18 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Coverage } from "../engine/cluster-facts.ts";
 import { DAY } from "../policy/exceptions.ts";
+import type { Activity, Impact } from "../report/activity.ts";
 import type { AgentContact } from "../report/agent-report.ts";
 import type { Entries } from "../report/decision.ts";
 import { AgentTable } from "./agent-table.ts";
 import { type Conflict, Database, EXPORT_PAGE_CHARACTERS, type Page, type Row } from "./database.ts";
-import { type Activity, type DecisionFilter, DecisionLog, type DecisionPage, type Totals } from "./decision-log.ts";
+import type { Criteria } from "./decision-index.ts";
+import { DecisionLog, type DecisionPage, type Paged } from "./decision-log.ts";
 import { type FactChanges, type FactCount, type FactRow, FactTable, type FactUpdate } from "./fact-table.ts";
+import type { Span } from "./log-entry.ts";
 import { CLUSTER_MIGRATIONS } from "./migrations.ts";
-import { CLUSTER_TABLES, type ClusterTable } from "./tables.ts";
+import type { Totals } from "./request-counts.ts";
+import { CLUSTER_TABLES, type ClusterRow, type ClusterTable } from "./tables.ts";
 
 /** One cluster's facts and decisions. */
 export class ClusterStore extends DurableObject {
@@ -44,12 +48,16 @@ export class ClusterStore extends DurableObject {
     if (this.database.one("SELECT 1 FROM counts")) await this.ctx.storage.setAlarm(Date.now() + DAY);
   }
 
-  decisions(filter: DecisionFilter): Promise<DecisionPage> {
+  decisions(filter: Criteria & Paged): Promise<DecisionPage> {
     return this.log.find(filter);
   }
 
-  activity(since: string): Promise<Activity> {
-    return this.log.activity(since);
+  activity(span: Span, mostRules: number): Promise<Activity> {
+    return this.log.activity(span, mostRules);
+  }
+
+  impact(rule: string, page: Paged): Promise<Impact> {
+    return this.log.impact(rule, page);
   }
 
   noteAgent(contact: AgentContact): void {
@@ -61,7 +69,7 @@ export class ClusterStore extends DurableObject {
   }
 
   totals(): Totals {
-    return this.log.totals();
+    return this.log.requests.totals();
   }
 
   async clear(): Promise<void> {
@@ -83,14 +91,18 @@ export class ClusterStore extends DurableObject {
   /** What is already there stays: it is newer than any export. */
   restore(rows: readonly { table: ClusterTable; row: Row }[]): number | Conflict {
     return this.database.transaction(() => {
+      const decisions = rows.filter(({ table }) => table === "decisions").map(({ row }) => row);
+      const logged = this.log.insert(decisions as ClusterRow<"decisions">[]);
       const added = rows.filter(({ table, row }) => {
+        if (table === "decisions") return false;
+        if (table === "counts") return this.log.requests.restore(row as ClusterRow<"counts">);
         if (table !== "facts") return this.database.insert(table, row, "IGNORE");
         const { object: _, ...key } = row;
         if (this.database.holds(table, key)) return false;
         this.facts.update({ facts: [row as unknown as FactRow], coverage: [], replaces: false });
         return true;
       });
-      return added.length;
+      return logged.length + added.length;
     });
   }
 }

@@ -18,6 +18,8 @@ export interface Page {
   readonly next?: number | undefined;
 }
 
+/** A bound value can take 2 MB. */
+const ROWS_AT_ONCE = 150;
 const PAGE_CHARACTERS = 2_000_000;
 /** Reviews wait while a page of an export is made. */
 export const EXPORT_PAGE_CHARACTERS = 400_000;
@@ -45,6 +47,12 @@ export class Database {
     const cursor = this.storage.sql.exec(query, ...values);
     cursor.toArray();
     return cursor.rowsWritten > 0;
+  }
+
+  /** Runs a statement that reads rows from `json_each(?)`. That is several times as quick as a statement for each. */
+  runOver(query: string, rows: readonly (readonly unknown[])[]): void {
+    for (let first = 0; first < rows.length; first += ROWS_AT_ONCE)
+      this.run(query, JSON.stringify(rows.slice(first, first + ROWS_AT_ONCE)));
   }
 
   all<T>(query: string, ...values: SqlStorageValue[]): T[] {

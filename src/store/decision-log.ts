@@ -1,7 +1,12 @@
 import { DAY } from "../policy/exceptions.ts";
-import { getOrCreate } from "../primitives/lazy.ts";
-import { type Decision, type Entries, HOUR } from "../report/decision.ts";
+import type { Activity, Impact } from "../report/activity.ts";
+import type { Decision, Entries } from "../report/decision.ts";
 import type { Database } from "./database.ts";
+import { type Criteria, DecisionIndex, matches, termsFor } from "./decision-index.ts";
+import { cursorOf, type Key, keyOf, type Logged, type Sign, type Span } from "./log-entry.ts";
+import { RequestCounts } from "./request-counts.ts";
+import { RuleCounts } from "./rule-counts.ts";
+import { RuleWorkloads } from "./rule-workloads.ts";
 import type { ClusterRow } from "./tables.ts";
 
 const KEPT_DAYS = 30;
@@ -9,14 +14,9 @@ const KEPT_DAYS = 30;
 const KEPT_DECISIONS = 100_000;
 /** Long work on the log stops after this many rows, because a review may be waiting for the same object's facts. */
 const SLICE = 200;
-const COLUMNS = { allow: "allowed", warn: "warned", deny: "denied" } as const;
-const RULE_COLUMNS = { deny: "denied", warn: "warned", audit: "audited" } as const;
-const TOP_RULES = 20;
+const ROW = "rowid AS position, time, decision";
 
-export interface DecisionFilter extends Partial<Pick<Decision, "verdict" | "user" | "kind" | "namespace" | "name">> {
-  /** A rule, or a module. */
-  readonly rule?: string | undefined;
-  readonly since?: string | undefined;
+export interface Paged extends Span {
   readonly cursor?: string | undefined;
   readonly limit: number;
 }
@@ -27,19 +27,13 @@ export interface DecisionPage {
   readonly next: string | null;
 }
 
-/** Requests by their verdict. */
-export type Totals = Omit<ClusterRow<"counts">, "hour">;
-
-type RuleFigures = Record<(typeof RULE_COLUMNS)[keyof typeof RULE_COLUMNS], number>;
-
-export interface Activity {
-  readonly hours: readonly (Totals & { readonly time: string })[];
-  readonly rules: readonly (RuleFigures & { readonly rule: string })[];
+interface Stored extends Omit<ClusterRow<"decisions">, "id"> {
+  readonly position: number;
 }
 
-interface Found {
-  readonly decision: Decision;
-  readonly cursor: string;
+function opened(row: Omit<Stored, "time">): Logged {
+  const decision: Decision = JSON.parse(row.decision);
+  return { position: row.position, time: Date.parse(decision.time), decision };
 }
 
 /** Lets the requests that have arrived go first. */
@@ -47,106 +41,133 @@ const pause = (): Promise<void> => scheduler.wait(1);
 
 const oldestKept = (): number => Date.now() - KEPT_DAYS * DAY;
 
-/** What has expired may still be stored, since a read writes nothing: it must work on a full disk. */
-const withinRetention = (since: string): number => Math.max(Date.parse(since) || 0, oldestKept());
+/** What has expired may still be stored, since a read removes nothing: it must work on a full disk. */
+const withinRetention = <Asked extends Span>(span: Asked): Asked => ({
+  ...span,
+  since: Math.max(span.since, oldestKept()),
+});
 
-function matches(decision: Decision, { rule, ...fields }: Omit<DecisionFilter, "since" | "cursor" | "limit">): boolean {
-  const { findings, exempted = [] } = decision;
-  return (
-    Object.entries(fields).every(
-      ([name, value]) => value === undefined || decision[name as keyof Decision] === value,
-    ) &&
-    (rule === undefined || [...findings, ...exempted].some((each) => `${each.rule}/`.startsWith(`${rule}/`)))
-  );
-}
-
-/** What a cluster's admission found, and how many requests it saw. */
+/** What a cluster's admission found, and how many requests it saw. No question reads the whole of it. */
 export class DecisionLog {
+  readonly requests: RequestCounts;
   private readonly database: Database;
+  /** These three follow from the decisions, and so are not exported. */
+  private readonly index: DecisionIndex;
+  private readonly rules: RuleCounts;
+  private readonly workloads: RuleWorkloads;
 
   constructor(database: Database) {
     this.database = database;
+    this.requests = new RequestCounts(database);
+    this.index = new DecisionIndex(database);
+    this.rules = new RuleCounts(database);
+    this.workloads = new RuleWorkloads(database);
   }
 
-  /** A decision that arrives twice counts once. */
   append({ decisions, passes }: Entries): void {
-    for (const { hour, count } of passes) this.count(hour, "allowed", count);
-    const insert = "INSERT OR IGNORE INTO decisions (id, time, decision) VALUES (?, ?, ?)";
-    const byHour = new Map<number, Map<Decision["verdict"], number>>();
-    for (const { id, time, verdict, json } of decisions) {
-      if (!this.database.run(insert, id, time, json)) continue;
-      const tally = getOrCreate(byHour, Math.floor(Date.parse(time) / HOUR), () => new Map());
-      tally.set(verdict, (tally.get(verdict) ?? 0) + 1);
-    }
-    for (const [hour, tally] of byHour) for (const [verdict, count] of tally) this.count(hour, COLUMNS[verdict], count);
+    this.requests.add(this.insert(decisions.map(({ id, time, json }) => ({ id, time, decision: json }))), passes);
     this.prune(decisions.length + SLICE);
+    this.indexOlder();
   }
 
-  async find({ limit, cursor, since = "", ...wanted }: DecisionFilter): Promise<DecisionPage> {
-    const found: Found[] = [];
-    for await (const slice of this.slices(since, cursor))
-      if (found.push(...slice.filter(({ decision }) => matches(decision, wanted))) > limit) break;
-    return {
-      decisions: found.slice(0, limit).map(({ decision }) => decision),
-      next: found.length > limit ? (found[limit - 1]?.cursor ?? null) : null,
-    };
+  /** Gives those that are new: a decision that arrives twice counts once. */
+  insert(rows: readonly ClusterRow<"decisions">[]): Logged[] {
+    const query = `INSERT OR IGNORE INTO decisions (id, time, decision, isIndexed) VALUES (?, ?, ?, true) RETURNING rowid`;
+    const added = rows.flatMap(({ id, time, decision }) => {
+      const position = this.database.value<number>(query, id, time, decision);
+      return position === undefined ? [] : opened({ position, decision });
+    });
+    this.derive(added, 1);
+    return added;
   }
 
-  async activity(since: string): Promise<Activity> {
-    const query = "SELECT * FROM counts WHERE hour >= ? ORDER BY hour";
-    const counts = this.database.all<ClusterRow<"counts">>(query, Math.floor(withinRetention(since) / HOUR));
-    const byRule = new Map<string, RuleFigures>();
-    for await (const slice of this.slices(since)) {
-      for (const { decision } of slice) {
-        const distinct = new Map(decision.findings.map((each) => [`${each.action} ${each.rule}`, each]));
-        for (const { rule, action } of distinct.values())
-          getOrCreate(byRule, rule, () => ({ denied: 0, warned: 0, audited: 0 }))[RULE_COLUMNS[action]]++;
-      }
+  async find(filter: Criteria & Paged): Promise<DecisionPage> {
+    const { limit, cursor, since, ...criteria } = withinRetention(filter);
+    const [terms, found]: [number[], Logged[]] = [termsFor(criteria), []];
+    if (terms.length > 0) await this.finishIndex();
+    for (let before = keyOf(cursor); ; await pause()) {
+      const most = Math.min(SLICE, limit + 1);
+      const { keys, next } =
+        terms.length > 0 ? this.index.step(terms, before, since, most) : this.step(before, since, most);
+      found.push(...this.read(keys).filter(({ decision }) => matches(decision, criteria)));
+      if (!next || found.length > limit) break;
+      before = next;
     }
-    return {
-      hours: counts.map(({ hour, ...figures }) => ({ time: new Date(hour * HOUR).toISOString(), ...figures })),
-      rules: Array.from(byRule, ([rule, figures]) => ({ rule, ...figures }))
-        .sort((left, right) => right.denied - left.denied || right.warned - left.warned || right.audited - left.audited)
-        .slice(0, TOP_RULES),
-    };
+    const last = found.length > limit ? found[limit - 1] : undefined;
+    return { decisions: found.slice(0, limit).map(({ decision }) => decision), next: last ? cursorOf(last) : null };
   }
 
-  /** Unlike the hourly counts these never expire, so they can serve as counters. */
-  totals(): Totals {
-    return this.database.one("SELECT * FROM totals") as Totals;
+  async activity(asked: Span, mostRules: number): Promise<Activity> {
+    await this.finishIndex();
+    const span = withinRetention(asked);
+    return { hours: this.requests.hours(span), rules: this.rules.top(span, mostRules), ...this.gapIn(span) };
+  }
+
+  async impact(rule: string, asked: Paged): Promise<Impact> {
+    await this.finishIndex();
+    const span = withinRetention(asked);
+    const page = this.workloads.page(rule, span.since, keyOf(span.cursor), span.limit);
+    return { hours: this.rules.trend(rule, span), ...page, ...this.gapIn(span) };
   }
 
   async expire(): Promise<void> {
-    while (this.prune(SLICE)) await pause();
+    while (this.database.transaction(() => this.prune(SLICE))) await pause();
   }
 
   async clear(): Promise<void> {
-    while (this.removeOldest(SLICE, "true")) await pause();
-    this.database.run("DELETE FROM counts; UPDATE totals SET allowed = 0, warned = 0, denied = 0");
+    while (this.database.run(`DELETE FROM decisions WHERE rowid IN (SELECT rowid FROM decisions LIMIT ${SLICE})`))
+      await pause();
+    for (const part of [this.requests, this.index, this.rules, this.workloads]) part.clear();
   }
 
-  /** Newest first. */
-  private async *slices(since: string, start = "~"): AsyncGenerator<Found[]> {
-    const oldest = new Date(withinRetention(since)).toISOString();
-    for (let cursor: string | undefined = start; cursor !== undefined; ) {
-      const [time = "", position = "0"]: string[] = cursor.split("_");
-      const rows: { cursor: string; decision: string }[] = this.database.all(
-        `SELECT time || '_' || rowid AS cursor, decision FROM decisions
-         WHERE (time, rowid) < (?, ?) AND time >= ? ORDER BY time DESC, rowid DESC LIMIT ${SLICE}`,
-        time,
-        Number(position),
-        oldest,
-      );
-      yield rows.map((row) => ({ cursor: row.cursor, decision: JSON.parse(row.decision) }));
-      cursor = rows[SLICE - 1]?.cursor;
-      if (cursor !== undefined) await pause();
-    }
+  /** As the index's step, through all decisions. */
+  private step(before: Key, since: number, most: number): ReturnType<DecisionIndex["step"]> {
+    const keys = this.database
+      .all<Omit<Stored, "decision">>(
+        `SELECT rowid AS position, time FROM decisions
+         WHERE (time, rowid) < (?, ?) AND time >= ? ORDER BY time DESC, rowid DESC LIMIT ?`,
+        ...[new Date(before.time).toISOString(), before.position, new Date(since).toISOString(), most],
+      )
+      .map(({ position, time }) => ({ position, time: Date.parse(time) }));
+    return { keys, next: keys[most - 1] };
+  }
+
+  private read(keys: readonly Key[]): Logged[] {
+    const query = `SELECT ${ROW} FROM decisions WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY time DESC, 1 DESC`;
+    return this.database.all<Stored>(query, JSON.stringify(keys.map(({ position }) => position))).map(opened);
+  }
+
+  private gapIn({ since }: Span): Pick<Activity, "keptSince"> {
+    const keptSince = this.database.value<string>(
+      `SELECT max((SELECT min(time) FROM decisions WHERE isDenial = classes.isDenial)) FROM classes WHERE size >= ?`,
+      KEPT_DECISIONS,
+    );
+    return keptSince !== undefined && Date.parse(keptSince) > since ? { keptSince } : {};
+  }
+
+  private derive(entries: readonly Logged[], sign: Sign): void {
+    for (const part of [this.index, this.rules, this.workloads]) part.change(entries, sign);
+  }
+
+  /** Takes up some of what an earlier release has stored, which would be too much for one migration. */
+  private indexOlder(): boolean {
+    const some = `SELECT rowid FROM decisions WHERE NOT isIndexed LIMIT ${SLICE}`;
+    if (!this.database.one("SELECT 1 FROM decisions WHERE NOT isIndexed LIMIT 1")) return false;
+    const rows = this.database.all<Stored>(
+      `UPDATE decisions SET isIndexed = true WHERE rowid IN (${some}) RETURNING ${ROW}`,
+    );
+    this.derive(rows.map(opened), 1);
+    return true;
+  }
+
+  private async finishIndex(): Promise<void> {
+    while (this.database.transaction(() => this.indexOlder())) await pause();
   }
 
   /** Removes some of what is past a limit. Says whether there was any. */
   private prune(most: number): boolean {
     const oldest = oldestKept();
-    this.database.run("DELETE FROM counts WHERE hour < ?", Math.floor(oldest / HOUR));
+    this.requests.removeBefore(oldest);
     const hadExpired = this.removeOldest(most, "time < ?", new Date(oldest).toISOString());
     const query = "SELECT isDenial, size - ?1 AS excess FROM classes WHERE size > ?1";
     const overfull = this.database.all<{ isDenial: number; excess: number }>(query, KEPT_DECISIONS);
@@ -156,12 +177,11 @@ export class DecisionLog {
 
   private removeOldest(most: number, condition: string, ...values: SqlStorageValue[]): boolean {
     const oldest = `SELECT rowid FROM decisions WHERE ${condition} ORDER BY time LIMIT ?`;
-    return this.database.run(`DELETE FROM decisions WHERE rowid IN (${oldest})`, ...values, most);
-  }
-
-  private count(hour: number, column: (typeof COLUMNS)[keyof typeof COLUMNS], more: number): void {
-    this.database.insert("counts", { hour, allowed: 0, warned: 0, denied: 0 }, "IGNORE");
-    this.database.run(`UPDATE counts SET ${column} = ${column} + ? WHERE hour = ?`, more, hour);
-    this.database.run(`UPDATE totals SET ${column} = ${column} + ?`, more);
+    const removed = this.database.all<Stored & { isIndexed: number }>(
+      `DELETE FROM decisions WHERE rowid IN (${oldest}) RETURNING ${ROW}, isIndexed`,
+      ...[...values, most],
+    );
+    this.derive(removed.filter(({ isIndexed }) => isIndexed).map(opened), -1);
+    return removed.length > 0;
   }
 }

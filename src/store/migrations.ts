@@ -44,4 +44,29 @@ export const CLUSTER_MIGRATIONS: readonly string[] = [
    CREATE TABLE totals (allowed INTEGER NOT NULL, warned INTEGER NOT NULL, denied INTEGER NOT NULL);
    INSERT INTO totals VALUES (0, 0, 0);`,
   "ALTER TABLE coverage ADD COLUMN fields TEXT;",
+  `ALTER TABLE decisions ADD COLUMN isIndexed INTEGER NOT NULL DEFAULT false;
+   CREATE INDEX decisions_to_index ON decisions (isIndexed) WHERE NOT isIndexed;
+   CREATE TABLE terms (term INTEGER, time INTEGER, position INTEGER, PRIMARY KEY (term, time, position)) WITHOUT ROWID;
+   CREATE TABLE rule_counts (
+     hours INTEGER, start INTEGER, rule TEXT, isDryRun INTEGER,
+     denied INTEGER NOT NULL, warned INTEGER NOT NULL, audited INTEGER NOT NULL,
+     PRIMARY KEY (hours, start, rule, isDryRun)) WITHOUT ROWID;
+   CREATE INDEX rule_counts_by_rule ON rule_counts (rule, hours, start);
+   CREATE TRIGGER rule_count_emptied AFTER UPDATE ON rule_counts WHEN new.denied + new.warned + new.audited = 0
+     BEGIN DELETE FROM rule_counts WHERE (hours, start, rule, isDryRun) = (new.hours, new.start, new.rule, new.isDryRun); END;
+   CREATE TABLE rule_workloads (
+     rule TEXT NOT NULL, namespace TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, time INTEGER NOT NULL,
+     action TEXT NOT NULL, requests INTEGER NOT NULL, dryRuns INTEGER NOT NULL, UNIQUE (rule, namespace, kind, name));
+   CREATE INDEX rule_workloads_by_time ON rule_workloads (rule, time);
+   CREATE TRIGGER rule_workload_emptied AFTER UPDATE ON rule_workloads WHEN new.requests + new.dryRuns = 0
+     BEGIN DELETE FROM rule_workloads WHERE rowid = new.rowid; END;
+   ALTER TABLE counts ADD COLUMN dryAllowed INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE counts ADD COLUMN dryWarned INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE counts ADD COLUMN dryDenied INTEGER NOT NULL DEFAULT 0;
+   UPDATE counts SET dryAllowed = dry.allowed, dryWarned = dry.warned, dryDenied = dry.denied FROM (
+       SELECT hour, sum(verdict = 'allow') AS allowed, sum(verdict = 'warn') AS warned, sum(verdict = 'deny') AS denied
+       FROM (SELECT unixepoch(time) / 3600 AS hour, decision ->> 'verdict' AS verdict FROM decisions
+             WHERE decision ->> 'dryRun')
+       GROUP BY hour) AS dry
+     WHERE counts.hour = dry.hour;`,
 ];

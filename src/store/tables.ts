@@ -46,7 +46,15 @@ export const CLUSTER_TABLES = {
   facts: z.strictObject({ kind: text, namespace: text, name: text, object: text }),
   coverage: z.strictObject({ kind: text, namespace: text, freshUntil: z.int(), fields: text.nullable().default(null) }),
   decisions: z.strictObject({ id: text, time: text, decision: text }),
-  counts: z.strictObject({ hour: z.int(), allowed: z.int(), warned: z.int(), denied: z.int() }),
+  counts: z.strictObject({
+    hour: z.int(),
+    allowed: z.int(),
+    warned: z.int(),
+    denied: z.int(),
+    dryAllowed: z.int().optional(),
+    dryWarned: z.int().optional(),
+    dryDenied: z.int().optional(),
+  }),
 };
 
 export type RegistryTable = keyof typeof REGISTRY_TABLES;

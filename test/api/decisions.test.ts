@@ -32,6 +32,12 @@ test("a flood of warnings and dry runs pushes out only its own oldest entries", 
   const isKept = async (name) => (await read(`decisions?name=${name}`)).decisions.length === 1;
   expect(await Promise.all(["denied-0", "noise-1", "noise-2"].map(isKept))).toEqual([true, false, true]);
   expect((await read("activity")).rules).toEqual([{ rule: "own/rule", denied: 50_003, warned: 50_000, audited: 0 }]);
+  expect(await read("activity?dryRun=false")).toMatchObject({
+    rules: [{ denied: 3, warned: 50_000 }],
+    keptSince: new Date(start + 1002).toISOString(),
+  });
+  const { workloads } = await read(`impact?rule=own/rule&cursor=${new Date(start + 1003).toISOString()}_0`);
+  expect(workloads.map(({ name }) => name)).toEqual(["noise-2", "denied-2", "denied-1", "denied-0"]);
 });
 
 test("pages of a filtered log miss nothing and repeat nothing, and what has expired is not shown", async () => {

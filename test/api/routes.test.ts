@@ -26,6 +26,8 @@ const ALLOWED = {
   "GET /v1/modules/{name}/{version}": READERS,
   "PUT /v1/modules/{name}/{version}": "publish admin",
   "PATCH /v1/modules/{name}/{version}": "publish admin",
+  "GET /v1/rules": READERS,
+  "GET /v1/exceptions": READERS,
   "GET /v1/profiles": READERS,
   "GET /v1/profiles/{name}": READERS,
   "GET /v1/profiles/{name}/revisions": READERS,
@@ -46,6 +48,8 @@ const ALLOWED = {
   "GET /v1/clusters/{cluster}/decisions": "admin agent",
   "POST /v1/clusters/{cluster}/decisions": "admin agent",
   "GET /v1/clusters/{cluster}/activity": "admin agent",
+  "GET /v1/clusters/{cluster}/impact": "admin agent",
+  "GET /v1/clusters/{cluster}/status": "admin agent",
   "GET /v1/tokens": "admin",
   "POST /v1/tokens": "admin",
   "DELETE /v1/tokens/{id}": "admin",
@@ -90,7 +94,7 @@ test.each(Object.entries(ALLOWED))("%s lets in %s", async (route, allowed) => {
   const admitted = [];
   for (const [name, token] of Object.entries(tokens)) if (await getsIn(call, route, token)) admitted.push(name);
   expect(admitted.join(" ")).toBe(allowed);
-  expect(await getsIn(publicCall, route, "")).toBe(allowed === ANYONE || /v1\/(evaluate|admit)$/.test(route));
+  expect(await getsIn(publicCall, route, "")).toBe(allowed === ANYONE || /v1\/(evaluate|admit|rules)$/.test(route));
 });
 
 test("the first token is not taken in a path, and no reply repeats a token that is", async () => {

@@ -63,6 +63,16 @@ test.each([
   expect(linesOf((await call("GET", "/v1/export")).body)).toMatchObject(linesOf(fixture("export.ndjson")));
   for (const [path, answer] of Object.entries(reads))
     expect((await call("GET", `/v1/${path}`)).body, path).toMatchObject(answer);
+  // It holds one dry run, which that release counted with the rest.
+  const [dryRun, ...others] = (await call("GET", "/v1/clusters/east/decisions?dryRun=true")).body.decisions;
+  const [{ rule }] = dryRun.findings;
+  expect(others).toEqual([]);
+  const { hours, rules } = (await call("GET", "/v1/clusters/east/activity?dryRun=true")).body;
+  expect(hours.reduce((sum, { allowed, warned, denied }) => sum + allowed + warned + denied, 0)).toBe(1);
+  expect(rules.map((each) => each.rule)).toContain(rule);
+  expect((await call("GET", `/v1/clusters/east/impact?rule=${rule}`)).body.workloads).toContainEqual(
+    expect.objectContaining({ name: dryRun.name, dryRuns: 1 }),
+  );
   for (const [query, verdict] of Object.entries(verdicts))
     expect((await call("POST", `/v1/evaluate?${query}`, objects, { token: tokens.ci })).body).toMatchObject(verdict);
   expect((await call("GET", "/v1/clusters", undefined, { token: tokens.revoked })).status).toBe(401);

@@ -93,9 +93,9 @@ describe("a module", () => {
 
   test("that is stored is named with its rule", () => {
     const [{ content, digest }] = inlineBundle(sources("policy.yaml", misspelt)).modules;
-    expect(typosIn([new PolicyModule(content, digest)], [], new Catalog([CRD]), { remaining: 1e6 })).toEqual([
-      'house 1.0.0, rule rule: Backup.spec has no field "kepe". Did you mean "keep"?',
-    ]);
+    expect(
+      typosIn([new PolicyModule(content, digest)], [], new Catalog([CRD]), { remaining: 1e6 }).map(({ note }) => note),
+    ).toEqual(['house 1.0.0, rule rule: Backup.spec has no field "kepe". Did you mean "keep"?']);
   });
 });
 

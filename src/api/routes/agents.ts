@@ -1,9 +1,11 @@
+import * as z from "zod";
 import { ClusterFacts, keptIn, WHOLE } from "../../engine/cluster-facts.ts";
 import { factFields } from "../../engine/fact-fields.ts";
 import { factNeeds } from "../../engine/fact-needs.ts";
 import { InputError } from "../../primitives/errors.ts";
 import { quote } from "../../primitives/wording.ts";
 import { agentReportShape, type ClusterView, clusterViewShape } from "../../report/agent-report.ts";
+import { healthOf } from "../../report/health.ts";
 import type { ClusterRecord } from "../../store/registry.ts";
 import { readDocument } from "../body.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -31,7 +33,20 @@ export async function viewOf(context: RequestContext, cluster: ClusterRecord): P
 
 const responses = { 200: jsonReply("The cluster as the service sees it.", clusterViewShape) };
 
+const check = z.object({ check: z.string(), ok: z.boolean(), message: z.string(), agent: z.string().optional() });
+const health = clusterViewShape.extend({ ok: z.boolean(), checks: z.array(check) });
+
 export const agentEndpoints: readonly Endpoint[] = [
+  {
+    method: "get",
+    path: "/v1/clusters/{cluster}/status",
+    operationId: "readStatus",
+    summary: "Make the checks of kubeverdict status from what the agents report",
+    access: "agent",
+    responses: { 200: jsonReply("Agents that have been replaced are left out.", health) },
+    handle: async (context) =>
+      Response.json(healthOf(await viewOf(context, await clusterNamed(context, context.req.param("cluster") ?? "")))),
+  },
   {
     method: "get",
     path: "/v1/clusters/{cluster}/agents",

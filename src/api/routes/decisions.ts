@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { DAY } from "../../policy/exceptions.ts";
+import { activityShape, impactShape } from "../../report/activity.ts";
 import { batchShape, decisionShape, entryOf } from "../../report/decision.ts";
 import { readDocument } from "../body.ts";
 import { decisionWriterOf } from "../decision-writer.ts";
@@ -17,8 +18,16 @@ const since = z
     (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
     "write a time such as 2030-03-01T12:00:00Z",
   )
+  .transform((time) => Date.parse(time))
   .optional();
-const inUtc = (time: string | number): string => new Date(time).toISOString();
+const dryRun = z.stringbool().optional().describe("true for dry runs alone, and false for none of them.");
+const paging = {
+  limit: pageSize(100, 1000),
+  cursor: z
+    .string()
+    .regex(/^[\d.:TZ-]+_\d+$/, "give the next of an earlier page")
+    .optional(),
+};
 
 const filter = z.object({
   verdict: decisionShape.shape.verdict.optional(),
@@ -27,19 +36,16 @@ const filter = z.object({
   kind: text,
   namespace: text,
   name: text,
+  workload: text.describe("The name of the object, or of its owner."),
+  dryRun,
   since,
-  limit: pageSize(100, 1000),
-  cursor: z
-    .string()
-    .regex(/^[\d.:TZ-]+_\d+$/, "give the next of an earlier page")
-    .optional(),
+  ...paging,
 });
 
-const figures = { denied: z.int(), warned: z.int() };
-const activity = z.object({
-  hours: z.array(z.object({ time: z.string(), allowed: z.int(), ...figures })),
-  rules: z.array(z.object({ rule: z.string(), audited: z.int(), ...figures })),
-});
+const activityQuery = z.object({ since, dryRun, limit: pageSize(20, 1000).describe("How many rules.") });
+const impactQuery = z.object({ rule: z.string(), since, dryRun, ...paging });
+
+const aWeekAgo = (): number => Date.now() - 7 * DAY;
 
 /** Whoever reads the log should see what this isolate has just decided. */
 async function flushedCluster(context: RequestContext): Promise<string> {
@@ -60,10 +66,9 @@ export const decisionEndpoints: readonly Endpoint[] = [
       200: jsonReply("Newest first.", z.object({ decisions: z.array(decisionShape), next: z.string().nullable() })),
     },
     async handle(context) {
-      const query = readQuery(context.req, filter);
-      const wanted = { ...query, since: query.since && inUtc(query.since) };
+      const { since = 0, ...query } = readQuery(context.req, filter);
       return Response.json(
-        await withCluster(context.env, await flushedCluster(context), (store) => store.decisions(wanted)),
+        await withCluster(context.env, await flushedCluster(context), (store) => store.decisions({ ...query, since })),
       );
     },
   },
@@ -90,13 +95,28 @@ export const decisionEndpoints: readonly Endpoint[] = [
     operationId: "readActivity",
     summary: "Count a cluster's requests by hour, and its decisions by rule",
     access: "agent",
-    request: { query: z.object({ since }) },
-    responses: { 200: jsonReply("By default, for the last seven days.", activity) },
+    request: { query: activityQuery },
+    responses: { 200: jsonReply("From the hour of since on. By default, for the last seven days.", activityShape) },
     async handle(context) {
-      const from = inUtc(readQuery(context.req, z.object({ since })).since ?? Date.now() - 7 * DAY);
+      const { since = aWeekAgo(), dryRun, limit } = readQuery(context.req, activityQuery);
+      const cluster = await flushedCluster(context);
       return Response.json(
-        await withCluster(context.env, await flushedCluster(context), (store) => store.activity(from)),
+        await withCluster(context.env, cluster, (store) => store.activity({ since, dryRun }, limit)),
       );
+    },
+  },
+  {
+    method: "get",
+    path: "/v1/clusters/{cluster}/impact",
+    operationId: "readImpact",
+    summary: "Count what one rule found by hour, and list the workloads behind it",
+    access: "agent",
+    request: { query: impactQuery },
+    responses: { 200: jsonReply("By default, for the last seven days.", impactShape) },
+    async handle(context) {
+      const { rule, since = aWeekAgo(), ...page } = readQuery(context.req, impactQuery);
+      const cluster = await flushedCluster(context);
+      return Response.json(await withCluster(context.env, cluster, (store) => store.impact(rule, { ...page, since })));
     },
   },
 ];

@@ -17,8 +17,12 @@ function startOf(since: string | undefined): string | undefined {
   return nanoseconds === undefined ? since : new Date(Date.now() - Number(nanoseconds / 1_000_000n)).toISOString();
 }
 
-function rulesOf({ findings, exempted = [] }: Decision): string {
-  const rules = [...findings.map(({ rule }) => rule), ...exempted.map(({ rule }) => `${rule} (exempted)`)];
+function rulesOf({ findings, exempted = [], omitted = [] }: Decision): string {
+  const rules = [
+    ...findings.map(({ rule }) => rule),
+    ...exempted.map(({ rule }) => `${rule} (exempted)`),
+    ...omitted.map(({ rule, action }) => (action === "exempted" ? `${rule} (exempted)` : rule)),
+  ];
   return [...new Set(rules)].join(", ");
 }
 

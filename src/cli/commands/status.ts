@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { readSwitches } from "../../agent/break-glass.ts";
 import { sendCanary } from "../../agent/canary.ts";
-import { type Check, checksOf, fault } from "../../agent/checks.ts";
+import { checksOf } from "../../agent/checks.ts";
 import { agentPods, findDeployed } from "../../agent/installed.ts";
 import { NAME } from "../../agent/names.ts";
 import { ask, route, ServiceError } from "../../client/client.ts";
@@ -9,6 +9,7 @@ import { ClusterApi } from "../../cluster/api.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
 import { InputError } from "../../primitives/errors.ts";
 import type { ClusterView } from "../../report/agent-report.ts";
+import { type Check, fault } from "../../report/health.ts";
 import { withClusterOptions } from "../cluster-options.ts";
 import { type ServiceOptions, serverOption, serviceOf } from "../service.ts";
 import { EXIT, table } from "../terminal.ts";

@@ -1,4 +1,6 @@
+import { RELEASES } from "../../kubernetes/built-in-types.ts";
 import { DERIVED_FINDINGS } from "../../kubernetes/codes.ts";
+import type { Imported } from "../../policy/importers/importer.ts";
 import { listed } from "../../policy/module/check.ts";
 import { type PolicyModule, SERVER_MODULE } from "../../policy/module/module.ts";
 import type { Rule } from "../../policy/module/rule.ts";
@@ -52,12 +54,38 @@ function ruleEntry({ id, spec, action }: Rule, outcomes: readonly TestOutcome[])
   };
 }
 
+function policyEntries({ validating, mutating }: Imported): RuleEntry[] {
+  const entry = (id: string, reason: string, fix = ""): RuleEntry => ({ id, reason, fix });
+  const entries = [
+    ...validating.flatMap(({ validations, annotations }) => [
+      ...validations.map(({ rule, message, program }) => entry(rule, message, `Make this hold: ${program.source}`)),
+      ...annotations.map(({ rule, program }) => entry(rule, `An audit annotation: ${program.source}`)),
+    ]),
+    ...mutating.flatMap(({ mutations }) =>
+      mutations.map(({ rule, program }) => entry(rule, `A mutation: ${program.source}`)),
+    ),
+  ];
+  // A rule for Pods comes again for each kind that makes them.
+  return entries.filter(({ id }, index) => entries.findIndex((other) => other.id === id) === index);
+}
+
+/** The admission policies that no module includes, each as a module. */
+export function describePolicies({ validating, mutating }: Imported): ModuleEntry[] {
+  const documents = new Map([...validating, ...mutating].map(({ name, document }) => [name, document.object.kind]));
+  return Array.from(documents, ([name, kind]) => {
+    const isOwn = (policy: { name: string }): boolean => policy.name === name;
+    const rules = policyEntries({ validating: validating.filter(isOwn), mutating: mutating.filter(isOwn) });
+    return { name, version: "0.0.0", description: `A ${kind}.`, isDefault: false, params: [], facts: [], rules };
+  });
+}
+
 /** What there is to say about modules, with examples from their tests. */
 export function describeModules(modules: readonly PolicyModule[], outcomes: readonly TestOutcome[]): ModuleEntry[] {
   const firstOwners = new Map(
     modules.toReversed().flatMap((module) => module.rules().map((rule) => [rule.spec, rule])),
   );
-  return modules.map(({ name, version, content, rules }) => {
+  return modules.map((module) => {
+    const { name, version, content, rules } = module;
     const own = rules().map((rule) => ({ ...ruleEntry(firstOwners.get(rule.spec) ?? rule, outcomes), id: rule.id }));
     const derived = Object.entries(name === SERVER_MODULE ? DERIVED_FINDINGS : {});
     return {
@@ -71,7 +99,11 @@ export function describeModules(modules: readonly PolicyModule[], outcomes: read
         default: schema.default ?? null,
       })),
       facts: [...new Set(Object.values(content.facts ?? {}).flatMap(({ kind }) => listed(kind)))],
-      rules: [...derived.map(([code, [reason, fix]]) => ({ id: `${name}/${code}`, reason, fix })), ...own],
+      rules: [
+        ...derived.map(([code, [reason, fix]]) => ({ id: `${name}/${code}`, reason, fix })),
+        ...own,
+        ...policyEntries(module.admissionPolicies(RELEASES.newest)),
+      ],
     };
   });
 }

@@ -154,5 +154,7 @@ export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity)
 export function typosUnderTest(bundle: Bundle, outcomes: readonly TestOutcome[]): string[] {
   const given = new Set(outcomes.flatMap(({ test }) => [...test.facts, ...test.peers]));
   const policies = admissionPoliciesIn(bundle, RELEASES.newest).validating;
-  return typosIn(bundle.modules, policies, new Catalog([...bundle.support, ...given]), { remaining: Infinity });
+  return typosIn(bundle.modules, policies, new Catalog([...bundle.support, ...given]), { remaining: Infinity }).map(
+    ({ note }) => note,
+  );
 }

@@ -3,6 +3,7 @@ import { CostError } from "../../cel/errors.ts";
 import type { Definition } from "../../kubernetes/custom/definition.ts";
 import type { Catalog } from "../../kubernetes/kinds.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+import type { Position } from "../../manifest/source.ts";
 import { valueAt } from "../../primitives/field-path.ts";
 import { objectsIn } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
@@ -18,14 +19,25 @@ type Definitions = ReadonlyMap<string, Definition>;
 
 const MOST_TYPOS = 20;
 
+export interface Typo {
+  /** With its place, in words. */
+  readonly note: string;
+  /** Absent for a module from the registry, which has no file. */
+  readonly placed?: Position & { readonly file: string; readonly message: string };
+}
+
+function typoAt(document: Manifest, flaw: Flaw): Typo {
+  const { message: note, reason: message, source, position } = policyError(document, flaw);
+  return { note, placed: { message, file: source.name, ...position } };
+}
+
 function searchModule(
   { name, version, content, documents }: PolicyModule,
   definitions: Definitions,
-  found: Set<string>,
+  report: (typo: Typo) => void,
 ): void {
-  // A module from the registry has no file.
   const reporter = (document: Manifest | undefined, part: string) => (typo: Flaw) =>
-    found.add(document ? policyError(document, typo).message : `${name} ${version}${part}: ${typo.message}`);
+    report(document ? typoAt(document, typo) : { note: `${name} ${version}${part}: ${typo.message}` });
   const search = new ModuleSearch(content, definitions);
   const declared = search.head(reporter(documents[0], ""));
   const places = new Map(
@@ -43,9 +55,9 @@ function searchModule(
   }
 }
 
-function searchBoundPolicy(policy: ValidatingPolicy, definitions: Definitions, found: Set<string>): void {
+function searchBoundPolicy(policy: ValidatingPolicy, definitions: Definitions, report: (typo: Typo) => void): void {
   const known = resourcesWith(definitions.values());
-  const reporter = (document: Manifest) => (typo: Flaw) => found.add(policyError(document, typo).message);
+  const reporter = (document: Manifest) => (typo: Flaw) => report(typoAt(document, typo));
   searchPolicy(policy, known, reporter(policy.document));
   for (const { matchResources, document } of policy.bindings)
     if (document) searchResources(matchResources, ["spec", "matchResources"], known, reporter(document));
@@ -55,7 +67,7 @@ function searchBoundPolicy(policy: ValidatingPolicy, definitions: Definitions, f
 const isUsersOwn = ({ name, documents }: PolicyModule): boolean =>
   documents.length > 0 || !BUILT_IN_MODULES.some((module) => module.name === name);
 
-const searched = new WeakMap<PolicyModule | ValidatingPolicy, WeakMap<Definitions, string[]>>();
+const searched = new WeakMap<PolicyModule | ValidatingPolicy, WeakMap<Definitions, Typo[]>>();
 
 /**
  * The names in policies that match nothing, and so switch a rule off: each with its place and what was likely meant.
@@ -66,20 +78,21 @@ export function typosIn(
   policies: readonly ValidatingPolicy[],
   catalog: Catalog,
   budget: Budget,
-): string[] {
+): Typo[] {
   const own = [...modules.filter(isUsersOwn), ...policies.filter(({ isDerived }) => !isDerived)];
   if (own.length === 0) return [];
   const definitions = catalog.allDefinitions();
-  const search = (policy: PolicyModule | ValidatingPolicy): string[] => {
-    const found = new Set<string>();
+  const search = (policy: PolicyModule | ValidatingPolicy): Typo[] => {
+    const found = new Map<string, Typo>();
+    const report = (typo: Typo): unknown => found.set(typo.note, typo);
     const run = (): void =>
-      "content" in policy ? searchModule(policy, definitions, found) : searchBoundPolicy(policy, definitions, found);
+      "content" in policy ? searchModule(policy, definitions, report) : searchBoundPolicy(policy, definitions, report);
     try {
       metered(budget, run, undefined);
     } catch (error) {
       if (!(error instanceof CostError)) throw error;
     }
-    return [...found].slice(0, MOST_TYPOS);
+    return [...found.values()].slice(0, MOST_TYPOS);
   };
   return own.flatMap((policy) =>
     getOrCreate(

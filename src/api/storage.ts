@@ -32,6 +32,7 @@ const EFFECTS: Readonly<Record<Method, "read" | "write" | "append">> = {
   coverage: "read",
   factsSince: "read",
   factCounts: "read",
+  factSize: "read",
   decisions: "read",
   activity: "read",
   impact: "read",

@@ -33,6 +33,10 @@ export class ClusterStore extends DurableObject {
     return this.facts.counts();
   }
 
+  factSize(): number {
+    return this.facts.size;
+  }
+
   factsSince(sequence: number): FactChanges {
     return this.facts.since(sequence);
   }

@@ -123,7 +123,8 @@ export class FactTable {
     this.uploads.clear();
   }
 
-  private get size(): number {
+  /** In characters of JSON. */
+  get size(): number {
     return this.database.value<number>("SELECT size FROM ledger") ?? 0;
   }
 

@@ -132,6 +132,29 @@ test("a kind that the agent has given up makes room, and one that is fresh does 
   expect(counts.sort()).toEqual(["core/Node 11", "core/Pod 0", "core/Service 11"]);
 });
 
+const manyNodes = (prefix, amount) => Array.from({ length: amount }, (_, index) => node(`${prefix}-${index}`));
+
+test("large writes that meet leave one of them whole, and a large change adds to it", async () => {
+  const { call, state } = await withReplicas();
+  await call("PUT", FACTS, node("old"));
+  const replies = await Promise.all(["a", "b", "c"].map((prefix) => call("PUT", FACTS, manyNodes(prefix, 2000))));
+  expect([replies.map(({ status }) => status), await state()]).toEqual([
+    [200, 200, 200],
+    ["fresh", 2000],
+  ]);
+  await call("PATCH", `${FACTS}?kinds=Node&ttl=0`, manyNodes("d", 1000));
+  expect(await state()).toEqual(["stale", 3000]);
+});
+
+test("a large write that does not fit stores nothing", async () => {
+  const { call } = await withReplicas();
+  const megabytes = (prefix, amount) =>
+    manyNodes(prefix, amount).map((each) => ({ ...each, ballast: "x".repeat(2 ** 20) }));
+  const add = async (prefix) => (await call("PATCH", `${FACTS}?kinds=Node`, megabytes(prefix, 12))).status;
+  expect([await add("a"), await add("b"), await add("c")]).toEqual([200, 200, 413]);
+  expect((await call("GET", FACTS)).body.kinds).toMatchObject([{ objects: 24 }]);
+});
+
 test("an export says which fields the facts keep", async () => {
   const [{ call, older }, target] = [await withReplicas(), await startService()];
   await older("PUT", "", node("a"));

@@ -53,6 +53,21 @@ test("reviews are answered all through heavy work, even those that wait for stor
   }
 });
 
+test("a large upload of facts is stored in parts, and no review takes it for whole before its end", async () => {
+  const { call, isAllowed } = await withCluster();
+  const nodes = [...times(10_000, (index) => node(`n-${index}`)), node("a")];
+  const [sizes, verdicts] = [new Set(), new Set()];
+  let status = 0;
+  void call("PUT", "/v1/clusters/east/facts", nodes).then((reply) => {
+    status = reply.status;
+  });
+  while (status === 0) {
+    sizes.add((await call("GET", "/v1/clusters/east/facts")).body.kinds[0].objects);
+    verdicts.add(await isAllowed("a"));
+  }
+  expect([status, sizes.size > 3, [...verdicts]]).toEqual([200, true, [true]]);
+});
+
 test("a heavy request sees every write before it, and a review sees what it wrote", async () => {
   const { call, isAllowed } = await withCluster();
   const five = JSON.stringify(change(deployment, { "spec.replicas": 5 })) + PADDING;

@@ -17,13 +17,13 @@ import { type FactRow, INCOMPLETE } from "../../store/fact-table.ts";
 import { readFiles } from "../body.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { RequestContext } from "../environment.ts";
-import { factCacheOf } from "../fact-cache.ts";
+import { writeFacts } from "../fact-writer.ts";
 import { keptFieldsIn } from "../fields-shape.ts";
 import { clusterNamed } from "../policies.ts";
 import { Problem } from "../problem.ts";
 import { readQuery } from "../query.ts";
 import { jsonReply, problemReply, YAML_BODY } from "../schemas.ts";
-import { unlessConflict, withCluster } from "../storage.ts";
+import { withCluster } from "../storage.ts";
 
 const DAY_SECONDS = 86_400;
 
@@ -113,11 +113,7 @@ async function write(context: RequestContext, replaces: boolean): Promise<Respon
   const freshUntil = fields && ttl === 0 ? INCOMPLETE : Date.now() + ttl * 1000;
   const coverage = kinds.map((kind) => ({ kind, namespace, freshUntil, fields }));
   const upload = id === undefined ? undefined : { id, hasMore: more === "true" };
-  const outcome = await withCluster(context.env, name, (store) =>
-    store.updateFacts({ facts, coverage, replaces, upload }),
-  );
-  factCacheOf(name).expire();
-  if (!unlessConflict(outcome, 413))
+  if (!(await writeFacts(context.env, name, { facts, coverage, replaces, upload })))
     throw new Problem(409, "This does not go on from what is stored. Replace the kind with PUT.");
   return Response.json({ objects: facts.length, kinds });
 }

@@ -36,6 +36,10 @@ function runWithCodeCache(filename: string): void {
   script.runInThisContext()(requireOnUse, __dirname);
 }
 
+// Listing a cluster makes much garbage, for which V8 would grow the young heap to as much as 128 MB, and the old one to
+// four times what is in use. Loading the program is enough to start that.
+if (process.argv[2] === "agent") setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=20");
+
 // `check` runs on every commit, so it has a bundle of its own.
 if (process.argv[2] === "check") {
   // A run is over in a second or two, so code that is optimised sooner beats code that is optimised better.

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { runAgent } from "../../agent/agent.ts";
 import { NAME, PACKED_POLICY } from "../../agent/names.ts";
@@ -63,8 +62,6 @@ async function readPolicies(paths: readonly string[] = []): Promise<Source[]> {
 }
 
 async function agent(options: Options): Promise<void> {
-  // A listing makes much garbage, and V8 would let the heap grow to four times what is in use.
-  setFlagsFromString("--heap-growing-percent=20");
   const upstream = upstreamOf(options);
   // A mistake in the files stops the start. Later, the last good policies hold.
   select({}, { inline: inlineBundle(await readPolicies(options.policy)) });

@@ -1,4 +1,4 @@
-import { evaluate } from "../src/engine/evaluate.ts";
+import { type Evaluation, evaluate } from "../src/engine/evaluate.ts";
 import { Source } from "../src/manifest/source.ts";
 import { inlineBundle } from "../src/policy/built-in.ts";
 import { DEFAULT_PROFILE } from "../src/policy/profile.ts";
@@ -9,6 +9,7 @@ interface Work {
   readonly objects: readonly object[];
   readonly facts?: readonly object[];
   readonly policies?: readonly object[];
+  readonly environment?: Evaluation["environment"];
 }
 
 const times = <T>(amount: number, make: (index: number) => T): T[] => Array.from({ length: amount }, (_, i) => make(i));
@@ -52,6 +53,41 @@ const configMap = (index: number): object => ({
   metadata: { name: `web-${index}` },
 });
 
+/** A workload with all that refers to it. Every selector starts with one shared label, as those of a chart do. */
+function application(index: number): object[] {
+  const name = `web-${index}`;
+  const labels = { instance: "shop", name };
+  const selector = { matchLabels: labels };
+  const object = (apiVersion: string, kind: string, rest: object): object => ({
+    apiVersion,
+    kind,
+    metadata: { name, labels },
+    ...rest,
+  });
+  const container = {
+    name: "web",
+    image: "nginx:1.27",
+    ports: [{ name: "http", containerPort: 8080 }],
+    env: [{ name: "KEY", valueFrom: { secretKeyRef: { name, key: "tls.key" } } }],
+    resources: { requests: { cpu: "100m" } },
+  };
+  const template = { metadata: { labels }, spec: { serviceAccountName: name, containers: [container] } };
+  return [
+    object("apps/v1", "Deployment", { spec: { selector, template } }),
+    object("v1", "Service", { spec: { selector: labels, ports: [{ name: "web", port: 80, targetPort: 8080 }] } }),
+    object("v1", "ServiceAccount", {}),
+    object("networking.k8s.io/v1", "Ingress", {
+      spec: { defaultBackend: { service: { name, port: { number: 80 } } } },
+    }),
+    object("autoscaling/v2", "HorizontalPodAutoscaler", {
+      spec: { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name }, minReplicas: 2, maxReplicas: 4 },
+    }),
+    object("policy/v1", "PodDisruptionBudget", { spec: { selector, minAvailable: 1 } }),
+    object("cert-manager.io/v1", "Certificate", { spec: { secretName: name, issuerRef: { name: "house" } } }),
+    object("monitoring.coreos.com/v1", "ServiceMonitor", { spec: { selector, endpoints: [{ port: "web" }] } }),
+  ];
+}
+
 /** The objects grow with the facts and the exceptions, so that a search through all of those would show. */
 const GROWTHS: Readonly<Record<string, (scale: number) => Work>> = {
   objects: (scale) => ({ objects: times(500 * scale, (index) => deployment(index)) }),
@@ -60,6 +96,10 @@ const GROWTHS: Readonly<Record<string, (scale: number) => Work>> = {
     objects: times(200 * scale, (index) => deployment(index)),
     facts: times(2000 * scale, configMap),
     policies: [profile(["references"])],
+  }),
+  environment: (scale) => ({
+    objects: times(100 * scale, application).flat(),
+    environment: { name: "bench", complete: true },
   }),
   exceptions: (scale) => ({
     objects: times(200 * scale, (index) => deployment(index)),
@@ -70,12 +110,13 @@ const GROWTHS: Readonly<Record<string, (scale: number) => Work>> = {
 const selectionOf = (policies: readonly object[] = []): Selection =>
   select({}, { inline: inlineBundle(policies.map((policy) => new Source("policy", JSON.stringify(policy)))) });
 
-function judging({ objects, facts = [] }: Work, selection: () => Selection): () => unknown {
+function judging({ objects, facts = [], environment }: Work, selection: () => Selection): () => unknown {
   const [manifests, given] = [textOf(objects), textOf(facts)];
   return () =>
     evaluate({
       manifests: [new Source("manifests", manifests)],
       facts: [new Source("facts", given)],
+      environment,
       selection: selection(),
       now: new Date(),
       unlimited: true,

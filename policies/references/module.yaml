@@ -1,10 +1,10 @@
 apiVersion: kubeverdict/v1
 kind: PolicyModule
-metadata: { name: references, version: 1.0.0 }
+metadata: { name: references, version: 1.1.0 }
 spec:
   description: >-
-    What an object names is among the manifests or the facts. Most rules only warn, because the other object may be
-    created later.
+    What an object names is among the manifests or the facts, or something among them creates it. Most rules only warn,
+    because the other object may be created later.
   facts:
     pods: { kind: Workload, includeRequest: true }
     services: { kind: core/Service, includeRequest: true }
@@ -68,7 +68,7 @@ spec:
       each: [ConfigMapVolumeSource, ConfigMapProjection, ConfigMapEnvSource, ConfigMapKeySelector]
       # Every namespace is given these.
       when: >-
-        !self.?optional.orValue(false) && has(self.name) &&
+        !self.?optional.orValue(false) && has(self.name) && variables.all.creatorsOf(self.name).size() == 0 &&
         !(self.name in ['kube-root-ca.crt', 'openshift-service-ca.crt'])
       variables:
         all: facts.configMaps.within(variables.here)
@@ -90,23 +90,25 @@ spec:
       reason: A Pod does not start while a Secret or a key that it needs is missing.
       action: warn
       each: [SecretVolumeSource, SecretProjection, SecretEnvSource, SecretKeySelector]
-      when: "!self.?optional.orValue(false) && variables.name != ''"
+      when: "!self.?optional.orValue(false) && variables.name != '' && variables.creators.all(creator, has(creator.keys))"
       variables:
         name: dyn(self).?secretName.or(dyn(self).?name).orValue('')
         all: facts.secrets.within(variables.here)
-        found: variables.all.get(variables.name)
+        creators: variables.all.creatorsOf(variables.name)
+        found: "variables.creators.size() > 0 && !variables.all.isKnown() ? optional.none() : variables.all.get(variables.name)"
+        exists: variables.creators.size() > 0 || variables.found.hasValue()
         # The token controller fills in the keys of its own type.
         keys: >-
-          variables.found.?data.orValue({}).map(name, name) +
+          variables.found.?data.orValue({}).map(name, name) + variables.creators.map(creator, creator.keys).flatten() +
           (variables.found.?type.orValue('') == 'kubernetes.io/service-account-token' ? ['ca.crt', 'namespace', 'token'] : [])
         wanted: *wanted
         missing: *missing
       checks:
-        - require: variables.found.hasValue()
+        - require: variables.exists
           message: >-
             There is no Secret ${quote(variables.name)} in
             ${quote(variables.here)}.${variables.all.suggest(variables.name)}
-        - require: "!variables.found.hasValue() || variables.missing == []"
+        - require: "!variables.exists || variables.missing == []"
           message: >-
             Secret ${quote(variables.name)} has no key
             ${quote(variables.missing[0])}.${didYouMean(variables.missing[0], variables.keys)}
@@ -119,7 +121,7 @@ spec:
       when: self != 'default'
       variables:
         all: facts.accounts.within(variables.here)
-      require: variables.all.get(self).hasValue()
+      require: variables.all.creatorsOf(self).size() > 0 || variables.all.get(self).hasValue()
       message: There is no ServiceAccount ${quote(self)} in ${quote(variables.here)}.${variables.all.suggest(self)}
       fix: &add Correct the name, or add the object.
 
@@ -133,7 +135,7 @@ spec:
         !enclosing.StatefulSetSpec.?volumeClaimTemplates.orValue([]).exists(claim, claim.metadata.?name.orValue('') == enclosing.Volume.name)
       variables:
         all: facts.claims.within(variables.here)
-      require: variables.all.get(self).hasValue()
+      require: variables.all.creatorsOf(self).size() > 0 || variables.all.get(self).hasValue()
       message: There is no PersistentVolumeClaim ${quote(self)} in ${quote(variables.here)}.${variables.all.suggest(self)}
       fix: *add
 
@@ -142,7 +144,7 @@ spec:
       action: warn
       each: IngressServiceBackend
       # The AWS controller takes this for an action in an annotation.
-      when: self.port.?name.orValue('') != 'use-annotation'
+      when: self.port.?name.orValue('') != 'use-annotation' && variables.all.creatorsOf(self.name).size() == 0
       variables:
         all: facts.services.within(variables.here)
         found: variables.all.get(self.name)
@@ -187,7 +189,7 @@ spec:
       when: self.kind == 'Role' && self.name != 'extension-apiserver-authentication-reader'
       variables:
         all: facts.roles.within(variables.here)
-      require: variables.all.get(self.name).hasValue()
+      require: variables.all.creatorsOf(self.name).size() > 0 || variables.all.get(self.name).hasValue()
       at: name
       message: There is no Role ${quote(self.name)} in ${quote(variables.here)}.${variables.all.suggest(self.name)}
       fix: *add

@@ -202,3 +202,24 @@ spec:
       set:
         roleRef.name: writer
       expect: [role at roleRef.name]
+    - name: a Secret that a Certificate creates
+      with:
+        [
+          &certificate {
+            apiVersion: cert-manager.io/v1,
+            kind: Certificate,
+            metadata: { name: web },
+            spec: { secretName: tls },
+          },
+        ]
+      set:
+        spec.volumes: [{ name: tls, secret: { secretName: tls, items: [{ key: tls.crt, path: cert.pem }] } }]
+    - name: a key that the Certificate does not write
+      with: [*certificate, login]
+      set:
+        spec.volumes: [{ name: tls, secret: { secretName: tls, items: [{ key: cert.pem, path: cert.pem }] } }]
+      expect: ["secret at spec.volumes[0].secret"]
+    - name: a Secret that a SealedSecret creates
+      with: [login, { apiVersion: bitnami.com/v1alpha1, kind: SealedSecret, metadata: { name: token } }]
+      set:
+        spec.containers[0].envFrom: [{ secretRef: { name: token } }]

@@ -6,14 +6,14 @@ import { evaluate, toVerdict } from "../engine/evaluate.ts";
 import { factNeeds } from "../engine/fact-needs.ts";
 import { type RequestRule, requestNeeds } from "../engine/request-needs.ts";
 import type { Finding, Result, Verdict } from "../engine/verdict.ts";
-import { groupKindOf, groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
-import { POD_TEMPLATES } from "../kubernetes/workloads.ts";
+import { groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
+import { controllerKindOf, POD_TEMPLATES } from "../kubernetes/workloads.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { Source } from "../manifest/source.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
 import { InputError } from "../primitives/errors.ts";
-import { type JsonObject, objectsIn, omit } from "../primitives/json.ts";
+import { type JsonObject, omit } from "../primitives/json.ts";
 
 /** These come and go by the thousand, and nobody writes them. */
 const TRANSIENT = ["events", "leases"];
@@ -58,9 +58,8 @@ function isWanted({ apiVersion, resource }: Resource, rules: readonly RequestRul
 
 /** A Deployment speaks for its ReplicaSets and their Pods. */
 function isMadeByWorkload(object: JsonObject): boolean {
-  const isWorkload = (owner: JsonObject): boolean =>
-    POD_TEMPLATES.has(groupKindOf(groupVersionKind(owner))) && owner.kind !== "Pod";
-  return objectsIn(metadataOf(object).ownerReferences).some((owner) => owner.controller === true && isWorkload(owner));
+  const kind = controllerKindOf(object) ?? "";
+  return POD_TEMPLATES.has(kind) && kind !== "core/Pod";
 }
 
 /** Reads all that these selections have anything to say about, with the facts that they need. */

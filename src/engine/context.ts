@@ -11,11 +11,12 @@ import type { Selection } from "../policy/selection.ts";
 import { LimitError } from "../primitives/errors.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import { stringOrEmpty } from "../primitives/json.ts";
-import { getOrCreate } from "../primitives/lazy.ts";
+import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import type { Projection } from "../primitives/projection.ts";
 import { quote } from "../primitives/wording.ts";
 import { type ClusterFacts, isUnreliable, type Knowledge } from "./cluster-facts.ts";
+import { Company, type Member } from "./company.ts";
 import type { FactTrail } from "./fact-trail.ts";
 import { ObjectIndex } from "./object-index.ts";
 import type { Subject } from "./subject.ts";
@@ -37,7 +38,7 @@ export interface Circumstances {
   readonly emptyKinds?: readonly string[];
   readonly cluster?: ClusterFacts | undefined;
   /** The objects that are being judged. */
-  readonly peers?: readonly JsonObject[];
+  readonly peers?: readonly Member[];
   readonly environment?: Environment | undefined;
   /** For objects that name none. */
   readonly namespace?: string | undefined;
@@ -73,6 +74,9 @@ export class Context {
   readonly trusted: ObjectIndex;
   /** Those, and then the objects that are being judged. */
   readonly peers: ObjectIndex;
+  /** Only the facts that came with the request. */
+  readonly given: ObjectIndex;
+  readonly company: () => Company;
   readonly environment: Environment | undefined;
   readonly onRule: Circumstances["onRule"];
   readonly onBreach: Circumstances["onBreach"];
@@ -90,7 +94,7 @@ export class Context {
     facts = [],
     emptyKinds = [],
     cluster,
-    peers = [],
+    peers: members = [],
     environment,
     namespace = "default",
     now,
@@ -101,12 +105,15 @@ export class Context {
     onBreach,
   }: Circumstances) {
     const trusted = [...selection.support, ...facts];
+    const peers = members.map(({ manifest }) => manifest.object);
     this.selection = selection;
     this.now = now;
     this.namespace = namespace;
     this.catalog = new Catalog([...trusted, ...peers], cluster?.catalog());
     this.trusted = new ObjectIndex(trusted, cluster?.index());
     this.peers = new ObjectIndex(peers, this.trusted);
+    this.given = new ObjectIndex(facts);
+    this.company = lazy(() => new Company(members, environment !== undefined, (object) => this.identityOf(object)));
     this.environment = environment;
     this.onRule = onRule;
     this.onBreach = onBreach;
@@ -154,6 +161,11 @@ export class Context {
       const isPart = this.cluster?.holdsPartOf(kind.groupKind, object, this.now);
       return markBlanks(isPart ? object : asStored(object, kind, this.reception));
     });
+  }
+
+  /** Whether the request came with the cluster's objects of a kind, or said that there are none. */
+  wasGiven(kind: string): boolean {
+    return this.given.holds(kind) || this.emptyKinds.includes(kind);
   }
 
   /** How well the facts say which objects of a kind there are, and what they have in the `wanted` fields. */

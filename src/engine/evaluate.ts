@@ -166,11 +166,14 @@ export function evaluate(evaluation: Evaluation): Verdict {
     emptyKinds: facts.flatMap(emptyKindsIn),
     size: [...manifests, ...facts, ...previous, ...base].reduce((total, { text }) => total + text.length, 0),
   };
-  const context = new Context({ ...circumstances, peers: objects.map(({ object }) => object) });
+  const members = items.flatMap((manifest, index) =>
+    manifest instanceof Manifest ? { manifest, unknowns: unknowns?.get(index) } : [],
+  );
+  const context = new Context({ ...circumstances, peers: members });
   const earlier = base.flatMap((source) => [...readManifests(source)]);
   const oldObjects = earlier.filter((item) => item instanceof Manifest);
   const baseInspector = lazy(() => {
-    const peers = oldObjects.map(({ object }) => object);
+    const peers = oldObjects.map((manifest) => ({ manifest }));
     return new Inspector(new Context({ ...circumstances, peers, budget: context.budget }), oldObjects);
   });
   const judge = new Judge(new Inspector(context, objects), {

@@ -9,20 +9,23 @@ import { getOrCreate } from "../primitives/lazy.ts";
 import { atPath, covers, type Projection, union } from "../primitives/projection.ts";
 import { type KeptFields, WHOLE } from "./cluster-facts.ts";
 import { NAMESPACE_KIND } from "./context.ts";
+import { mirroredEntries } from "./fact-needs.ts";
 import { lookupsOf } from "./validating-policies/needs.ts";
 
-const IDENTITY = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]]
+export const IDENTITY: Projection = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]]
   .map((path) => atPath(path))
   .reduce(union);
+const OWNERS = atPath(["metadata", "ownerReferences"]);
 const SELECTOR = SELECTORS.map((path) => atPath(path)).reduce(union);
 
 const ofSelections = new WeakMap<Selection, Map<FactEntry, Map<string, Projection>>>();
 const ofPolicies = new WeakMap<PolicySpec, Projection>();
 
-function workOut({ reads }: FactEntry, { kind, template }: Origin, { embeddings }: Selection): Projection {
+function workOut({ reads, optional }: FactEntry, { kind, template }: Origin, { embeddings }: Selection): Projection {
   const read = reads?.() ?? true;
   return [
     atPath(template ?? [], read),
+    ...(optional ? [OWNERS] : []),
     // A workload selects by its own selector, and not by its Pod's.
     ...(template && covers(read, SELECTOR) ? [SELECTOR] : []),
     // The API server has not filled in the defaults there, and they depend on other fields.
@@ -50,7 +53,7 @@ export function factFields(selection: Selection): Map<string, KeptFields> {
     const known = fields.get(kind) ?? {};
     fields.set(kind, { ...known, [namespace]: union(getOwn(known, namespace) ?? IDENTITY, more) });
   };
-  for (const spec of selection.modules.flatMap(({ module }) => Object.values(module.facts))) {
+  for (const spec of mirroredEntries(selection)) {
     for (const origin of originsOf(spec, selection.embeddings))
       add(origin.kind, spec.namespace ?? "", fieldsOfFact(spec, origin, selection));
   }

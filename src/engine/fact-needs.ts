@@ -1,7 +1,9 @@
 import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
 import { DEFINITION_KIND } from "../kubernetes/kinds.ts";
-import { originsOf } from "../policy/module/facts.ts";
+import { type FactEntry, originsOf } from "../policy/module/facts.ts";
+import type { SelectedModule } from "../policy/resolve.ts";
 import type { Selection } from "../policy/selection.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { NAMESPACE_KIND } from "./context.ts";
 import { lookupsOf } from "./validating-policies/needs.ts";
 
@@ -11,12 +13,21 @@ export interface FactNeed {
   readonly namespace: string;
 }
 
+const mirrored = new WeakMap<Selection, ReadonlySet<FactEntry>>();
+
+/** The entries of `facts` that are read from a cluster. An optional one is only if the profile asks. */
+export function mirroredEntries(selection: Selection): ReadonlySet<FactEntry> {
+  const entriesOf = ({ module, mirrorFacts }: SelectedModule): FactEntry[] =>
+    Object.values(module.facts).filter(({ optional }) => mirrorFacts || !optional);
+  return getOrCreate(mirrored, selection, () => new Set(selection.modules.flatMap(entriesOf)));
+}
+
 /** The objects of a cluster that a selection reads. */
 export function factNeeds(selection: Selection): FactNeed[] {
-  const { modules, validatingPolicies, embeddings } = selection;
-  const declared = modules
-    .flatMap(({ module }) => Object.values(module.content.facts ?? {}))
-    .flatMap((spec) => originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })));
+  const { validatingPolicies, embeddings } = selection;
+  const declared = [...mirroredEntries(selection)].flatMap((spec) =>
+    originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })),
+  );
   const params = validatingPolicies.flatMap(({ spec: { paramKind }, bindings }) =>
     bindings.flatMap(({ paramRef }) =>
       paramKind && paramRef

@@ -97,7 +97,7 @@ export class Inspector {
             runMutatingPolicies(draft, subject, context, report),
           );
     const received = receiveAgain(context.receptionOf(kind));
-    const subject = manifestSubject(received, kind, this.earlierCopyOf(manifest));
+    const subject = manifestSubject(received, kind, { manifest, earlierCopy: this.earlierCopyOf(manifest) });
     return { manifest, previous, received, subject, receiveAgain };
   }
 

@@ -89,6 +89,11 @@ export class ObjectIndex {
     return this.kinds.has(kind);
   }
 
+  /** With those of the base. */
+  kindNames(): string[] {
+    return [...new Set([...(this.base?.kindNames() ?? []), ...this.kinds.keys()])];
+  }
+
   has(kind: string, object: JsonObject): boolean {
     return Boolean(this.kinds.get(kind)?.objects.has(object) || this.base?.has(kind, object));
   }

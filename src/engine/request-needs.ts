@@ -6,6 +6,7 @@ import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Rule } from "../policy/module/rule.ts";
 import { ANY_OBJECT, parseTarget, type Target, typesOf } from "../policy/module/target.ts";
 import { OPERATIONS, type Operation } from "../policy/request.ts";
+import type { SelectedModule } from "../policy/resolve.ts";
 import type { Selection } from "../policy/selection.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { inRange, type Release } from "../primitives/release.ts";
@@ -59,6 +60,10 @@ function placesOf(target: Target, { embeddings, release }: Selection, catalog: C
   ];
 }
 
+/** A review comes alone, so a rule that needs optional facts runs only if those are mirrored. */
+const rulesAtAdmission = ({ module, mirrorFacts }: SelectedModule): readonly Rule[] =>
+  module.name === SERVER_MODULE ? [] : module.rules().filter(({ spec }) => mirrorFacts || !spec.needs);
+
 /** A rule for new Pods is put to the workloads that make them too, whenever one of those is written. */
 function demandsOf(rule: Rule, release: Release): [Target, readonly Operation[]][] {
   if (rule.isAboutFiles()) return [];
@@ -97,7 +102,7 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
   const known = new Map<string, Place[]>();
   const placesFor = ({ path, ...type }: Target): Place[] =>
     getOrCreate(known, JSON.stringify([type, path.length > 0]), () => placesOf({ path, ...type }, selection, catalog));
-  for (const rule of selection.modules.flatMap(({ module }) => (module.name === SERVER_MODULE ? [] : module.rules()))) {
+  for (const rule of selection.modules.flatMap(rulesAtAdmission)) {
     for (const [target, operations] of demandsOf(rule, selection.release)) {
       for (const place of placesFor(target)) {
         for (const resource of subresourcesOf(place, rule).filter((each) => !isAuthRequest(place[0], each))) {

@@ -1,6 +1,7 @@
 import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
 import type { Received } from "../kubernetes/receive.ts";
+import type { Manifest } from "../manifest/manifest.ts";
 import type { Operation } from "../policy/request.ts";
 import type { FieldPath } from "../primitives/field-path.ts";
 import type { JsonObject } from "../primitives/json.ts";
@@ -28,6 +29,8 @@ export interface Subject {
   readonly isLive: boolean;
   /** Where the request defines the same object before this one. */
   readonly earlierCopy?: string | undefined;
+  /** Where it is written, if it is no real request. */
+  readonly manifest?: Manifest | undefined;
   /** For what a controller would make: of which object, and from which of its fields. */
   readonly made?: { readonly owner: Subject; readonly at: FieldPath } | undefined;
   /** The `request` of expressions. */
@@ -45,7 +48,7 @@ const USER: User = { username: "kubeverdict", groups: ["system:authenticated"] }
 export function manifestSubject(
   { object, oldObject }: Received,
   kind: Kind,
-  earlierCopy?: string,
+  { manifest, earlierCopy }: Pick<Subject, "manifest" | "earlierCopy"> = {},
   user: User = USER,
 ): Subject {
   const { group, version } = kind;
@@ -83,6 +86,7 @@ export function manifestSubject(
     oldObject,
     isLive: false,
     earlierCopy,
+    manifest,
     request,
   };
 }

@@ -30,10 +30,14 @@ function writtenPath({ args: [, path] }: Node<"call">): PathPattern[] {
   return [(path?.type === "constant" && typeof path.value === "string" && parsePathPattern(path.value)) || []];
 }
 
+/** A method that takes a name, and gives nothing of an object but what every fact has. */
+const byName: Passage = ([, name = []]) => readWhole(name);
+
 /** An entry of `facts` flows as one of its objects does. */
 const FACT_METHODS = new Map<string, Passage>([
   ["isKnown", () => []],
-  ["suggest", () => []],
+  ["isComplete", () => []],
+  ...["suggest", "lacks", "creatorsOf", "namespacesOf"].map((name) => [name, byName] as const),
   ["within", ([facts = []]) => facts],
   ["get", ([facts = []]) => facts],
   ["list", searching(() => [])],

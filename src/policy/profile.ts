@@ -31,6 +31,7 @@ export const profileShapes = lazy(() => {
     params: z.record(z.string(), jsonShape()).optional(),
     rules: z.record(z.string(), setting).optional(),
     overrides: z.array(override).optional(),
+    mirrorFacts: z.boolean().optional(),
   });
 
   const exception = z.strictObject({
@@ -86,7 +87,20 @@ export interface Profile {
   readonly pinned?: readonly PolicyModule[];
 }
 
-const DEFAULT_MODULES = ["kubernetes", "affinity", "crd-models", "node-maintenance", "runnable", "scheduler-config"];
+const DEFAULT_MODULES = [
+  "kubernetes",
+  "affinity",
+  "crd-models",
+  "node-maintenance",
+  "runnable",
+  "scheduler-config",
+  "workload-wiring",
+  "scaling-and-eviction",
+  "empty-grants",
+  "add-on-wiring",
+  "literal-content",
+  "missing-objects",
+];
 
 /** Only facts about what is refused or breaks. Opinions are opt-in. */
 export const DEFAULT_PROFILE: Profile = { name: "default", spec: { modules: DEFAULT_MODULES.map((use) => ({ use })) } };

@@ -11,7 +11,7 @@ import { type PolicyModule, SERVER_MODULE } from "./module/module.ts";
 import { resolveParams } from "./module/params.ts";
 import { type ModuleUse, type ProfileSpec, splitUse } from "./profile.ts";
 
-export interface SelectedModule extends Pick<ModuleUse, "action" | "rules" | "overrides"> {
+export interface SelectedModule extends Pick<ModuleUse, "action" | "rules" | "overrides" | "mirrorFacts"> {
   readonly module: PolicyModule;
   readonly params: JsonObject;
 }

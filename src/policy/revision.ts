@@ -4,7 +4,7 @@ import { Source } from "../manifest/source.ts";
 import { RecentCache } from "../primitives/lazy.ts";
 import { formatRelease } from "../primitives/release.ts";
 import { BUILT_IN_MODULES, inlineBundle } from "./built-in.ts";
-import { PolicyModule, SERVER_MODULE, WORKLOAD_KINDS_MODULE } from "./module/module.ts";
+import { PolicyModule, SERVER_MODULE, STANDARD_MODULES } from "./module/module.ts";
 import type { ModuleContent } from "./module/shapes.ts";
 import { type Profile, type ProfileSpec, splitUse } from "./profile.ts";
 import type { Offer, Selection } from "./selection.ts";
@@ -42,7 +42,11 @@ export interface Portable extends Resolution {
 
 /** The modules that a revision of this selection must keep. */
 export function modulesToPin({ modules }: Selection): PolicyModule[] {
-  const standard = BUILT_IN_MODULES.filter(({ name }) => name === WORKLOAD_KINDS_MODULE);
+  // What controllers create can only be asked through facts.
+  const readsFacts = modules.some(({ module }) => Object.keys(module.facts).length > 0);
+  const standard = BUILT_IN_MODULES.filter(
+    ({ name, content }) => STANDARD_MODULES.includes(name) && (readsFacts || !content.creates),
+  );
   return [...new Set([...modules.map(({ module }) => module), ...standard])].filter(
     ({ name }) => name !== SERVER_MODULE,
   );

@@ -1,6 +1,7 @@
 import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { InputError } from "../primitives/errors.ts";
 import type { JsonObject } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
 import { parseOpenShiftRelease, parseRelease, type Release } from "../primitives/release.ts";
 import { didYouMean } from "../primitives/suggestion.ts";
 import { quote } from "../primitives/wording.ts";
@@ -9,8 +10,9 @@ import type { Bundle } from "./bundle.ts";
 import { Flaw, within } from "./errors.ts";
 import { Exceptions } from "./exceptions.ts";
 import { joined } from "./importers/importer.ts";
+import type { Creation } from "./module/creation.ts";
 import type { Embedding } from "./module/embedding.ts";
-import { type PolicyModule, WORKLOAD_KINDS_MODULE } from "./module/module.ts";
+import { type PolicyModule, STANDARD_MODULES } from "./module/module.ts";
 import type { MutatingPolicy } from "./mutating/policy.ts";
 import { DEFAULT_PROFILE, type ModuleUse, type Profile, type Strictness, splitUse } from "./profile.ts";
 import { resolveUse, type SelectedModule, verifySettings } from "./resolve.ts";
@@ -35,6 +37,7 @@ export interface Selection {
   readonly validatingPolicies: readonly ValidatingPolicy[];
   readonly mutatingPolicies: readonly MutatingPolicy[];
   readonly embeddings: readonly Embedding[];
+  readonly creations: () => readonly Creation[];
   readonly support: readonly JsonObject[];
   readonly exceptions: Exceptions;
   readonly strict: Strictness;
@@ -103,14 +106,16 @@ function resolveProfile(
 }
 
 /** The declarations of well-known kinds hold whichever modules are chosen, so that none escapes the pod rules. */
-export function embeddingsFor(
+export function declarationsFor(
   chosen: readonly SelectedModule[],
   available: readonly PolicyModule[] = BUILT_IN_MODULES,
-): Embedding[] {
-  const standard = available.find(({ name }) => name === WORKLOAD_KINDS_MODULE) ?? [];
-  return [...new Set([standard, ...chosen.map(({ module }) => module)].flat())].flatMap((module) =>
-    module.embeddings(),
-  );
+): Pick<Selection, "embeddings" | "creations"> {
+  const standard = STANDARD_MODULES.flatMap((name) => available.find((module) => module.name === name) ?? []);
+  const modules = [...new Set([...standard, ...chosen.map(({ module }) => module)])];
+  return {
+    embeddings: modules.flatMap((module) => module.embeddings()),
+    creations: lazy(() => modules.flatMap((module) => module.creations())),
+  };
 }
 
 function assemble(choice: Choice, offer: Offer): Selection {
@@ -139,7 +144,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
     setsActions: modules.some(({ action, rules, overrides }) => action ?? rules ?? overrides),
     validatingPolicies: admission.validating,
     mutatingPolicies: admission.mutating,
-    embeddings: embeddingsFor(modules, available),
+    ...declarationsFor(modules, available),
     support: [
       ...modules.flatMap(({ module }) => module.content.admission?.support ?? []),
       ...applied.flatMap(({ support }) => support),

@@ -1,4 +1,4 @@
-import type { PathPattern } from "./field-path.ts";
+import type { FieldPath, PathPattern } from "./field-path.ts";
 import { getOwn, isObject, type Json, type JsonObject, objectOrEmpty, setOwn } from "./json.ts";
 
 /** What to keep of a JSON value. `true` keeps all of it, and a scalar that is reached is always kept. */
@@ -55,6 +55,14 @@ export function covers(held: Projection | undefined, wanted: Projection | undefi
     covers(held.items, wanted.items) &&
     Object.entries(wanted.named ?? {}).every(([name, inner]) => covers(memberOf(held, name), inner))
   );
+}
+
+/** Whether the value at a path, or with `isKey` its name, bears on what is kept. */
+export function keeps(projection: Projection | undefined, [step, ...rest]: FieldPath, isKey: boolean): boolean {
+  if (projection === undefined || projection === true || step === undefined) return projection !== undefined;
+  if (typeof step === "number") return keeps(projection.items, rest, isKey);
+  const isNameKept = isKey && rest.length === 0 && projection.keys === true;
+  return isNameKept || keeps(memberOf(projection, step), rest, isKey);
 }
 
 export function project(value: Json, projection: Projection): Json {

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { formOf, route } from "../../client/client.ts";
 import { readAll } from "../../policy/errors.ts";
-import { WORKLOAD_KINDS_MODULE } from "../../policy/module/module.ts";
+import { STANDARD_MODULES } from "../../policy/module/module.ts";
 import { loadProfile } from "../../policy/profile.ts";
 import type { Pin } from "../../policy/revision.ts";
 import { InputError } from "../../primitives/errors.ts";
@@ -22,7 +22,7 @@ interface Saved {
 type Guarded = ServiceOptions & { readonly ifMatch?: number };
 
 const pinsOf = ({ modules }: Saved): string =>
-  modules.flatMap(({ name, version }) => (name === WORKLOAD_KINDS_MODULE ? [] : `${name}@${version}`)).join(", ");
+  modules.flatMap(({ name, version }) => (STANDARD_MODULES.includes(name) ? [] : `${name}@${version}`)).join(", ");
 
 const guardOf = ({ ifMatch }: Guarded): Record<string, string> =>
   ifMatch === undefined ? {} : { "if-match": `"${ifMatch}"` };

@@ -1,4 +1,5 @@
 import { usernameOf } from "../../kubernetes/controllers.ts";
+import { Catalog } from "../../kubernetes/kinds.ts";
 import { MADE_FROM, offspringOf } from "../../kubernetes/offspring.ts";
 import { receive } from "../../kubernetes/receive.ts";
 import { Site } from "../../kubernetes/site.ts";
@@ -31,6 +32,13 @@ const hasTarget = ({ targets }: Rule, name: string, path: PathPattern): boolean 
       path.every((step, index) => step === target.path[index]),
   );
 
+/** Whether a rule has anything to run on in an object of a kind that is made. */
+function canRunOn({ targets }: Rule, type: string): boolean {
+  const { struct } = new Catalog().kindOf({ ...MADE_FROM.get(type) });
+  const walker = new Walker(targets.map((target) => [target, true]));
+  return targets.some(({ name }) => name === ANY_OBJECT) || walker.reachesTarget(struct, new Set());
+}
+
 /** The last two only spare work: each may take in a rule that it need not, and the control then drops what that finds. */
 const WAYS: readonly Way[] = [
   {
@@ -45,9 +53,10 @@ const WAYS: readonly Way[] = [
     control: (object) => ({ ...object, spec: {} }),
   },
   {
-    includes: ({ expressions }, kind) =>
-      new RegExp(`['"]${kind}s?\\W`, "i").test(expressions()) ||
-      /(object|request)\.kind.{0,12}params\./.test(expressions()),
+    includes: (rule, kind, type) =>
+      (new RegExp(`['"]${kind}s?\\W`, "i").test(rule.expressions()) ||
+        /(object|request)\.kind.{0,12}params\./.test(rule.expressions())) &&
+      canRunOn(rule, type),
     control: (object) => object,
   },
 ];

@@ -63,7 +63,9 @@ export class RuleSet {
       const rules = this.modules.flatMap(({ module }, moduleIndex) =>
         module.rules().map((rule) => ({ rule, moduleIndex })),
       );
+      const chosen = new Set(rules.map(({ rule }) => rule.id));
       const targets = rules
+        .filter(({ rule }) => !chosen.has(rule.spec.yieldsTo ?? ""))
         .filter(({ rule }) => rule.appliesTo(this.release, operation) && (this.part?.rules.has(rule) ?? true))
         .flatMap((active) => active.rule.targets.map((target) => [target, active] as const));
       return new Walker(targets.filter(([target, { rule }]) => reaches(rule, target, subresource, ownKind)));

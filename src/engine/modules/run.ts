@@ -6,7 +6,9 @@ import type { SelectedModule } from "../../policy/resolve.ts";
 import type { Report } from "../../primitives/diagnostic.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
+import { FactSource } from "./fact-source.ts";
 import { FactView } from "./fact-view.ts";
+import { hasWhatItNeeds } from "./needs.ts";
 import type { RuleSet } from "./rule-set.ts";
 
 /** Runs the rules of modules on a subject, in one walk. */
@@ -15,7 +17,8 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
   if (walker.isEmpty) return;
 
   const { object, oldObject, namespace, request, earlierCopy = "" } = subject;
-  const facts = (spec: FactEntry): Facts => new FactView(spec, subject, context);
+  const written = subject.manifest?.object ?? null;
+  const facts = (spec: FactEntry): Facts => new FactView(new FactSource(spec, subject, context), subject, context);
   const namespaceObject: RequestView["namespaceObject"] = () =>
     namespace === "" ? null : context.namespaceIn(context.trusted, namespace);
   const view = { object, oldObject, request, namespaceObject };
@@ -25,8 +28,10 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
   context.metered((budget) => {
     const scopes = new Array<Scope | undefined>(rules.modules.length);
     walker.walk(root, ({ rule, moduleIndex }, site) => {
-      const { params } = rules.modules[moduleIndex] as SelectedModule;
-      scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, facts, onBreach }, root);
+      const selected = rules.modules[moduleIndex] as SelectedModule;
+      if (!hasWhatItNeeds(rule, selected, context)) return;
+      const { params } = selected;
+      scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, written, facts, onBreach }, root);
       context.onRule?.(rule.id, subject.made?.owner ?? subject);
       rule.run(scopes[moduleIndex], site, report);
     });

@@ -25,6 +25,8 @@ export interface TestCase {
   /** Sent in the same request as the object. */
   readonly peers: readonly JsonObject[];
   readonly facts: readonly JsonObject[];
+  /** The object and its peers are all that is deployed. */
+  readonly isComplete: boolean;
   readonly params: JsonObject;
   readonly release: Release;
   readonly expected: readonly Expectation[];
@@ -74,7 +76,7 @@ function grown(object: JsonObject, repeats: Record<string, number>, at: FieldPat
 
 function build(
   spec: CaseSpec,
-  { objects, kubernetes }: TestsSpec,
+  { objects, kubernetes, complete }: TestsSpec,
   path: FieldPath,
   room: Room,
 ): Omit<TestCase, "module" | "document"> {
@@ -97,6 +99,7 @@ function build(
     previous,
     peers: (spec.with ?? []).map(resolve),
     facts: (spec.facts ?? []).map(resolve),
+    isComplete: spec.complete ?? complete ?? false,
     params: spec.params ?? {},
     release: parseRelease(spec.kubernetes ?? kubernetes ?? "") ?? RELEASES.newest,
     expected: spec.expect,

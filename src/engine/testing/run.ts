@@ -8,7 +8,7 @@ import { Exceptions } from "../../policy/exceptions.ts";
 import { type Imported, joined } from "../../policy/importers/importer.ts";
 import { resolveParams } from "../../policy/module/params.ts";
 import type { CheckId } from "../../policy/module/shapes.ts";
-import { embeddingsFor, type Selection } from "../../policy/selection.ts";
+import { declarationsFor, type Selection } from "../../policy/selection.ts";
 import { typosIn } from "../../policy/typos/typos.ts";
 import { LimitError } from "../../primitives/errors.ts";
 import { canonicalJson, type JsonObject } from "../../primitives/json.ts";
@@ -56,7 +56,7 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
     release,
     modules: selected,
     setsActions: false,
-    embeddings: embeddingsFor(selected),
+    ...declarationsFor(selected),
     validatingPolicies: validating.filter(isTested),
     mutatingPolicies: mutating.filter(isTested),
     support: bundle.support,
@@ -78,6 +78,7 @@ function judge(
     manifests: sources([...test.peers, test.object]),
     facts: sources(test.facts),
     previous: sources(test.previous ? [test.previous] : []),
+    environment: test.isComplete ? { name: test.name, complete: true } : undefined,
     selection: within(test.document, () => selectionFor(test, bundle)),
     ...shared,
   });

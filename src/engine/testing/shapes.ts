@@ -31,6 +31,7 @@ const testCase = z.strictObject({
   was: changes.optional(),
   with: z.array(reference).optional(),
   facts: z.array(reference).optional(),
+  complete: z.boolean().optional(),
   params: changes.optional(),
   kubernetes: releaseShape().optional(),
   expect: z
@@ -45,6 +46,7 @@ export const testsShape = z.strictObject({
   metadata: z.looseObject({ module: z.string() }),
   spec: z.strictObject({
     kubernetes: releaseShape().optional(),
+    complete: z.boolean().optional(),
     objects: z.record(z.string(), object).default({}),
     cases: z.array(testCase).min(1),
   }),

@@ -8,6 +8,7 @@ import { Opaque, type OpaqueType, Optional, type Value } from "../../cel/values.
 import { POD_TEMPLATES } from "../../kubernetes/workloads.ts";
 import { type PathPattern, parsePathPattern } from "../../primitives/field-path.ts";
 import type { JsonObject } from "../../primitives/json.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
 import type { Projection } from "../../primitives/projection.ts";
 import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
@@ -30,7 +31,14 @@ export interface Origin {
   readonly template?: PathPattern;
 }
 
-export function originsOf({ kind }: FactSpec, embeddings: readonly Embedding[]): Origin[] {
+const knownOrigins = new WeakMap<readonly Embedding[], Map<FactSpec, readonly Origin[]>>();
+
+export function originsOf(spec: FactSpec, embeddings: readonly Embedding[]): readonly Origin[] {
+  const bySpec = getOrCreate(knownOrigins, embeddings, () => new Map<FactSpec, readonly Origin[]>());
+  return getOrCreate(bySpec, spec, () => findOrigins(spec, embeddings));
+}
+
+function findOrigins({ kind }: FactSpec, embeddings: readonly Embedding[]): Origin[] {
   if (kind !== WORKLOAD) return [kind].flat().map((name) => ({ kind: groupKindFor(name, []) }));
   const declared = embeddings.filter(({ struct }) => struct.name === "PodTemplateSpec");
   return [...POD_TEMPLATES, ...declared.map(({ kind, path }) => [kind, path] as const)].map(([kind, template]) => ({
@@ -41,15 +49,21 @@ export function originsOf({ kind }: FactSpec, embeddings: readonly Embedding[]):
 
 /**
  * The objects that one entry of a module's `facts` names. Those that give objects throw `Unknowable` without facts,
- * and all but `within` do when the facts are stale.
+ * unless the entry is optional, and when the facts are stale.
  */
 export interface Facts {
   isKnown(): boolean;
+  /** Whether one that is not among them, and has no creator, does not exist. */
+  isComplete(): boolean;
   within(namespace: string): Facts;
   list(): JsonObject[];
   where(path: string, value: string): JsonObject[];
   selectedBy(selector: JsonObject): JsonObject[];
   selecting(labels: JsonObject): JsonObject[];
+  /** Where objects of this name are, as far as they say so themselves. */
+  namespacesOf(name: string): string[];
+  /** The objects whose controllers make one of this name: the `kind` and `name` of each, and the `keys` if known. */
+  creatorsOf(name: string): JsonObject[];
   /** Enough names to suggest one from. */
   someNames(): string[];
 }
@@ -98,6 +112,20 @@ type Receiver = Opaque<Facts>;
 
 export const factFunctions: readonly Declaration[] = [
   ["<Facts<T>>.isKnown(): bool", ({ value }: Receiver) => value.isKnown()],
+  ["<Facts<T>>.isComplete(): bool", ({ value }: Receiver) => value.isComplete()],
+  [
+    "<Facts<T>>.lacks(string): bool",
+    ({ value }: Receiver, name: string) =>
+      value.isComplete() && charged([...value.where("metadata.name", name), ...value.creatorsOf(name)]).length === 0,
+  ],
+  [
+    "<Facts<T>>.creatorsOf(string): list<map<string, dyn>>",
+    ({ value }: Receiver, name: string) => charged(value.creatorsOf(name)),
+  ],
+  [
+    "<Facts<T>>.namespacesOf(string): list<string>",
+    ({ value }: Receiver, name: string) => charged(value.namespacesOf(name)),
+  ],
   ["<Facts<T>>.within(string): Facts<T>", ({ value }: Receiver, name: string) => new Opaque(FACTS, value.within(name))],
   ["<Facts<T>>.list(): list<T>", ({ value }: Receiver) => charged(value.list())],
   [

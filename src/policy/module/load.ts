@@ -5,6 +5,7 @@ import { quote } from "../../primitives/wording.ts";
 import { digestOf } from "../digest.ts";
 import { Flaw, parseWith, within } from "../errors.ts";
 import { listed } from "./check.ts";
+import { verifyCreation } from "./creation.ts";
 import { parseEmbedding } from "./embedding.ts";
 import { WORKLOAD } from "./facts.ts";
 import { PolicyModule } from "./module.ts";
@@ -12,7 +13,7 @@ import { paramsType, resolveParams } from "./params.ts";
 import { type Declared, declareFacts } from "./scope.ts";
 import { type IncludedPolicies, type ModuleContent, moduleShapes, type RuleSpec } from "./shapes.ts";
 import { groupKindFor } from "./target.ts";
-import { verifyName, verifyRule, verifyVariables } from "./verify.ts";
+import { verifyName, verifyNeeds, verifyRule, verifyVariables } from "./verify.ts";
 
 function baseOf(name: string | undefined, bases: readonly PolicyModule[]): ModuleContent | undefined {
   const base = bases.find((module) => module.name === name);
@@ -35,6 +36,7 @@ interface Head {
 function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
   const { metadata, spec } = parseWith(moduleShapes().module, head.object);
   const base = baseOf(spec.extends, bases);
+  const creates = [...(base?.creates ?? []), ...(spec.creates ?? [])];
   const content = {
     name: metadata.name,
     version: metadata.version,
@@ -43,8 +45,11 @@ function loadHead(head: Manifest, bases: readonly PolicyModule[]): Head {
     variables: { ...base?.variables, ...spec.variables },
     facts: { ...base?.facts, ...spec.facts },
     embeds: [...(base?.embeds ?? []), ...(spec.embeds ?? [])],
+    // An empty list would change the digest of every module.
+    ...(creates.length > 0 && { creates }),
   };
   for (const [index, embedding] of (spec.embeds ?? []).entries()) parseEmbedding(embedding, ["spec", "embeds", index]);
+  for (const [index, creation] of (spec.creates ?? []).entries()) verifyCreation(creation, ["spec", "creates", index]);
   for (const [name, { kind }] of Object.entries(content.facts)) {
     verifyName(name, ["spec", "facts"]);
     for (const each of kind === WORKLOAD ? [] : listed(kind)) groupKindFor(each, ["spec", "facts", name, "kind"]);
@@ -72,6 +77,7 @@ export function loadModule(
         const at = ["spec", "rules", index];
         if (rules.has(rule.name)) throw new Flaw(`There is already a rule named ${quote(rule.name)}.`, [...at, "name"]);
         verifyRule(rule, at, declared, params);
+        verifyNeeds(rule, at, content.facts);
         rules.set(rule.name, rule);
       }
     });

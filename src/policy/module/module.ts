@@ -5,6 +5,7 @@ import type { Release } from "../../primitives/release.ts";
 import { readsOfModule } from "../fact-reads.ts";
 import { importGiven, manifestsOf } from "../importers/import.ts";
 import type { Imported } from "../importers/importer.ts";
+import { type Creation, parseCreation } from "./creation.ts";
 import { type Embedding, parseEmbedding } from "./embedding.ts";
 import type { FactEntry } from "./facts.ts";
 import { Rule } from "./rule.ts";
@@ -14,7 +15,8 @@ import type { ModuleContent } from "./shapes.ts";
 /** The module that answers as the API server would. The engine gives it checks that no rule could express. */
 export const SERVER_MODULE = "kubernetes";
 
-export const WORKLOAD_KINDS_MODULE = "workload-kinds";
+/** What these declare of well-known kinds holds whichever modules are chosen. */
+export const STANDARD_MODULES: readonly string[] = ["workload-kinds", "created-objects"];
 
 /** An immutable, verified set of rules. */
 export class PolicyModule {
@@ -27,6 +29,7 @@ export class PolicyModule {
   readonly documents: readonly Manifest[];
   readonly rules: () => readonly Rule[];
   readonly embeddings: () => readonly Embedding[];
+  readonly creations: () => readonly Creation[];
   /** Those of the admission policies that it includes. */
   readonly policyNames: readonly string[];
   private readonly policiesByRelease = new Map<Release, Imported>();
@@ -39,6 +42,7 @@ export class PolicyModule {
     this.content = content;
     this.policyNames = content.admission?.policies.map(nameOf) ?? [];
     this.embeddings = lazy(() => (content.embeds ?? []).map((spec) => parseEmbedding(spec, [])));
+    this.creations = lazy(() => (content.creates ?? []).map((spec) => parseCreation(spec, [])));
     const reads = lazy(() => readsOfModule(content));
     this.facts = Object.fromEntries(
       Object.entries(content.facts ?? {}).map(([name, spec]) => [

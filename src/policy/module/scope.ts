@@ -24,6 +24,8 @@ export interface Run {
   readonly budget: Budget;
   /** Where the request defines the same object before this one, or nothing. */
   readonly earlierCopy: string;
+  /** The manifest with no defaults, or null for a real request. */
+  readonly written: JsonObject | null;
   facts(spec: FactEntry): Facts;
   /** Tells the test runner which check is behind a finding. */
   readonly onBreach?: ((check: CheckId, message: string) => void) | undefined;
@@ -105,6 +107,7 @@ export function scopeEnvironment(
     ["params", { type: params, read: ({ run }) => run.params }],
     ["release", { type: INT, read: ({ run }) => run.release }],
     ["earlierCopy", { type: STRING, read: ({ run }) => run.earlierCopy }],
+    ["written", { type: DYN, read: ({ run }) => run.written }],
     ...requestVariables<Scope>(object),
   ]);
   const variables = {

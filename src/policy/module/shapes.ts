@@ -75,6 +75,8 @@ export const moduleShapes = lazy(() => {
     name: nameShape(),
     each: oneOrMore,
     reason: text.optional(),
+    needs: oneOrMore.optional(),
+    yieldsTo: text.regex(/^[^/]+\/[^/]+$/, "write it as module/rule").optional(),
     action: z.enum(ACTIONS).optional(),
     operations: z.array(z.enum(OPERATIONS)).min(1).optional(),
     subresources: names.optional(),
@@ -86,9 +88,19 @@ export const moduleShapes = lazy(() => {
     kind: oneOrMore,
     namespace: nameShape().optional(),
     includeRequest: z.boolean().optional(),
+    optional: z.boolean().optional(),
   });
 
   const embedding = z.strictObject({ kind: text, at: text, type: text.optional(), verbatim: z.boolean().optional() });
+
+  const creation = z.strictObject({
+    by: oneOrMore,
+    kind: oneOrMore.optional(),
+    when: text.optional(),
+    names: text.optional(),
+    keys: text.optional(),
+    inAnyNamespace: z.boolean().optional(),
+  });
 
   const moduleSpec = z.strictObject({
     description: z.string().optional(),
@@ -97,6 +109,7 @@ export const moduleShapes = lazy(() => {
     params: z.record(z.string(), openApi).optional(),
     facts: z.record(z.string(), fact).optional(),
     embeds: z.array(embedding).optional(),
+    creates: z.array(creation).optional(),
     variables: variables.optional(),
     rules: z.array(rule).optional(),
   });
@@ -119,7 +132,7 @@ export const moduleShapes = lazy(() => {
     spec: z.strictObject({ rules: z.array(rule) }),
   });
 
-  return { constraint, fact, embedding, mend, check, rule, moduleSpec, module, rules };
+  return { constraint, fact, embedding, creation, mend, check, rule, moduleSpec, module, rules };
 });
 
 type Specs = Parsed<typeof moduleShapes>;
@@ -128,6 +141,7 @@ export type ConstraintSpec = Specs["constraint"];
 export type FactSpec = Specs["fact"];
 export type EmbeddingSpec = Specs["embedding"];
 export type MendSpec = Specs["mend"];
+export type CreationSpec = Specs["creation"];
 export type CheckSpec = Specs["check"];
 export type RuleSpec = Specs["rule"];
 

@@ -8,6 +8,7 @@ import type { Schema, Struct } from "../../kubernetes/schema.ts";
 import { EVERY, type FieldPath, parsePath, textsIn } from "../../primitives/field-path.ts";
 import { patternProblem } from "../../primitives/regex.ts";
 import { parseReleaseRange } from "../../primitives/release.ts";
+import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import { Flaw } from "../errors.ts";
 import { compiling } from "../expression.ts";
@@ -15,7 +16,7 @@ import { fieldNames, listed } from "./check.ts";
 import { unknownFormat } from "./library.ts";
 import { ownCheck } from "./rule.ts";
 import { type Declared, type Scope, type ScopeTypes, scopeEnvironment } from "./scope.ts";
-import type { CheckSpec, ConstraintSpec, MendSpec, RuleSpec } from "./shapes.ts";
+import type { CheckSpec, ConstraintSpec, MendSpec, ModuleContent, RuleSpec } from "./shapes.ts";
 import { followPattern, parsePattern, parseTarget, typesOf } from "./target.ts";
 import { splitTemplate } from "./template.ts";
 
@@ -194,4 +195,11 @@ export function verifyRule(rule: RuleSpec, at: FieldPath, declared: Declared, pa
       verifyRuleOn(rule, at, { declared, types, self: rule.parse ? undefined : self });
     });
   }
+}
+
+export function verifyNeeds({ needs }: RuleSpec, at: FieldPath, facts: ModuleContent["facts"] = {}): void {
+  const optional = Object.keys(facts).filter((name) => facts[name]?.optional);
+  const wrong = listed(needs).find((name) => !optional.includes(name));
+  if (wrong !== undefined)
+    throw new Flaw(`${quote(wrong)} is no optional entry of facts.${didYouMean(wrong, optional)}`, [...at, "needs"]);
 }

@@ -1,0 +1,37 @@
+apiVersion: kubeverdict/v1
+kind: PolicyModule
+metadata: { name: workload-wiring, version: 1.0.0 }
+spec:
+  description: Workloads, Services, configuration and storage that are at hand agree with each other.
+  params:
+    injectedPorts:
+      description: Names and numbers of ports that a service mesh adds to Pods, as a regular expression.
+      type: string
+      default: ^(linkerd-.*|dapr-.*|http-envoy-prom|4143|4191|150\d\d)$
+  facts:
+    pods: &pods { kind: Workload, includeRequest: true, optional: true }
+    # The same again, for the few rules that read commands. Those often hold a variable that has no value yet.
+    programs: *pods
+    workloads: { kind: [apps/Deployment, apps/StatefulSet, apps/DaemonSet], includeRequest: true, optional: true }
+    services: { kind: core/Service, includeRequest: true, optional: true }
+    configMaps: { kind: ConfigMap, includeRequest: true, optional: true }
+    secrets: { kind: Secret, includeRequest: true, optional: true }
+    claims: { kind: PersistentVolumeClaim, includeRequest: true, optional: true }
+    volumes: { kind: PersistentVolume, includeRequest: true, optional: true }
+  variables:
+    here: object.metadata.?namespace.orValue('')
+
+    # The rest is for a Service.
+    selector: "{'matchLabels': object.spec.selector}"
+    hasSelector: has(object.spec.selector) && object.spec.type != 'ExternalName'
+    isHeadless: object.spec.?clusterIP.orValue('') == 'None'
+    targets: object.spec.?ports.orValue([]).map(port, port.targetPort)
+    selected: "variables.hasSelector ? facts.pods.within(variables.here).selectedBy(variables.selector) : []"
+    backends: >-
+      variables.selected.map(pod, {
+        'title': dyn(pod.kind + ' ' + quote(pod.metadata.name)),
+        'isJob': dyn(pod.kind in ['Job', 'CronJob']),
+        'ports': dyn((pod.spec.?containers.orValue([]) + pod.spec.?initContainers.orValue([]))
+          .map(container, container.?ports.orValue([])).flatten())
+      })
+    declared: variables.backends.map(backend, backend.ports).flatten()

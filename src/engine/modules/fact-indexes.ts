@@ -1,0 +1,63 @@
+import { namespaceOf } from "../../kubernetes/identity.ts";
+import { Site } from "../../kubernetes/site.ts";
+import type { PathPattern } from "../../primitives/field-path.ts";
+import { type Json, type JsonObject, objectOrEmpty, textOf } from "../../primitives/json.ts";
+import type { Index } from "../object-index.ts";
+
+// An index outlives its request, so these are made where they can capture nothing of one.
+
+export function valuesAt(object: JsonObject, path: PathPattern): Json[] {
+  const values: Json[] = [];
+  for (const { value } of new Site(object, undefined).places(path)) if (value !== undefined) values.push(value);
+  return values;
+}
+
+export const pairsOf = (labels: Json | undefined): string[] =>
+  Object.entries(objectOrEmpty(labels)).map(([key, value]) => `${key}=${textOf(value)}`);
+
+/** A Service's selector is a plain map of labels. */
+export function selectorOf(object: JsonObject): JsonObject | undefined {
+  const { selector, podSelector } = objectOrEmpty(object.spec);
+  if (!selector && !podSelector) return undefined;
+  return object.kind === "Service" ? { matchLabels: selector ?? {} } : objectOrEmpty(selector ?? podSelector);
+}
+
+export const ALL: Index = { name: "all", keysOf: () => [""] };
+
+/** Past this many labels, selectors that start alike share a key. It bounds the steps of a search. */
+const DEEPEST_SELECTOR = 6;
+
+/** A tree of the selectors' labels in their order: each start of one has a key with `>`, and the whole one with `=`. */
+export const BY_SELECTOR: Index = {
+  name: "selector",
+  keysOf(object) {
+    const pairs = pairsOf(selectorOf(object)?.matchLabels).sort().slice(0, DEEPEST_SELECTOR);
+    return [...pairs.map((_, index) => `>${pairs.slice(0, index + 1)}`), `=${pairs}`];
+  },
+};
+
+/** The objects in `BY_SELECTOR` that may select the labels. One label that all selectors share costs nothing. */
+export function maySelect(labels: JsonObject, lookUp: (key: string) => readonly JsonObject[]): JsonObject[] {
+  const below = (taken: readonly string[], rest: readonly string[]): JsonObject[] => [
+    ...lookUp(`=${taken}`),
+    ...rest.flatMap((pair, index) =>
+      lookUp(`>${[...taken, pair]}`).length > 0 ? below([...taken, pair], rest.slice(index + 1)) : [],
+    ),
+  ];
+  return below([], pairsOf(labels).sort());
+}
+
+export const byValueAt = (name: string, path: PathPattern): Index => ({
+  name: `at ${name} ${path.length}`,
+  keysOf: (object) => valuesAt(object, path).map(textOf),
+});
+
+export const byLabelsAt = (path: PathPattern): Index => ({
+  name: `labels ${path.length}`,
+  keysOf: (object) => valuesAt(object, path).flatMap(pairsOf),
+});
+
+export const perNamespace = ({ name, keysOf }: Index, standard: string): Index => ({
+  name: `in ${standard} ${name}`,
+  keysOf: (object) => Array.from(keysOf(object), (key) => `${namespaceOf(object) || standard} ${key}`),
+});

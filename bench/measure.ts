@@ -45,6 +45,17 @@ export function timedProcess([program = "", ...args]: readonly string[], output:
   }
 }
 
+/** The milliseconds of CPU of the processes that some work starts and waits for. Linux only, in steps of 10 ms. */
+export function cpuOfChildren(work: () => unknown): number {
+  const spent = (): number => {
+    const fields = readFileSync("/proc/self/stat", "utf8").split(") ").at(-1)?.split(" ") ?? [];
+    return (Number(fields[13]) + Number(fields[14])) * 10;
+  };
+  const before = spent();
+  work();
+  return spent() - before;
+}
+
 type Pids = readonly (number | undefined)[];
 
 const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);

@@ -4,6 +4,7 @@ import { againstApiServer } from "./batches.ts";
 import { againstConftest, smallFile } from "./command.ts";
 import { largeCluster } from "./facts.ts";
 import { isolation } from "./isolation.ts";
+import { againstKyverno } from "./kyverno.ts";
 import type { Figure } from "./measure.ts";
 import { scaling } from "./scaling.ts";
 import { views } from "./views.ts";
@@ -11,6 +12,7 @@ import { views } from "./views.ts";
 const BENCHMARKS = new Map(
   Object.entries({
     check: againstConftest,
+    kyverno: againstKyverno,
     small: smallFile,
     batches: againstApiServer,
     admit: againstBareRoute,

@@ -19,7 +19,11 @@ export function withPolicyOptions(command: Command): Command {
   return command
     .option("--profile <name-or-file>", "the profile to judge by: NAME, NAME@REVISION or a file")
     .option("--modules <list>", "comma-separated name or name@range, in place of the profile's")
-    .option("--policy <path>", "modules or ValidatingAdmissionPolicies of your own (repeatable)", collect)
+    .option(
+      "--policy <path>",
+      "modules, or admission policies of Kubernetes, Kyverno or Gatekeeper (repeatable)",
+      collect,
+    )
     .option("--cluster <name>", "take the profile, release and facts of a registered cluster")
     .option("--kubernetes <release>", "the target release, such as 1.33")
     .option("--openshift <release>", "the target as an OpenShift release, such as 4.17")

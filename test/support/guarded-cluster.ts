@@ -13,12 +13,21 @@ import { ADMIN, client } from "./service.ts";
  * closed, and the agent reaches the service through a relay. Await it at the top of a test file, after which it ends.
  *
  * - `profile` is the spec of the profile `own`, and `modules` are published for it.
+ * - `publications` are lists of admission policies to publish, by `NAME/VERSION`.
  * - `existing` objects are there before the webhook.
  * - `controllers` are those of kube-controller-manager to run; `*` stands for all.
  * - `flags` go to `install`.
  * - `probe` is an object that the profile denies. With it, this waits until the API server calls the webhook.
  */
-export async function guardedCluster({ profile, modules = [], existing = [], controllers = [], flags = [], probe }) {
+export async function guardedCluster({
+  profile,
+  modules = [],
+  publications = {},
+  existing = [],
+  controllers = [],
+  flags = [],
+  probe,
+}) {
   const cluster = await Cluster.start();
   const [port] = await freePorts(1);
   const url = `http://127.0.0.1:${port}`;
@@ -65,6 +74,8 @@ export async function guardedCluster({ profile, modules = [], existing = [], con
 
   await guarded.startService();
   for (const module of modules) await put(`/v1/modules/${module.metadata.name}/${module.metadata.version}`, module);
+  for (const [path, items] of Object.entries(publications))
+    await put(`/v1/modules/${path}`, { apiVersion: "v1", kind: "List", items });
   await guarded.setProfile(profile);
   await put("/v1/clusters/east", { profile: "own" });
   if (existing.length > 0) expect(await guarded.apply(existing)).toMatchObject({ status: 0 });

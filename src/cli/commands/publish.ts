@@ -19,7 +19,7 @@ async function publish(paths: string[], options: ServiceOptions & { as?: string 
   const sources = await readSources(paths);
   const head = readAll(sources).find(({ object }) => object.kind === "PolicyModule")?.object;
   if (!head && !options.as)
-    throw new InputError("There is no PolicyModule here. For ValidatingAdmissionPolicies, give --as NAME@VERSION.");
+    throw new InputError("There is no PolicyModule here. For admission policies, give --as NAME@VERSION.");
   const [name, version] = options.as ? splitUse(options.as) : [nameOf(head), textOf(metadataOf(head).version ?? "")];
   // A mistake is shown with its line here, and not only named by the service.
   readPublication(name, version, sources);
@@ -37,7 +37,7 @@ async function publish(paths: string[], options: ServiceOptions & { as?: string 
 
 export const command: Command = serviceCommand("publish", "publish a module, if its tests pass")
   .argument("<path...>", "the files or the folder of one module, with its tests")
-  .option("--as <name@version>", "publish ValidatingAdmissionPolicies as this module")
+  .option("--as <name@version>", "publish admission policies as this module")
   .addHelpText(
     "after",
     "\nExamples:\n  kubeverdict publish policies/registries\n  kubeverdict publish vap/ --as house-rules@1.0.0",

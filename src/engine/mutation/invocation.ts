@@ -13,7 +13,7 @@ import type { Subject } from "../subject.ts";
 import { clusterViewOf } from "../validating-policies/cluster-view.ts";
 import { viewIn } from "../validating-policies/run.ts";
 import type { Draft } from "./draft.ts";
-import { applyPatch, UndecodablePatch } from "./patch.ts";
+import { applyPatch, decodeAgain, UndecodablePatch } from "./patch.ts";
 
 /** A policy that matches a request, with one of its bindings and one parameter object. */
 export interface Invocation {
@@ -58,8 +58,9 @@ export function invoke(
   const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);
   return context.metered((budget) => {
     const [cluster, kept] = [clusterViewOf(context), policy.isWebhook ? new Map() : undefined];
+    let current = draft.object;
     const currentScope = (): PolicyScope => {
-      const view = viewIn(version, { ...subject, object: draft.object }, namespaceObject);
+      const view = viewIn(version, { ...subject, object: current }, namespaceObject);
       return { view, params, budget, variables: kept ?? new Map(), cluster };
     };
     // One condition that is false outweighs any that fail.
@@ -74,16 +75,22 @@ export function invoke(
     for (const each of failures) report(each);
     if (failures.length > 0) return false;
 
-    for (const { rule, patchType, program } of policy.mutations) {
+    const { name, mutations, isWebhook, setsAtomic } = policy;
+    for (const [index, { rule, patchType, program }] of mutations.entries()) {
       const scope = currentScope();
       try {
         const value = program.evaluate(scope, budget);
-        const patch = (object: JsonObject): JsonObject =>
-          applyPatch(object, patchType, value, subject.kind, context.receptionOf(subject.kind), policy);
-        draft.change({ kind: "policy", name: policy.name }, metered(budget, patch, draft.object));
+        const { kind } = subject;
+        current = metered(budget, (object) => applyPatch(object, patchType, value, kind, setsAtomic), current);
+        // A webhook answers once, so the server sees nothing of the steps between.
+        if (isWebhook && index < mutations.length - 1) continue;
+        const by = isWebhook ? "webhook" : patchType;
+        draft.change({ kind: "policy", name }, decodeAgain(current, draft.object, by, kind, context.receptionOf(kind)));
       } catch (error) {
         report(failure(error, rule, policy, program, scope));
+        if (isWebhook) break;
       }
+      current = draft.object;
     }
     return true;
   });

@@ -5,9 +5,9 @@ import type { DecodeOptions } from "../../kubernetes/decode.ts";
 import type { Kind } from "../../kubernetes/kinds.ts";
 import { decodeAs } from "../../kubernetes/receive.ts";
 import { Unknowable } from "../../policy/expression.ts";
-import type { MutatingPolicy, Mutation } from "../../policy/mutating/policy.ts";
-import { type Diagnostic, isDenial } from "../../primitives/diagnostic.ts";
-import { formatPath } from "../../primitives/field-path.ts";
+import type { Mutation } from "../../policy/mutating/policy.ts";
+import { isDenial } from "../../primitives/diagnostic.ts";
+import { type FieldPath, formatPath, valueAt } from "../../primitives/field-path.ts";
 import { isObject, type Json, type JsonObject, narrowInteger } from "../../primitives/json.ts";
 import { LIMITS } from "../../primitives/limits.ts";
 import { applyConfiguration, atomicPartOf } from "./apply-configuration.ts";
@@ -29,7 +29,7 @@ function toJson(value: Value, depth = 0): Json {
 const hasList = (value: Json | undefined): boolean =>
   Array.isArray(value) || (isObject(value) && Object.values(value).some(hasList));
 
-function configured(object: JsonObject, configuration: Json, kind: Kind, setsAtomic = false): JsonObject {
+function configured(object: JsonObject, configuration: Json, kind: Kind, setsAtomic: boolean): JsonObject {
   if (!isObject(configuration)) return fail("an apply configuration must be an Object");
   const { metadata, ...content } = configuration;
   if (kind.origin === "unknown" && hasList(content))
@@ -44,29 +44,53 @@ function patched(object: JsonObject, operations: Json): JsonObject {
   return isPatch ? applyJsonPatch(object, operations) : fail("a JSON patch must be a list of JSONPatch");
 }
 
-/** A JSON patch gave what the server cannot decode. That is refused whatever the policy's `failurePolicy`. */
+/** A JSON patch or a webhook gave what the server cannot decode. That is refused whatever the policy's `failurePolicy`. */
 export class UndecodablePatch extends Error {}
 
-/**
- * A copy of a decoded object, changed by the value of a mutation's expression, and with its defaults filled in again.
- * It runs inside `metered`, and fails as an expression does.
- */
+/** A copy of an object, changed by the value of a mutation's expression. It runs inside `metered`, and fails as an expression does. */
 export function applyPatch(
   object: JsonObject,
   patchType: Mutation["patchType"],
   value: Value,
   kind: Kind,
-  options: DecodeOptions,
-  { isWebhook, setsAtomic }: MutatingPolicy,
+  setsAtomic = false,
 ): JsonObject {
-  const isJsonPatch = patchType === "JSONPatch";
-  const changed = isJsonPatch ? patched(object, toJson(value)) : configured(object, toJson(value), kind, setsAtomic);
-  const decoded = decodeAs(toJson(changed) as JsonObject, kind, options);
-  const counts = (each: Diagnostic): boolean => isDenial(each) && !(isWebhook && isJsonPatch && !each.expected);
+  const change = toJson(value);
+  return toJson(
+    patchType === "JSONPatch" ? patched(object, change) : configured(object, change, kind, setsAtomic),
+  ) as JsonObject;
+}
+
+/** The server drops a field that a webhook adds and the kind lacks. */
+function withoutNewUnknowns(changed: JsonObject, before: JsonObject, kind: Kind, options: DecodeOptions): JsonObject {
+  const pointerTo = (path: FieldPath): string =>
+    path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  const removals = decodeAs(changed, kind, options)
+    .problems.filter(
+      ({ atKey, path }) => atKey && valueAt(before, path) === undefined && valueAt(changed, path) !== undefined,
+    )
+    .map(({ path }) => ({ op: "remove", path: pointerTo(path) }));
+  return applyJsonPatch(changed, removals);
+}
+
+/** A changed object as the server takes it back, with its defaults filled in again. It fails as `applyPatch` does. */
+export function decodeAgain(
+  changed: JsonObject,
+  before: JsonObject,
+  by: Mutation["patchType"] | "webhook",
+  kind: Kind,
+  options: DecodeOptions,
+): JsonObject {
+  const decoded = decodeAs(
+    by === "webhook" ? withoutNewUnknowns(changed, before, kind, options) : changed,
+    kind,
+    options,
+  );
   // A custom resource is pruned and checked later. Faults that the object came with have their own findings.
-  const problem = kind.origin === "built-in" || !isJsonPatch ? decoded.problems.find(counts) : undefined;
-  if (!problem || decodeAs(object, kind, options).problems.some(isDenial)) return decoded.object;
+  const problem =
+    kind.origin === "built-in" || by === "ApplyConfiguration" ? decoded.problems.find(isDenial) : undefined;
+  if (!problem || decodeAs(before, kind, options).problems.some(isDenial)) return decoded.object;
   const message = `${formatPath(problem.path)}: ${problem.message.replace(/\.$/, "")}`;
-  if (isJsonPatch) throw new UndecodablePatch(message);
+  if (by !== "ApplyConfiguration") throw new UndecodablePatch(message);
   return fail(message);
 }

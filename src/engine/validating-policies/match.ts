@@ -1,10 +1,12 @@
+import { trace, type Watch } from "../../cel/trace.ts";
 import { SCHEMAS } from "../../kubernetes/built-in-types.ts";
 import { labelsOf, typeIdOf } from "../../kubernetes/identity.ts";
 import { partition, requirementsOf, selects } from "../../kubernetes/selector.ts";
 import { Unknowable } from "../../policy/expression.ts";
+import type { Candidate, Filter } from "../../policy/validating/filter.ts";
 import type { Binding } from "../../policy/validating/policy.ts";
 import type { MatchResources, ResourceRule } from "../../policy/validating/shapes.ts";
-import type { Ground } from "../../primitives/basis.ts";
+import type { Basis, Ground } from "../../primitives/basis.ts";
 import { type FieldPath, valueAt } from "../../primitives/field-path.ts";
 import { type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import type { Subject } from "../subject.ts";
@@ -118,6 +120,13 @@ export function match(
   return criteria.every(inNamespace) ? versions[0] : undefined;
 }
 
+const passes = (filter: Filter, candidate: Candidate, subject: Subject, namespaceObject: () => JsonObject): boolean =>
+  filter(
+    candidate,
+    (selector, test) =>
+      matchesNamespace(selector, subject, namespaceObject) && (test?.(labelsOf(namespaceObject())) ?? true),
+  );
+
 /** As `match`, for a policy as one of its bindings narrows it. */
 export function matchBound(
   constraints: MatchResources,
@@ -126,13 +135,21 @@ export function matchBound(
   namespaceObject: () => JsonObject,
 ): string | undefined {
   const criteria = matchResources ? [constraints, matchResources] : [constraints];
-  if (!filter) return match(criteria, subject, namespaceObject);
-  const isTaken = filter(
-    subject,
-    (selector, test) =>
-      matchesNamespace(selector, subject, namespaceObject) && (test?.(labelsOf(namespaceObject())) ?? true),
-  );
+  const isTaken = !filter || passes(filter, subject, subject, namespaceObject);
   return isTaken ? match(criteria, subject, namespaceObject) : undefined;
+}
+
+/** The fields of an object that a binding's filter reads. */
+export function basisOfFilter({ filter }: Binding, subject: Subject, namespaceObject: () => JsonObject): Basis[] {
+  if (!filter) return [];
+  const watched = (watch: Watch): Candidate => ({
+    ...subject,
+    object: subject.object && watch(subject.object, []),
+    get namespace(): string {
+      return watch(subject.namespace, ["metadata", "namespace"]);
+    },
+  });
+  return [trace((watch) => passes(filter, watched(watch), subject, namespaceObject))];
 }
 
 /** The fields of an object that bring it under the selectors and names of a policy and its binding. */

@@ -2,13 +2,13 @@ import { apiVersionOf } from "../../kubernetes/identity.ts";
 import { Unknowable } from "../../policy/expression.ts";
 import type { RequestView } from "../../policy/request.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
-import type { Ground } from "../../primitives/basis.ts";
+import type { Basis } from "../../primitives/basis.ts";
 import type { Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
 import { clusterViewOf } from "./cluster-view.ts";
-import { groundsOfMatch, isExempt, matchBound } from "./match.ts";
+import { basisOfFilter, groundsOfMatch, isExempt, matchBound } from "./match.ts";
 import { groundsOfParams, paramsFor } from "./params.ts";
 import { validate } from "./validate.ts";
 
@@ -44,7 +44,8 @@ function runBinding(
 
   const view = viewIn(version, subject, namespaceObject);
   const allParams = paramsFor(policy, binding, subject, context);
-  const reach = (): Ground[] => [
+  const reach = (): Basis[] => [
+    ...basisOfFilter(binding, subject, namespaceObject),
     ...groundsOfMatch(matchConstraints, binding, subject),
     ...groundsOfParams(policy, binding, subject, context),
   ];

@@ -11,7 +11,7 @@ import type {
   ValidatingPolicy,
   Validation,
 } from "../../policy/validating/policy.ts";
-import type { Ground } from "../../primitives/basis.ts";
+import type { Basis } from "../../primitives/basis.ts";
 import type { Action, Diagnostic, Report } from "../../primitives/diagnostic.ts";
 import { trimSpace } from "../../primitives/text.ts";
 import { truncate } from "../../primitives/wording.ts";
@@ -40,7 +40,7 @@ export function validate(
   policy: ValidatingPolicy,
   action: Action,
   scope: PolicyScope,
-  reach: () => Ground[],
+  reach: () => Basis[],
   report: Report,
 ): void {
   const { name, conditions, spec, dialect, obstacle } = policy;
@@ -73,7 +73,12 @@ export function validate(
     }
   }
   if (obstacle)
-    failures.splice(0, Infinity, { rule: name, unchecked: obstacle.reason, path: [], message: obstacle.message });
+    failures.splice(0, Infinity, {
+      rule: obstacle.rule ?? name,
+      unchecked: obstacle.reason,
+      path: [],
+      message: obstacle.message,
+    });
   for (const failure of failures) report(failure);
   if (failures.length > 0) return;
 

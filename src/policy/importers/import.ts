@@ -39,14 +39,23 @@ function verifyVersion({ document: { object }, importer }: Entry): void {
   throw new Flaw(`The apiVersion of a ${object.kind} must be ${enumerate(known, "or")}.`, ["apiVersion"]);
 }
 
-function load(entry: Entry, companions: readonly Entry[], intake: Omit<Intake, "companions">): Partial<Imported> {
+function load(
+  entry: Entry,
+  companions: readonly Entry[],
+  intake: Pick<Intake, "release" | "isDeployed">,
+): Partial<Imported> {
   const { document, importer } = entry;
   if (!("load" in importer)) return {};
   const own = companions.filter(
     (each) => "serves" in each.importer && each.importer.serves(each.document.object, document.object),
   );
   for (const each of [entry, ...own]) within(each.document, () => verifyVersion(each));
-  return within(document, () => importer.load(document, { ...intake, companions: own.map((each) => each.document) }));
+  const told = {
+    ...intake,
+    companions: own.map((each) => each.document),
+    isNamespaced: importer.isNamespaced ?? false,
+  };
+  return within(document, () => importer.load(document, told));
 }
 
 /** A companion without its policy would be ignored, and its author would think that it holds. */

@@ -28,6 +28,7 @@ export interface Intake {
   readonly release: Release;
   /** It lies in a cluster, and was not given to be enforced. It applies as it would there, and is never refused. */
   readonly isDeployed: boolean;
+  readonly isNamespaced: boolean;
 }
 
 export interface ImportedKind {

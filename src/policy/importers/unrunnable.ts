@@ -30,7 +30,7 @@ export function refuseIfGiven(
     throw new Flaw(`${quote(name)} cannot be enforced. ${obstacle.message}`, path);
 }
 
-type Match = Partial<Pick<ValidatingPolicy, "name" | "digest" | "spec" | "bindings" | "conditions">>;
+type Match = Partial<Pick<ValidatingPolicy, "digest" | "spec" | "bindings" | "conditions">>;
 
 /** A policy of which only the match is known. */
 export function unrunnable(document: Manifest, obstacle: Obstacle, match: Match): ValidatingPolicy {

@@ -22,8 +22,8 @@ export interface MutatingPolicy {
   readonly conditions: readonly PolicyProgram[];
   readonly mutations: readonly Mutation[];
   /**
-   * A webhook runs it, after the server's own policies. It computes a variable once for all its mutations, and a field
-   * that it adds and the kind lacks is dropped.
+   * A webhook runs it, after the server's own policies. Its mutations share their variables, and take effect
+   * together or not at all.
    */
   readonly isWebhook?: boolean;
   /** An apply configuration may replace a list or a mapping that is atomic. */

@@ -28,6 +28,8 @@ export interface Obstacle {
   /** A stable code, such as `not-run`. */
   readonly reason: string;
   readonly message: string;
+  /** For one rule of a policy. */
+  readonly rule?: string;
   /** In a cluster it changes objects, and so may supply a field that a manifest lacks. */
   readonly mutates?: boolean | undefined;
 }

@@ -78,7 +78,7 @@ const placeIn =
 export function importClusterPolicy(document: Manifest, intake: Intake): Partial<Imported> {
   const { metadata, spec } = readCustom(document, ruleShapes().policy);
   const { name } = metadata;
-  const reach = reachOf(metadata.namespace, intake, document.object.kind === "Policy");
+  const reach = reachOf(document, intake);
   const exemptFrom = exemptionsOf(document, intake);
   const digest = digestOf([document, ...intake.companions].map(({ object }) => object));
   const ofWebhook = new PolicyCompiler(
@@ -104,7 +104,7 @@ export function importClusterPolicy(document: Manifest, intake: Intake): Partial
     refuseIfGiven(obstacle, id, [...at, field], intake);
     // A cluster's rule that names roles is run wherever those do not decide.
     if (obstacle && obstacle !== ROLES)
-      return unrunnable(document, obstacle, { name: id, bindings: [{ action: "deny", filter }] });
+      return unrunnable(document, { ...obstacle, rule: id }, { bindings: [{ action: "deny", filter }] });
     const own = template ? forTemplate(specOf(rule), template, RULE_FIELDS) : specOf(rule);
     const dialect = {
       ...serverDialect(Infinity, Boolean(own.paramKind)),

@@ -1,7 +1,7 @@
 import { buildLibrary, type Declaration, type Library } from "../../../cel/library/declare.ts";
 import { serverFunctions } from "../../../cel/library/server.ts";
 import { timestamp } from "../../../cel/library/time.ts";
-import { named } from "../../../cel/types.ts";
+import { DYN, named } from "../../../cel/types.ts";
 import { Opaque, type OpaqueType } from "../../../cel/values.ts";
 import { getOrCreate } from "../../../primitives/lazy.ts";
 import { requestVariables } from "../../request.ts";
@@ -22,7 +22,10 @@ const SERVICES: readonly (readonly [variable: string, obstacle: Obstacle, method
 ];
 const OTHER_FUNCTIONS = [
   ..."random random.random x509.decode gzip.compress gzip.decompress json.marshal time.toCron".split(" "),
-  ..."listObjToMap transform.listObjToMap regex.extract regex.extractAll regex.replace math.sqrt math.sign".split(" "),
+  ..."listObjToMap transform.listObjToMap regex.extract regex.extractAll regex.replace".split(" "),
+  ..."sqrt sign isInf isNaN isFinite bitAnd bitOr bitXor bitNot bitShiftLeft bitShiftRight"
+    .split(" ")
+    .map((name) => `math.${name}`),
 ];
 
 const ARGUMENTS = [0, 1, 2, 3, 4].map((count) => Array(count).fill("dyn").join());
@@ -56,6 +59,8 @@ function libraryFor(isNamespaced: boolean): Library {
 
 function create(isNamespaced: boolean): Dialect {
   const variables = new Map(requestVariables<PolicyScope>())
+    .set("request.object", { type: DYN, read: ({ view }) => view.object })
+    .set("request.oldObject", { type: DYN, read: ({ view }) => view.oldObject })
     .set("resource", resourceVariable(isNamespaced))
     .set("time", { type: named(CLOCK.name), read: ({ cluster }) => new Opaque(CLOCK, cluster.now) });
   const obstacles = new Map(OTHER_FUNCTIONS.map((name) => [name, notRun(`the function ${name}()`, LEAVE_IT)]));

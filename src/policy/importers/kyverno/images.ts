@@ -13,19 +13,19 @@ interface Reference {
 
 const IMAGE: OpaqueType<Reference> = { name: "kyverno.image", identity: (reference) => JSON.stringify(reference) };
 const HUB = "index.docker.io";
-const PARTS = /^([^@]+?)(?::([\w.-]{0,128}))?(?:@(sha256:[\da-f]{64}))?$/;
+const PARTS = /^([^@]+?)(?::([\w.-]{1,128}))?(?:@(sha256:[\da-f]{64}))?$/;
 
 /** As go-containerregistry reads one, which is laxer than a container runtime, and has its own name for Docker Hub. */
 function parseReference(text: string): Reference | undefined {
   spendOnText(text.length);
   const [, name = "", tag, digest = ""] = (text.length <= 1024 && PARTS.exec(text)) || [];
   const steps = name.split("/");
-  const host = steps.length > 1 && /[.:]|^localhost$/.test(steps[0] ?? "") ? (steps.shift() ?? "") : HUB;
+  const host = steps.length > 1 && /[.:]/.test(steps[0] ?? "") ? (steps.shift() ?? "") : HUB;
   const [registry, path] = [host === "docker.io" ? HUB : host, steps.join("/")];
   if (!/^[a-z\d_./-]{2,255}$/.test(path) || !/^(?:[\w.~-]+|\[[\da-fA-F:.]+\])(?::\d*)?$/.test(registry))
     return undefined;
   const repository = registry === HUB && steps.length === 1 ? `library/${path}` : path;
-  return { registry, repository, tag: digest ? "" : tag || "latest", digest };
+  return { registry, repository, tag: digest ? "" : (tag ?? "latest"), digest };
 }
 
 const parsed = (text: string): Opaque<Reference> => new Opaque(IMAGE, parseOrFail(text, "an image", parseReference));

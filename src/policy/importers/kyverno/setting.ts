@@ -33,7 +33,7 @@ interface Setting extends Excepting {
 
 /** What the policies of policies.kyverno.io have in common. */
 export function settingOf(document: Manifest, { metadata }: Kyverno["any"], intake: Intake): Setting {
-  const isNamespaced = document.object.kind.startsWith("Namespaced");
+  const { isNamespaced } = intake;
   const documents = [document, ...intake.companions].map(({ object }) => object);
   const expressions = documents
     .flatMap(({ spec = null }) => [...textsIn(spec)])
@@ -41,7 +41,7 @@ export function settingOf(document: Manifest, { metadata }: Kyverno["any"], inta
   return {
     name: metadata.name,
     digest: digestOf(documents),
-    filter: reachOf(metadata.namespace, intake, isNamespaced),
+    filter: reachOf(document, intake),
     lookups: () =>
       lookupsIn(
         expressions.map(({ text }) => text),

@@ -52,7 +52,7 @@ export function skipping(obstacle: Obstacle): (document: Manifest, intake: Intak
     if (!isForKubernetes(document, intake)) return {};
     const { metadata, spec } = readCustom(document, kyvernoShapes().any);
     refuseIfGiven(obstacle, metadata.name, ["kind"], intake);
-    const filter = reachOf(metadata.namespace, intake, document.object.kind.startsWith("Namespaced"));
+    const filter = reachOf(document, intake);
     const matches = spec.evaluation.admission.enabled ? [spec, ...controllersFor(spec)] : [];
     return {
       validating: matches.map(({ matchConstraints }) =>

@@ -7,8 +7,10 @@ spec:
       reason: The autoscaler keeps the replicas of one object within a range.
       each: HorizontalPodAutoscalerSpec
       checks:
-        - fields:
+        - when: "self.minReplicas != 0 || !self.?metrics.orValue([]).exists(each, each.type in ['Object', 'External'])"
+          fields:
             minReplicas: { min: 1 }
+        - fields:
             maxReplicas: { required: true, min: 1 }
         - require: self.maxReplicas < 1 || self.maxReplicas >= self.minReplicas
           at: maxReplicas
@@ -21,6 +23,16 @@ spec:
           at: apiVersion
           message: The apiVersion of the target must name its group.
           fix: Write it as the target does, such as apps/v1.
+
+    - name: scale-to-zero
+      reason: An API server with its default feature gates refuses a minimum of 0, whatever the metrics.
+      action: warn
+      each: HorizontalPodAutoscalerSpec
+      when: self.?metrics.orValue([]).exists(each, each.type in ['Object', 'External'])
+      require: self.minReplicas != 0
+      at: minReplicas
+      message: A minimum of 0 needs the feature gate HPAScaleToZero.
+      fix: Turn the gate on in the API server and the controller manager, or use 1.
 
     - name: autoscaler-reference
       reason: The kind and the name become parts of a URL.

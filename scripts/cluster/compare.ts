@@ -17,7 +17,7 @@ const CLUSTER_STATE = new RegExp(
 );
 
 /** Warnings of ours that the server does not give. */
-const OUR_OWN = /\/(feature-gate|apply-needs-name|apply-too-large|opt-in-api|node-port-range)$/;
+const OUR_OWN = /\/(feature-gate|apply-needs-name|apply-too-large|opt-in-api|scale-to-zero|node-port-range)$/;
 
 /** How a verdict differs from the server's answer, if it does. */
 export function disagreement(answer: Answer, { findings }: Result, comparesWarnings: boolean): string | undefined {
@@ -27,7 +27,7 @@ export function disagreement(answer: Answer, { findings }: Result, comparesWarni
   const failure = findings.find(({ error }) => error);
   if (failure) return `failed to run ${describe(failure)}`;
   if (!answer.allowed) {
-    const isOptIn = findings.some(({ rule }) => rule.endsWith("/opt-in-api"));
+    const isOptIn = findings.some(({ rule }) => /\/(opt-in-api|scale-to-zero)$/.test(rule));
     return denials.length > 0 || isOptIn || CLUSTER_STATE.test(answer.message)
       ? undefined
       : `missed: ${answer.message}`;

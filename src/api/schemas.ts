@@ -40,6 +40,7 @@ const result = z.object({
   name: z.string().optional(),
   ...place,
   root: z.string().optional().describe("Only the command line sets this."),
+  environment: z.string().optional().describe("Only the command line sets this."),
   verdict: outcome,
   findings: z.array(finding),
   exempted: z.array(finding.extend({ reason: z.string(), expires: z.string() })),

@@ -18,7 +18,7 @@ const configShape = lazy(() => {
   const text = z.string();
   const list = z.union([text.transform((one) => [one]), z.array(text)], "give a string or a list of strings");
   const joined = list.transform((items) => items.join());
-  return z
+  const settings = z
     .strictObject({
       paths: list,
       exclude: list,
@@ -38,13 +38,27 @@ const configShape = lazy(() => {
       fail: joined,
     })
     .partial();
+  const name = text.regex(/^[^@]+$/, "a name cannot hold @");
+  return settings.extend({ environments: z.record(name, settings.extend({ paths: list })).optional() });
 });
 
 type Config = z.infer<ReturnType<typeof configShape>>;
 
-export interface ProjectConfig extends Pick<Config, "paths" | "exclude" | "vars"> {
-  readonly folder: string;
+type Settings = Omit<Config, "environments">;
+
+/** One level of the project's file. */
+export interface Level extends Pick<Settings, "paths" | "exclude" | "vars"> {
+  /** Those that no flag outweighs, under the names of the flags. */
+  readonly options: Readonly<Record<string, unknown>>;
 }
+
+export interface ProjectConfig extends Level {
+  readonly folder: string;
+  /** Each with all that it inherits. */
+  readonly environments: ReadonlyMap<string, Level>;
+}
+
+const RELEASE_OPTIONS = ["kubernetes", "openshift"];
 
 function read(file: string): Config {
   const [document] = readDocuments(
@@ -70,20 +84,33 @@ export function applyConfig(command: Command, given: string | false | undefined)
       .map((folder) => relative(".", join(folder, FILE_NAME)))
       .find(existsSync);
   const file = given ?? nearest();
-  if (!file) return { folder: "." };
+  if (!file) return { folder: ".", options: {}, environments: new Map() };
   const folder = dirname(file);
   const placed = (path: string): string => relative(".", resolve(folder, path)) || ".";
-  const { paths, exclude, vars, ...options } = read(file);
   const isFlag = (name: string): boolean => command.getOptionValueSource(name) === "cli";
-  for (const [name, value] of Object.entries(options)) {
-    if (isFlag(name) || (["kubernetes", "openshift"].includes(name) && ["kubernetes", "openshift"].some(isFlag)))
-      continue;
-    const isPath = name === "snapshot" || (name === "profile" && isFile(String(value)));
-    command.setOptionValueWithSource(
-      name,
-      Array.isArray(value) ? value.map(placed) : isPath ? `./${placed(String(value))}` : value,
-      "config",
-    );
-  }
-  return { folder, paths: paths?.map(placed), exclude, vars };
+  const levelOf = ({ paths, exclude, vars, ...settings }: Settings): Level => {
+    const options = Object.entries(settings)
+      .filter(([name]) => !(RELEASE_OPTIONS.includes(name) ? RELEASE_OPTIONS : [name]).some(isFlag))
+      .map(([name, value]) => {
+        const isPath = name === "snapshot" || (name === "profile" && isFile(String(value)));
+        return [name, Array.isArray(value) ? value.map(placed) : isPath ? `./${placed(String(value))}` : value];
+      });
+    return { paths: paths?.map(placed), exclude, vars, options: Object.fromEntries(options) };
+  };
+
+  const { environments = {}, ...settings } = read(file);
+  const top = levelOf(settings);
+  for (const [name, value] of Object.entries(top.options)) command.setOptionValueWithSource(name, value, "config");
+  const inheriting = (own: Settings): Level => {
+    // A release of the top level is not inherited beside another way to name one.
+    const hasRelease = [own.kubernetes, own.openshift, own.snapshot, own.cluster].some(Boolean);
+    const release = hasRelease ? { kubernetes: undefined, openshift: undefined } : {};
+    const exclude = [...(settings.exclude ?? []), ...(own.exclude ?? [])];
+    return levelOf({ ...settings, ...release, ...own, exclude, vars: { ...settings.vars, ...own.vars } });
+  };
+  return {
+    ...top,
+    folder,
+    environments: new Map(Object.entries(environments).map(([name, own]) => [name, inheriting(own)])),
+  };
 }

@@ -2,16 +2,14 @@ import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
-import { formatRelease, parseOpenShiftRelease, parseRelease } from "../primitives/release.ts";
 import { prepareEarlier } from "../repository/earlier.ts";
-import { type Prepared, type PrepareOptions, prepare } from "../repository/prepare.ts";
-import { SchemaShelf } from "../repository/schemas.ts";
-import { isSnapshot, openSnapshot } from "../repository/snapshot.ts";
+import { type PrepareOptions, prepare } from "../repository/prepare.ts";
+import type { Prepared } from "../repository/scope.ts";
 import { exclusionRules, Tree } from "../repository/tree.ts";
-import type { ProjectConfig } from "./config.ts";
-import { readSources } from "./files.ts";
-import { collect } from "./options.ts";
+import type { Level, ProjectConfig } from "./config.ts";
+import { collect, parseCount } from "./options.ts";
 import { type PolicyOptions, policyPaths } from "./policies.ts";
+import { type Target, targetFor } from "./target.ts";
 
 export interface InputOptions extends PolicyOptions {
   readonly facts?: string[];
@@ -25,17 +23,19 @@ export interface InputOptions extends PolicyOptions {
   readonly helmValues?: string[];
   readonly namespace?: string;
   readonly config?: string | false;
+  readonly environment?: string[];
+  readonly alone?: boolean;
+  readonly timeout: number;
+  /** No flag sets this. */
+  readonly hidesSecrets?: boolean;
 }
 
-/** All that a run judges, but for its policies. */
+/** All that a run judges, and what it is judged against. */
 export interface Inputs {
   readonly prepared: Prepared;
   readonly earlier: Prepared | undefined;
-  readonly shelf: SchemaShelf;
-  readonly facts: readonly Source[];
-  readonly previous: readonly Source[];
-  /** That of the snapshot. */
-  readonly release: string | undefined;
+  /** That of a declared environment, and with no name that of everything else. */
+  targetOf(declared: string | undefined): Target;
   /** The files that findings can point into. */
   sources(): Source[];
 }
@@ -58,6 +58,9 @@ export function withInputOptions(command: Command): Command {
     .option("--helm", "render charts with your helm")
     .option("--helm-values <file>", "values for those charts (repeatable)", collect)
     .option("-n, --namespace <name>", "for objects that name none")
+    .option("--environment <name>", "judge only this environment (repeatable)", collect)
+    .option("--alone", "read nothing of the repository but the given paths, and what they use")
+    .option("--timeout <seconds>", "for each run of kustomize or helm", parseCount, 45)
     .option("--config <file>", "in place of the nearest .kubeverdict.yaml")
     .option("--no-config", "read no such file");
 }
@@ -68,47 +71,40 @@ export async function readInputs(
   config: ProjectConfig,
   onProgress: (text: string) => void,
 ): Promise<Inputs> {
-  const paths = given.length > 0 ? given : config.paths;
-  if (!paths)
+  const levels = [...config.environments];
+  const paths = given.length > 0 ? given : (config.paths ?? levels.flatMap(([, level]) => level.paths ?? []));
+  if (paths.length === 0)
     throw new InputError("Give files or folders to judge, or - for standard input. For this folder, give a dot.");
-  const {
-    facts = [],
-    previous = [],
-    schemas = [],
-    since,
-    helmValues = [],
-    namespace,
-    kubernetes = "",
-    openshift = "",
-  } = options;
+  const { facts = [], previous = [], since } = options;
   if ([paths, policyPaths(options), facts, previous].filter((list) => list.includes("-")).length > 1)
     throw new InputError("Standard input can be read only once.");
   if (since !== undefined && paths.includes("-"))
     throw new InputError("--since needs files. For standard input, give --previous.");
   const tree = new Tree();
-  for (const path of paths) if (path !== "-") tree.demand(path);
-  for (const path of helmValues) tree.source(path);
+  for (const path of [...paths, ...levels.flatMap(([, level]) => level.paths ?? [])])
+    if (path !== "-") tree.demand(path);
 
-  const folder = options.snapshot ?? [...facts, ...schemas].find((path) => isSnapshot(path, tree));
-  const snapshot = folder === undefined ? undefined : openSnapshot(folder, tree);
-  const others = (list: readonly string[]): string[] => list.filter((path) => path !== folder);
-  const release =
-    parseRelease(kubernetes) ?? parseOpenShiftRelease(openshift) ?? parseRelease(snapshot?.kubernetes ?? "");
+  const excludedBy = ({ exclude = [] }: Level): PrepareOptions["excluded"] => [
+    ...exclusionRules(exclude, config.folder),
+    ...exclusionRules(options.exclude ?? [], "."),
+  ];
+  const top = await targetFor(options, config.vars, tree);
+  const targets = new Map<string | undefined, Target>();
+  for (const [name, level] of levels)
+    targets.set(name, await targetFor({ ...options, ...level.options }, level.vars, tree));
+  const targetOf = (name: string | undefined): Target => targets.get(name) ?? top;
   const common: PrepareOptions = {
-    variables: new Map([...Object.entries(config.vars ?? {}), ...(options.var ?? [])]),
-    excluded: [...exclusionRules(config.exclude ?? [], config.folder), ...exclusionRules(options.exclude ?? [], ".")],
-    // What describes the cluster or the policies is not to be applied, even where it lies among what is.
-    apart: [
-      ...facts,
-      ...previous,
-      ...schemas,
-      ...policyPaths(options),
-      ...(folder === undefined ? [] : [folder]),
-    ].filter((path) => path !== "-"),
-    helm:
-      options.helm || helmValues.length > 0
-        ? { values: helmValues, namespace, release: release === undefined ? undefined : formatRelease(release) }
-        : undefined,
+    settings: top.settings,
+    declared: levels.map(([name, level]) => ({
+      name,
+      paths: level.paths ?? [],
+      excluded: excludedBy(level),
+      settings: targetOf(name).settings,
+    })),
+    chosen: options.environment ?? [],
+    isAlone: options.alone === true,
+    excluded: excludedBy(config),
+    apart: [top, ...targets.values()].flatMap(({ apart }) => apart),
     onProgress,
   };
   const stdin = paths.includes("-") ? new Source("stdin", await buffer(process.stdin)) : undefined;
@@ -116,13 +112,7 @@ export async function readInputs(
   return {
     prepared,
     earlier: since === undefined ? undefined : await prepareEarlier(since, paths, prepared, common),
-    shelf: new SchemaShelf([...(snapshot ? [snapshot.schemas] : []), ...others(schemas)], tree),
-    facts: [
-      ...(snapshot ? tree.files(snapshot.facts, undefined).map((name) => tree.source(name)) : []),
-      ...(await readSources(others(facts))),
-    ],
-    previous: await readSources(previous),
-    release: snapshot?.kubernetes,
+    targetOf,
     sources: () => [...tree.read, ...(stdin ? [stdin] : [])],
   };
 }

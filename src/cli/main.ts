@@ -3,6 +3,7 @@ import { type CommandLoader, run } from "./program.ts";
 /** Only the command that runs is loaded, which keeps start-up short. */
 const COMMANDS = new Map<string, CommandLoader>([
   ["check", () => import("./commands/check.ts")],
+  ["render", () => import("./commands/render.ts")],
   ["explain", () => import("./commands/explain.ts")],
   ["test", () => import("./commands/test.ts")],
   ["preview", () => import("./commands/preview.ts")],

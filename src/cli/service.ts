@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { ask, type Call, type Service } from "../client/client.ts";
 import { InputError } from "../primitives/errors.ts";
-import { table } from "./terminal.ts";
+import { table } from "../report/table.ts";
 
 export interface ServiceOptions {
   readonly server?: string | undefined;

@@ -12,20 +12,6 @@ export function paletteFor({ isTTY }: NodeJS.WriteStream): Palette {
   return picocolors.createColors(Boolean(isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb");
 }
 
-/** Rows in columns that line up. */
-export function table(rows: readonly (readonly string[])[]): string {
-  const cells = rows.map((row) => row.map(printable));
-  const widths = cells[0]?.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  return cells
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths?.[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
-}
-
 function describePolicyError({ reason, source, position }: PolicyError, { bold, dim, red }: Palette): string {
   const { text, indent, carets } = excerptAt(source, position);
   const gutter = " ".repeat(String(position.line).length);

@@ -29,9 +29,7 @@ export class Inspector {
   constructor(context: Context, manifests: readonly Manifest[] = []) {
     this.context = context;
     this.rules = ruleSetsOf(context.selection);
-    this.firstCopies = lazy(
-      () => new Map(manifests.toReversed().map((each) => [context.identityOf(each.object), each])),
-    );
+    this.firstCopies = lazy(() => new Map(manifests.toReversed().map((each) => [this.slotOf(each), each])));
   }
 
   readonly basisOf = ({ basis }: Diagnostic): Basis | undefined => basis && this.context.metered(basis);
@@ -101,9 +99,15 @@ export class Inspector {
     return { manifest, previous, received, subject, receiveAgain };
   }
 
+  /** Outside of an environment, nothing says that two folders go to one cluster. */
+  private slotOf({ object, source }: Manifest): string {
+    const folder = this.context.environment ? "" : source.name.replace(/[^/\\]*$/, "");
+    return `${this.context.identityOf(object)} ${folder}`;
+  }
+
   private earlierCopyOf(manifest: Manifest): string | undefined {
     if (this.rules.policy.modules.length === 0 || nameOf(manifest.object) === "") return undefined;
-    const first = this.firstCopies().get(this.context.identityOf(manifest.object)) ?? manifest;
+    const first = this.firstCopies().get(this.slotOf(manifest)) ?? manifest;
     return first === manifest ? undefined : `${first.source.name}:${first.locate([]).line}`;
   }
 }

@@ -44,6 +44,8 @@ export interface Result {
   readonly line?: number;
   /** The kustomization or chart from which the command line rendered it. */
   readonly root?: string | undefined;
+  /** The cluster that the command line found it to go to. */
+  readonly environment?: string | undefined;
   readonly verdict: Outcome;
   readonly findings: readonly Finding[];
   readonly exempted: readonly ExemptedFinding[];
@@ -77,6 +79,13 @@ export interface Summary {
   readonly skipped: number;
 }
 
+/** One cluster of a repository, with the settings that it was judged by. */
+export interface EnvironmentVerdict extends Pick<Verdict, "kubernetes" | "profile" | "summary"> {
+  readonly name: string;
+  /** All that is deployed to it was rendered. */
+  readonly complete: boolean;
+}
+
 export interface Verdict {
   readonly verdict: Outcome;
   readonly allowed: boolean;
@@ -91,6 +100,7 @@ export interface Verdict {
   /** The places of those notes that are about a typo in a policy. */
   readonly typos?: readonly Required<Pick<Finding, "message" | "file" | "line" | "column" | "endColumn">>[];
   readonly summary: Summary;
+  readonly environments?: readonly EnvironmentVerdict[];
   readonly results: readonly Result[];
 }
 
@@ -99,7 +109,7 @@ export function outcomeOf(findings: readonly Finding[]): Outcome {
   return findings.some(({ action }) => action === "warn") ? "warn" : "allow";
 }
 
-function summarize(results: readonly Result[]): Summary {
+export function summarize(results: readonly Result[]): Summary {
   return {
     objects: results.length,
     denied: results.filter(({ verdict }) => verdict === "deny").length,

@@ -35,6 +35,9 @@ const offers = lazy(() => {
 export const servedBy = (release: Release): Offer[] =>
   [...offers().values()].filter(({ since, removed }) => since <= release && release < removed);
 
+/** The kinds that a release serves with no flag. */
+export const kindsServedBy = (release: Release): GroupVersionKind[] => servedBy(release).filter(({ optIn }) => !optIn);
+
 /** The apiVersions in which a release serves a kind, without those that need a flag if there are others. */
 function versionsOf(kind: string, release: Release): string[] {
   const served = servedBy(release).filter((offer) => offer.kind === kind);

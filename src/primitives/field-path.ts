@@ -86,3 +86,11 @@ export function textsIn(root: Json): PlacedText[] {
   visit(root, []);
   return texts;
 }
+
+/** A copy with every string and every key replaced. */
+export function withTexts(value: Json, ofString: (text: string) => Json, ofKey: (text: string) => string): Json {
+  if (typeof value === "string") return ofString(value);
+  if (Array.isArray(value)) return value.map((item) => withTexts(item, ofString, ofKey));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [ofKey(key), withTexts(each, ofString, ofKey)]));
+}

@@ -11,7 +11,7 @@ import type { JsonObject } from "../primitives/json.ts";
 import { isObject, omit, stringOrEmpty } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { nearest } from "../primitives/suggestion.ts";
-import type { Kustomization } from "./kustomization.ts";
+import type { Kustomization } from "./kustomize/kustomization.ts";
 import type { Tree } from "./tree.ts";
 
 /** Groups whose objects have a name, and are for a tool all the same. */

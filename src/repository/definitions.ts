@@ -2,20 +2,13 @@ import { CANDIDATE_ANNOTATION, Definition, isDefinition } from "../kubernetes/cu
 import { type GroupVersionKind, groupKindOf, groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
 import { Catalog } from "../kubernetes/kinds.ts";
 import { toJsonText } from "../manifest/json-text.ts";
-import { keepManifests, Manifest } from "../manifest/manifest.ts";
+import { keepManifests } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
 import { canonicalJson, type JsonObject, objectOrEmpty } from "../primitives/json.ts";
-import { getOrCreate } from "../primitives/lazy.ts";
-import type { Scope } from "./prepare.ts";
+import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import type { SchemaShelf } from "./schemas.ts";
-import type { Unit } from "./unit.ts";
-
-export function objectsOf(units: readonly Unit[]): JsonObject[] {
-  const objects: JsonObject[] = [];
-  for (const { source } of units)
-    for (const item of keepManifests(source)) if (item instanceof Manifest) objects.push(item.object);
-  return objects;
-}
+import type { Prepared, Scope } from "./scope.ts";
+import { objectsOf, type Unit } from "./unit.ts";
 
 /** A text of one object that is read only once, however many scopes are given it. */
 function sourceOf(name: string, object: JsonObject): Source {
@@ -29,47 +22,57 @@ function asCandidate(crd: JsonObject): JsonObject {
   return { ...crd, metadata: { ...metadataOf(crd), annotations } };
 }
 
-/** Gives each scope the CRDs of its custom kinds: from any other scope, since those share a cluster, or from the shelf. */
+function byKind(objects: readonly JsonObject[]): Map<string, JsonObject[]> {
+  const crds = new Map<string, JsonObject[]>();
+  for (const crd of objects.filter(isDefinition)) {
+    const definition = new Definition(crd);
+    if (definition.versions.size > 0) getOrCreate(crds, groupKindOf(definition), () => []).push(crd);
+  }
+  return crds;
+}
+
+const renderedIn = (scopes: readonly Scope[]): Map<string, JsonObject[]> =>
+  byKind(objectsOf(scopes.flatMap(({ entries }) => entries.flatMap(({ unit }) => (unit.partial ? [] : unit)))));
+
+/** Gives each scope the CRDs of its custom kinds: its environment's, those of the repository, or those of the shelf. */
 export class Definitions {
-  private readonly inRepository = new Map<string, JsonObject[]>();
-  private readonly shelf: SchemaShelf;
-  private readonly sources = new Map<string, Source[]>();
-  private readonly isNewer: boolean;
+  private readonly rendered: Map<string, JsonObject[]>;
+  private readonly written: () => Map<string, JsonObject[]>;
+  private readonly sources = new Map<JsonObject, Source>();
+  private readonly found = new Map<string, Source[]>();
   private readonly builtIn = new Catalog();
 
-  /** With `isNewer`, the release is newer than the engine's schemas, so the shelf's count for built-in kinds too. */
-  constructor(scopes: readonly Scope[], shelf: SchemaShelf, isNewer: boolean) {
-    this.isNewer = isNewer;
-    this.shelf = shelf;
-    for (const object of objectsOf(scopes.flatMap(({ units }) => units.filter(({ isFragment }) => !isFragment))).filter(
-      isDefinition,
-    )) {
-      getOrCreate(this.inRepository, groupKindOf(new Definition(object)), () => []).push(object);
-    }
+  constructor({ scopes, definitions }: Prepared) {
+    this.rendered = renderedIn(scopes);
+    this.written = lazy(() => byKind(definitions()));
   }
 
-  for(units: readonly Unit[]): Source[] {
+  /** With `isNewer`, the release is newer than the engine's schemas, so the shelf's count for built-in kinds too. */
+  for(units: readonly Unit[], scope: Scope, shelf: SchemaShelf, isNewer: boolean): Source[] {
     const objects = objectsOf(units);
-    const own = new Set(objects.filter(isDefinition).map((object) => groupKindOf(new Definition(object))));
+    const [own, installed] = [byKind(objects), renderedIn(scope.environment ? [scope] : [])];
     const wanted = new Map<string, Map<string, GroupVersionKind>>();
     for (const kind of objects.map(groupVersionKind)) {
-      if (this.isNewer || this.builtIn.find(kind).origin === "unknown")
+      if (isNewer || this.builtIn.find(kind).origin === "unknown")
         getOrCreate(wanted, groupKindOf(kind), () => new Map()).set(kind.version, kind);
     }
-    return [...wanted].flatMap(([name, versions]) =>
-      getOrCreate(this.sources, `${name} ${own.has(name) || [...versions.keys()]}`, () =>
-        this.find(name, own.has(name) ? undefined : [...versions.values()]).map((crd) => sourceOf(name, crd)),
-      ),
-    );
+    return [...wanted].flatMap(([name, versions]) => {
+      // What an environment installs has no rival.
+      const crd = installed.get(name)?.at(-1);
+      if (crd) return own.has(name) ? [] : getOrCreate(this.sources, crd, () => sourceOf(name, crd));
+      return getOrCreate(this.found, `${scope.declared} ${name} ${own.has(name) || [...versions.keys()]}`, () =>
+        this.find(name, own.has(name) ? undefined : [...versions.values()], shelf).map((each) => sourceOf(name, each)),
+      );
+    });
   }
 
   /** The likeliest comes last. With no `versions`, the scope has a CRD of its own. */
-  private find(name: string, versions: readonly GroupVersionKind[] | undefined): JsonObject[] {
-    const all = this.inRepository.get(name) ?? [];
+  private find(name: string, versions: readonly GroupVersionKind[] | undefined, shelf: SchemaShelf): JsonObject[] {
+    const all = this.rendered.get(name) ?? this.written().get(name) ?? [];
     // A repository can hold several releases of a CRD. One that lacks a version in use is not the one that is meant.
     const servesAll = (crd: JsonObject): boolean =>
       versions?.every(({ version }) => new Definition(crd).versions.has(version)) ?? false;
-    const likeliest = versions && (all.findLast(servesAll) ?? this.shelf.definitionFor(versions) ?? all.at(-1));
+    const likeliest = versions && (all.findLast(servesAll) ?? shelf.definitionFor(versions) ?? all.at(-1));
     const chosen = likeliest ? [likeliest] : [];
     const bySpec = new Map(all.length > 1 ? all.map((crd) => [canonicalJson(crd.spec), crd]) : []);
     return bySpec.size > 1

@@ -1,21 +1,19 @@
-import { dirname, join } from "node:path";
+import type { Environment } from "../engine/context.ts";
 import { TextJudge } from "../engine/text-judge.ts";
 import type { Unknown } from "../engine/unknowns.ts";
-import { type Result, type Verdict, withResults } from "../engine/verdict.ts";
+import { outcomeOf, type Result, summarize, type Verdict, withResults } from "../engine/verdict.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
-import { groupVersionKind } from "../kubernetes/identity.ts";
 import { keepManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
-import { objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
-import { lazy } from "../primitives/lazy.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { parseRelease } from "../primitives/release.ts";
 import { count } from "../primitives/wording.ts";
-import { Definitions, objectsOf } from "./definitions.ts";
-import type { Prepared, Scope } from "./prepare.ts";
+import { Definitions } from "./definitions.ts";
+import { notesOn } from "./notes.ts";
 import type { SchemaShelf } from "./schemas.ts";
-import { foldersUpToRepository, isInside } from "./tree.ts";
-import { placed, type Unit } from "./unit.ts";
+import type { Entry, Prepared, Scope } from "./scope.ts";
+import { type Identity, placed, type Unbuilt } from "./unit.ts";
 import { unknownsIn } from "./unknowns.ts";
 
 export interface Request {
@@ -24,120 +22,181 @@ export interface Request {
   readonly facts: readonly Source[];
   readonly base: readonly Source[];
   readonly unknowns: ReadonlyMap<number, readonly Unknown[]>;
+  readonly environment?: Environment | undefined;
 }
 
-/** The engine in this process, or a service. */
+/** The engine in this process, or a service, with the settings of one cluster. */
 export interface Judging {
   judge(request: Request): Promise<Verdict> | Verdict;
   /** The verdict on nothing, which names the policies. */
   empty(): Promise<Verdict> | Verdict;
+  readonly shelf: SchemaShelf;
   /** How much one request may hold. */
   readonly most?: { readonly characters: number; readonly objects: number };
 }
 
-function batchesOf(units: readonly Unit[], { most }: Judging): Unit[][] {
-  const batches: Unit[][] = [];
+/** Gives that of a declared environment, and with no name that of everything else. */
+export type JudgingOf = (declared: string | undefined) => Promise<Judging>;
+
+function batchesOf(entries: readonly Entry[], { most }: Judging): Entry[][] {
+  const batches: Entry[][] = [];
   let [characters, objects] = [Infinity, 0];
-  for (const unit of units.filter(({ source }) => keepManifests(source).length > 0)) {
-    const [size, amount] = [unit.source.text.length, keepManifests(unit.source).length];
+  for (const entry of entries) {
+    const [size, amount] = [entry.unit.source.text.length, keepManifests(entry.unit.source).length];
+    if (amount === 0) continue;
     if (batches.length === 0 || (most && (characters + size > most.characters || objects + amount > most.objects))) {
       batches.push([]);
       [characters, objects] = [0, 0];
     }
-    batches.at(-1)?.push(unit);
+    batches.at(-1)?.push(entry);
     [characters, objects] = [characters + size, objects + amount];
   }
   return batches;
 }
 
-/** The folders whose variables Flux replaces, as far as the repository says. */
-function substitutedFolders({ scopes }: Prepared): string[] {
-  return scopes.flatMap(({ root, units }) =>
-    units.flatMap((unit) =>
-      (unit.source.text.includes("postBuild") ? objectsOf([unit]) : []).flatMap((object) => {
-        const { path, postBuild } = objectOrEmpty(object.spec);
-        if (groupVersionKind(object).group !== "kustomize.toolkit.fluxcd.io" || !postBuild) return [];
-        const top = foldersUpToRepository(root ?? dirname(unit.source.name)).at(-1) ?? ".";
-        return [top, "."].map((folder) => join(folder, stringOrEmpty(path)));
-      }),
-    ),
-  );
+const keyOf = ({ apiVersion, kind, name }: Identity): string => `${apiVersion} ${kind} ${name}`;
+
+/** Joins what the renderers say of an object to its result. All else becomes a result of its own. */
+function withUnbuilt(results: readonly Result[], unbuilt: readonly Unbuilt[], judge: TextJudge): readonly Result[] {
+  if (unbuilt.length === 0) return results;
+  const [all, places] = [[...results], new Map<string, number[]>()];
+  for (const [index, result] of all.entries()) getOrCreate(places, keyOf(result), () => []).push(index);
+  for (const each of unbuilt) {
+    const { identity } = each;
+    const own = { ...identity, ...judge.result(each) };
+    const isIt = (index: number): boolean =>
+      [undefined, all[index]?.namespace ?? identity?.namespace].includes(identity?.namespace);
+    const index = (identity && places.get(keyOf(identity))?.find(isIt)) ?? -1;
+    const known = all[index];
+    if (known) {
+      const [findings, exempted] = [
+        [...known.findings, ...own.findings],
+        [...known.exempted, ...own.exempted],
+      ];
+      all[index] = {
+        ...known,
+        verdict: outcomeOf(findings),
+        findings,
+        exempted,
+        skipped: [...known.skipped, ...own.skipped],
+      };
+    } else all.push(own);
+  }
+  return all;
 }
 
-function notesOn(results: readonly Result[], passedOver: number): string[] {
-  const incomplete = results.filter(({ skipped }) => skipped.length > 0);
-  const share = (...reasons: string[]): string | undefined => {
-    const amount = incomplete.filter(({ skipped }) => skipped.some(({ reason }) => reasons.includes(reason))).length;
-    return amount > 0 ? `${amount} of ${count(results.length, "object")}` : undefined;
-  };
-  const [schemas, facts] = [share("no-schema"), share("no-facts", "stale-facts")];
-  const rendering = share("needs-rendering", "needs-network", "does-not-build");
-  return [
-    schemas &&
-      `${schemas} had no schema. Give their CRDs with --schemas, or take them from a cluster with kubeverdict snapshot.`,
-    rendering && `${rendering} could not be rendered, or hold a variable with no value.`,
-    facts && `${facts} needed facts of the cluster. Give --cluster, --snapshot or --facts.`,
-    passedOver > 0 &&
-      `${count(passedOver, "file")} held no manifests, and ${passedOver === 1 ? "was" : "were"} passed over.`,
-  ].filter((note) => typeof note === "string");
+class Trial {
+  /** By the declared environment whose settings gave them. */
+  readonly verdicts = new Map<string | undefined, Verdict[]>();
+  private readonly earlier: Prepared | undefined;
+  private readonly definitions: Definitions;
+  private readonly said = new Set<string>();
+
+  constructor(prepared: Prepared, earlier: Prepared | undefined) {
+    this.earlier = earlier;
+    this.definitions = new Definitions(prepared);
+  }
+
+  async judge(scope: Scope, judging: Judging): Promise<readonly Result[]> {
+    const batches = scope.entries.some(({ isShown }) => isShown) ? batchesOf(scope.entries, judging) : [];
+    // An environment that takes several requests is whole in none of them.
+    const environment = scope.environment && {
+      ...scope.environment,
+      complete: scope.environment.complete && batches.length === 1,
+    };
+    const judged: Result[][] = [];
+    for (const batch of batches) judged.push(await this.judgeBatch(batch, { ...scope, environment }, judging));
+    // Several roots can share a base.
+    const unbuilt = scope.unbuilt.filter(({ source, problem, identity }) => {
+      const key = [
+        environment?.name,
+        source.name,
+        problem.span.start,
+        problem.rule,
+        environment && identity?.name,
+        environment && identity?.namespace,
+      ].join();
+      return !this.said.has(key) && this.said.add(key);
+    });
+    const textJudge = new TextJudge(
+      unbuilt.length > 0 ? (this.earlier?.scopes.flatMap((each) => each.unbuilt) ?? []) : [],
+    );
+    const results = withUnbuilt(judged.flat(), unbuilt, textJudge);
+    return environment ? results.map((result) => ({ ...result, environment: environment.name })) : results;
+  }
+
+  private async judgeBatch(entries: readonly Entry[], scope: Scope, judging: Judging): Promise<Result[]> {
+    const { shelf } = judging;
+    const units = entries.map(({ unit }) => unit);
+    const before = this.earlier?.scopes.find(({ key }) => key === scope.key)?.entries.map(({ unit }) => unit) ?? [];
+    const names = new Set(units.map(({ source }) => source.name));
+    const release = shelf.isEmpty ? undefined : parseRelease((await judging.empty()).kubernetes);
+    const facts = this.definitions.for(units, scope, shelf, (release ?? 0) > RELEASES.newest);
+    const verdict = await judging.judge({
+      manifests: units.map(({ source }) => source),
+      facts,
+      // A patch is the earlier version of nothing but itself.
+      base: before.filter(({ source, partial }) => !partial || names.has(source.name)).map(({ source }) => source),
+      unknowns: unknownsIn(units, facts),
+      environment: scope.environment,
+    });
+    getOrCreate(this.verdicts, scope.declared, () => []).push(verdict);
+    let index = 0;
+    return entries.flatMap(({ unit, root, isShown }) =>
+      keepManifests(unit.source).flatMap(() => {
+        const result = placed(verdict.results[index++] as Result, unit);
+        if (!isShown && !result.findings.some(({ file = "" }) => scope.showsFile(file))) return [];
+        return root === undefined ? result : { ...result, root };
+      }),
+    );
+  }
+}
+
+function nothingToJudge({ passedOver }: Prepared): InputError {
+  const why =
+    passedOver > 0
+      ? `${count(passedOver, "file")} held no manifests`
+      : "the input is empty, or holds no .yaml, .yml or .json file with more than comments";
+  return new InputError(`There is no object to judge: ${why}.`);
 }
 
 /** Judges each scope alone, and joins the verdicts. `earlier` is the same input at another time. */
 export async function judgePrepared(
   prepared: Prepared,
   earlier: Prepared | undefined,
-  shelf: SchemaShelf,
-  judging: Judging,
+  judgingOf: JudgingOf,
 ): Promise<Verdict> {
-  const release = shelf.isEmpty ? undefined : parseRelease((await judging.empty()).kubernetes);
-  const definitions = new Definitions(prepared.scopes, shelf, (release ?? 0) > RELEASES.newest);
-  const substituted = lazy(() => substitutedFolders(prepared));
-  const verdicts: Verdict[] = [];
-
-  const judgeBatch = async (units: readonly Unit[], { root }: Scope): Promise<Result[]> => {
-    const before = earlier?.scopes.find((scope) => scope.root === root)?.units ?? [];
-    const names = new Set(units.map(({ source }) => source.name));
-    const facts = definitions.for(units);
-    const isSubstituted = ({ source }: Unit): boolean =>
-      substituted().some((folder) => isInside(folder, root ?? source.name));
-    const verdict = await judging.judge({
-      manifests: units.map(({ source }) => source),
-      facts,
-      // A patch is the earlier version of nothing but itself.
-      base: before
-        .filter(({ source, isFragment }) => !isFragment || names.has(source.name))
-        .map(({ source }) => source),
-      unknowns: unknownsIn(units, facts, isSubstituted),
-    });
-    verdicts.push(verdict);
-    let index = 0;
-    return units.flatMap((unit) =>
-      keepManifests(unit.source).map(() => placed(verdict.results[index++] as Result, unit, root)),
-    );
-  };
-
-  const judged: Result[][] = [];
+  const trial = new Trial(prepared, earlier);
+  const headOf = async (declared: string | undefined): Promise<Verdict> =>
+    trial.verdicts.get(declared)?.[0] ?? (await judgingOf(declared)).empty();
+  const judged: [Scope, readonly Result[]][] = [];
   for (const scope of prepared.scopes)
-    for (const units of batchesOf(scope.units, judging)) judged.push(await judgeBatch(units, scope));
-  const textJudge = new TextJudge(earlier?.unbuilt ?? []);
-  const unbuilt = prepared.unbuilt.map((each) => ({ ...each.identity, ...textJudge.result(each) }));
-  const results = [...judged.flat(), ...unbuilt];
-  if (results.length === 0) {
-    const why =
-      prepared.passedOver > 0
-        ? `${count(prepared.passedOver, "file")} held no manifests`
-        : "the input is empty, or holds no .yaml, .yml or .json file with more than comments";
-    throw new InputError(`There is no object to judge: ${why}.`);
-  }
-  const first = verdicts[0] ?? (await judging.empty());
-  if (verdicts.some(({ profile }) => profile.revision !== first.profile.revision))
+    if (scope.entries.length + scope.unbuilt.length > 0)
+      judged.push([scope, await trial.judge(scope, await judgingOf(scope.declared))]);
+  const shown = judged.filter(([, results]) => results.length > 0);
+  if (!shown[0]) throw nothingToJudge(prepared);
+  if (
+    [...trial.verdicts.values()].some((all) => all.some(({ profile }) => profile.revision !== all[0]?.profile.revision))
+  )
     throw new InputError("The profile changed during this run. Run it again.");
-  return withResults(
-    {
-      ...first,
-      rules: [...new Map(verdicts.flatMap(({ rules = [] }) => rules).map((rule) => [rule.id, rule])).values()],
-    },
-    results,
-    [...(first.notes ?? []), ...notesOn(results, prepared.passedOver)],
-  );
+
+  const environments = [];
+  for (const [{ environment, declared }, results] of shown.filter(([{ environment }]) => environment)) {
+    const { kubernetes, profile } = await headOf(declared);
+    environments.push({ name: "", complete: false, ...environment, kubernetes, profile, summary: summarize(results) });
+  }
+  const [verdicts, results] = [[...trial.verdicts.values()].flat(), shown.flatMap(([, each]) => each)];
+  const first = await headOf(shown[0][0].declared);
+  const rules = [...new Map(verdicts.flatMap(({ rules = [] }) => rules).map((rule) => [rule.id, rule])).values()];
+  const modules = [
+    ...new Map(
+      [first, ...verdicts].flatMap(({ modules }) => modules).map((each) => [each.name + each.digest, each]),
+    ).values(),
+  ];
+  const notes = new Set([first, ...verdicts].flatMap(({ notes = [] }) => notes));
+  const verdict = withResults({ ...first, rules, modules }, results, [
+    ...notes,
+    ...notesOn(results, prepared.passedOver),
+  ]);
+  return environments.length > 0 ? { ...verdict, environments } : verdict;
 }

@@ -1,138 +1,184 @@
-import { availableParallelism } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { isDefinition } from "../kubernetes/custom/definition.ts";
 import type { Source } from "../manifest/source.ts";
-import { fragmentTest, holdsManifests } from "./classify.ts";
-import { HelmChart, type HelmOptions } from "./helm.ts";
-import { helmOrigin } from "./helm-output.ts";
-import { isKustomizationFile, type Kustomization, Kustomizations } from "./kustomization.ts";
-import { KustomizeRoot } from "./kustomize.ts";
-import { inParallel } from "./programs.ts";
-import { SNAPSHOT } from "./snapshot.ts";
-import { resolved, type Variables } from "./substitution.ts";
-import { isDocumentName, isInside, type Rules, type Tree } from "./tree.ts";
-import type { Rendering, Unbuilt, Unit } from "./unit.ts";
+import { InputError } from "../primitives/errors.ts";
+import type { JsonObject } from "../primitives/json.ts";
+import { lazy } from "../primitives/lazy.ts";
+import { enumerate, quote } from "../primitives/wording.ts";
+import { type Declared, type Environment, Environments } from "./environments/environments.ts";
+import { testValuesOf } from "./helm/trials.ts";
+import { Kustomizations } from "./kustomize/kustomization.ts";
+import { isTemplate, processTemplate } from "./openshift.ts";
+import { PathSet } from "./path-set.ts";
+import { readFiles, readPiped, renderChart, renderRoot } from "./plain.ts";
+import { inParallel, RENDERERS_AT_ONCE } from "./programs.ts";
+import { type Prepared, type Scope, scopeOf, scopeOfEnvironment } from "./scope.ts";
+import { type Bounds, type Survey, survey } from "./survey.ts";
+import { isExcludedBy, isInside, type Tree } from "./tree.ts";
+import { objectsOf, writtenIn } from "./unit.ts";
+import { View } from "./view.ts";
+import type { Settings, Workshop } from "./workshop.ts";
 
-/** Objects that are applied together: a root, a chart, or all the plain files. */
-export interface Scope {
-  /** The folder of a root or a chart. */
-  readonly root?: string;
-  readonly units: readonly Unit[];
-}
-
-export interface Prepared {
-  readonly scopes: readonly Scope[];
-  /** What could not be rendered. */
-  readonly unbuilt: readonly Unbuilt[];
-  /** How many files were no manifests. */
-  readonly passedOver: number;
-}
-
-export interface PrepareOptions {
-  readonly variables: Variables;
-  readonly excluded: Rules;
-  /** Files and folders that are not to be judged when they are found. */
-  readonly apart: readonly string[];
-  /** Absent when charts are not to be rendered. */
-  readonly helm: HelmOptions | undefined;
+export interface PrepareOptions extends Bounds {
+  readonly settings: Settings;
+  /** With none, environments are found. */
+  readonly declared: readonly Declared[];
+  /** With any, only these environments are judged. */
+  readonly chosen: readonly string[];
+  /** The rest of the repository is not to be read. */
+  readonly isAlone: boolean;
   readonly stdin?: Source | undefined;
   readonly onProgress?: (text: string) => void;
 }
 
-class Preparation {
-  private readonly tree: Tree;
-  private readonly options: PrepareOptions;
-  private readonly kustomizations: Kustomizations;
+/** `clusters/live@edge` also answers to `clusters/live`, `live` and `edge`. */
+function answersTo({ name }: Pick<Environment, "name">, wanted: string): boolean {
+  const [start = "", destination] = name.split("@");
+  return [name, start, basename(start), destination].includes(wanted.replace(/^\.\/|\/$/g, ""));
+}
 
-  constructor(tree: Tree, options: PrepareOptions) {
-    this.tree = tree;
+class Preparation {
+  private readonly paths: readonly string[];
+  private readonly options: PrepareOptions;
+  private readonly workshop: Workshop;
+  private readonly top: string;
+  private readonly asked: Survey;
+  /** The repository around the paths. Outside of git, that is only the paths. */
+  private readonly whole: () => Survey;
+  private rendered = 0;
+
+  constructor(paths: readonly string[], tree: Tree, options: PrepareOptions) {
+    const { settings, isAlone } = options;
+    const definitions = (): JsonObject[] => settings.facts().filter(isDefinition);
+    this.paths = paths.filter((path) => path !== "-");
     this.options = options;
-    this.kustomizations = new Kustomizations(tree);
+    this.workshop = { tree, kustomizations: new Kustomizations(tree), settings, definitions };
+    this.asked = this.survey(this.paths);
+
+    const folder = tree.folderOf(this.paths[0] ?? ".");
+    const isInGit = existsSync(join(tree.topOf(folder), ".git"));
+    this.top = isInGit || !isInside(".", folder) ? tree.topOf(folder) : ".";
+    const isWider = isInGit && !isAlone && this.paths.length > 0 && !new PathSet(this.paths).holds(this.top);
+    this.whole = lazy(() => (isWider ? this.survey([this.top]) : this.asked));
   }
 
-  async run(paths: readonly string[]): Promise<Prepared> {
-    const { tree, options } = this;
-    const isSearched = (path: string): boolean => tree.typeOf(path) === "folder" || tree.isGlob(path);
-    const named = paths.filter((path) => path !== "-" && !isSearched(path) && !isKustomizationFile(path));
-    const found = paths.flatMap((path) =>
-      isSearched(path) ? tree.files(path, options.excluded) : isKustomizationFile(path) ? [path] : [],
-    );
-    const snapshots = found
-      .filter((name) => basename(name) === SNAPSHOT.head && tree.typeOf(join(dirname(name), SNAPSHOT.facts)))
-      .map(dirname);
-    const apart = [...options.apart, ...snapshots].filter(
-      (path) => !paths.some((given) => given !== "-" && isInside(path, given)),
-    );
-    const all = [...new Map(found.map((name) => [resolve(name), name])).values()].filter(
-      (name) => !apart.some((path) => isInside(path, name)),
-    );
+  async run(): Promise<Prepared> {
+    const { workshop, options, asked } = this;
+    const { tree } = workshop;
+    const environments = new Environments(this.top, this.whole, workshop, this.onRendered);
+    const paths = this.paths.flatMap((path) => (tree.isGlob(path) ? tree.files(path, options.excluded) : path));
+    const isExcluded =
+      options.excluded.length > 0
+        ? (name: string): boolean => !asked.named.includes(name) && isExcludedBy(options.excluded, name)
+        : undefined;
+    const view = new View(paths, this.top, isExcluded);
+    const deployed = (await this.environments(environments)).map((each) => scopeOfEnvironment(each, view));
 
-    const chartFolders = all.filter((name) => basename(name) === "Chart.yaml").map(dirname);
-    const charts = chartFolders.filter(
-      (folder) => !chartFolders.some((other) => other !== folder && isInside(other, folder)),
-    );
-    const files = all.filter((name) => !charts.some((chart) => isInside(chart, name)));
-    const layers = files.filter(isKustomizationFile).flatMap((name) => this.kustomizations.at(dirname(name)) ?? []);
-    const closure = [...new Set(layers.flatMap((layer) => this.kustomizations.closureOf(layer)))];
-    const used = new Set([
-      ...closure.flatMap(({ references }) => references.map(({ name }) => resolve(name))),
-      ...named.map((name) => resolve(name)),
-    ]);
-
-    const candidates = files.filter(
-      (name) => isDocumentName(name) && !isKustomizationFile(name) && !used.has(resolve(name)),
-    );
-    const unitOf = (source: Source): Unit => resolved({ source }, options.variables);
-    const manifests = candidates
-      .map((name) => unitOf(tree.source(name)))
-      .filter(({ source }) => holdsManifests(source));
-    const mayBePatch = fragmentTest(closure, tree);
-    const units = [
-      ...[...new Set(named)].map((name) => unitOf(tree.source(name))),
-      ...(options.stdin ? [this.piped(options.stdin)] : []),
-      ...manifests.map((unit) => ({ ...unit, isFragment: mayBePatch(unit.source) })),
-    ];
-
-    const roots = [...new Set(layers)].filter(({ folder }) => !used.has(resolve(folder)));
-    const jobs = [
-      ...roots.map((root) => () => this.renderRoot(root)),
-      ...charts.map((chart) => () => this.renderChart(chart)),
-    ];
-    let done = 0;
-    const rendered = await inParallel(jobs, availableParallelism(), (job) =>
-      job().finally(() => options.onProgress?.(`Rendered ${++done} of ${jobs.length}`)),
-    );
-    // Several roots can share a base.
-    const keyOf = ({ source, problem }: Unbuilt): string => `${source.name} ${problem.span.start} ${problem.rule}`;
+    const isLeft = (name: string): boolean => options.chosen.length === 0 && !environments.covered.holds(name);
+    const left: Survey = {
+      ...asked,
+      named: asked.named.filter(isLeft),
+      loose: asked.loose.filter(isLeft),
+      roots: asked.roots.filter(({ file }) => isLeft(file)),
+      charts: asked.charts.filter(isLeft),
+    };
+    const files = readFiles(left, workshop);
+    const units = [...files, ...(options.stdin ? [readPiped(options.stdin, workshop)] : [])];
+    const scopes = [scopeOf("", { units, unbuilt: [], inputs: [] }), ...(await this.alone(left)), ...deployed];
     return {
-      scopes: [{ units }, ...rendered],
-      unbuilt: [...new Map(rendered.flatMap(({ unbuilt }) => unbuilt).map((each) => [keyOf(each), each])).values()],
-      passedOver: candidates.length - manifests.length,
+      scopes: [...scopes, ...scopes.flatMap((scope) => this.templatesIn(scope))],
+      passedOver: left.named.length + left.loose.length - files.length,
+      definitions: lazy(() => {
+        const sources = this.whole().documents.map((name) => tree.source(name));
+        return objectsOf(
+          sources.flatMap((source) => (source.text.includes("CustomResourceDefinition") ? { source } : [])),
+        );
+      }),
     };
   }
 
-  /** Only there can a `# Source:` comment be Helm's: a file's own lines are the ones to edit. */
-  private piped(source: Source): Unit {
-    const { tree } = this;
-    const template = (name: string): Source | undefined =>
-      name.includes("/templates/") && isInside(".", name) && tree.typeOf(name) === "file"
-        ? tree.source(name)
-        : undefined;
-    const origin = source.text.includes("# Source: ") ? helmOrigin(source, { template }) : undefined;
-    return resolved({ source, origin }, this.options.variables);
+  private readonly onRendered = (): void => this.options.onProgress?.(`Rendered ${++this.rendered}`);
+
+  private survey(paths: readonly string[], excluded = this.options.excluded): Survey {
+    return survey(paths, this.workshop.tree, this.workshop.kustomizations, { ...this.options, excluded });
   }
 
-  private async renderRoot(root: Kustomization): Promise<Scope & Rendering> {
-    const rendering = await new KustomizeRoot(root, this.kustomizations, this.tree).render(this.options.variables);
-    return { root: root.folder, ...rendering };
+  private async environments(environments: Environments): Promise<Environment[]> {
+    const { declared, chosen, isAlone } = this.options;
+    const { tree } = this.workshop;
+    const isChosen = (each: Pick<Environment, "name">): boolean =>
+      chosen.length === 0 || chosen.some((name) => answersTo(each, name));
+    const all: Environment[] = [];
+    if (this.paths.length > 0 && declared.length === 0) all.push(...(await environments.find()));
+    for (const each of this.paths.length > 0 && !isAlone ? declared : []) {
+      const isLeftOut = !isChosen(each) && chosen.every((name) => declared.some((other) => other.name === name));
+      const paths = each.paths.filter((path) => tree.typeOf(path) || tree.isGlob(path));
+      if (!isLeftOut) all.push(...(await environments.ofDeclared(each, this.survey(paths, each.excluded))));
+    }
+    const stray = chosen.find((name) => !all.some((each) => answersTo(each, name)));
+    if (stray === undefined) return all.filter(isChosen);
+    const names = enumerate(
+      all.map(({ name }) => name),
+      "and",
+    );
+    throw new InputError(
+      `There is no environment ${quote(stray)}. ${names ? `There are ${names}.` : "None is declared, and none was found."}`,
+    );
   }
 
-  private async renderChart(folder: string): Promise<Scope & Rendering> {
-    const { units, unbuilt } = await new HelmChart(folder, this.tree).render(this.options.helm);
-    return { root: folder, units: units.map((unit) => resolved(unit, this.options.variables)), unbuilt };
+  /** What nothing deploys: each root alone, and each chart with each of its sets of values. */
+  private async alone({ roots, charts }: Survey): Promise<Scope[]> {
+    const { workshop } = this;
+    const run = (jobs: readonly (() => Promise<Scope>)[]): Promise<Scope[]> =>
+      inParallel(jobs, RENDERERS_AT_ONCE, (job) => job().finally(this.onRendered));
+    const used = new PathSet();
+    const ofRoots = await run(
+      roots.map((root) => async () => {
+        const delivery = await renderRoot(root, workshop);
+        used.add(delivery.inputs);
+        return scopeOf(root.folder, delivery);
+      }),
+    );
+    const trials = charts
+      .filter((folder) => !used.holds(folder))
+      .flatMap((folder) =>
+        [undefined, ...testValuesOf(folder, workshop)].map(
+          (values) => async () => scopeOf(values ?? folder, await renderChart(folder, values, workshop)),
+        ),
+      );
+    return [...ofRoots, ...(await run(trials))];
+  }
+
+  /** A cluster only stores a Template. Its objects are made later, in a namespace of their own. */
+  private templatesIn({ entries, key, declared }: Scope): Scope[] {
+    const { variables } =
+      this.options.declared.find(({ name }) => name === declared)?.settings ?? this.options.settings;
+    return entries
+      .filter(({ unit, isShown }) => isShown && !unit.partial && objectsOf([unit]).some(isTemplate))
+      .flatMap(({ unit }) =>
+        writtenIn(unit)
+          .filter(({ object }) => isTemplate(object))
+          .map((template) => {
+            const [root, units] = [
+              template.place().source.name,
+              processTemplate(template, unit.source.name, variables),
+            ];
+            return {
+              ...scopeOf(`${key} ${root} ${template.at("metadata", "name").text}`, {
+                units,
+                unbuilt: [],
+                inputs: [],
+                root,
+              }),
+              declared,
+            };
+          }),
+      );
   }
 }
 
-/** Turns files and folders into what would be applied. A file that is named is judged as it is, whatever it holds. */
+/** Turns files and folders into what would be applied. A file that is named is judged, whatever it holds. */
 export function prepare(paths: readonly string[], tree: Tree, options: PrepareOptions): Promise<Prepared> {
-  return new Preparation(tree, options).run(paths);
+  return new Preparation(paths, tree, options).run();
 }

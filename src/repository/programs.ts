@@ -1,14 +1,18 @@
 import { type ExecFileException, execFile } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 
-const TIMEOUT = 120_000;
 const MOST_OUTPUT = 512 * 2 ** 20;
+
+/** One more than there are cores, so that none is idle while the output of another is read. */
+export const RENDERERS_AT_ONCE: number = availableParallelism() + 1;
 
 export interface Failure {
   readonly failure: string;
   readonly isMissing: boolean;
   /** It ran to its end, and refused its input. */
   readonly isRefusal: boolean;
+  readonly isStopped: boolean;
   readonly printed: string;
 }
 
@@ -22,20 +26,32 @@ export async function runProgram(
   program: string,
   args: readonly string[],
   env: NodeJS.ProcessEnv = {},
+  seconds = 120,
 ): Promise<Outcome> {
   try {
-    const options = { env: { ...process.env, ...env }, timeout: TIMEOUT, maxBuffer: MOST_OUTPUT };
+    const limits = { timeout: seconds * 1000, killSignal: "SIGKILL", maxBuffer: MOST_OUTPUT } as const;
+    const options = { env: { ...process.env, ...env }, ...limits };
     return { output: (await promisify(execFile)(program, args, options)).stdout };
   } catch (error) {
     const { code, stdout = "", stderr = "", killed } = error as ExecFileException;
-    const lines = stderr.split("\n").filter((line) => line.trim() !== "" && !/^# Warning|^Use --debug/.test(line));
+    // A Go program that crashes says why, and then lists its stack.
+    const lines = stderr
+      .replace(/^goroutine \d.*/ms, "")
+      .split("\n")
+      .filter((line) => line.trim() !== "" && !/^# Warning|^Use --debug/.test(line));
     const failure = killed
-      ? `${program} took too long.`
+      ? `${program} was stopped after ${seconds} s.`
       : lines
           .map((line) => line.trim())
           .join(" ")
           .replace(/^(Error|error|fatal): /, "") || `${program} failed.`;
-    return { failure, isMissing: code === "ENOENT", isRefusal: code === 1, printed: stdout };
+    return {
+      failure,
+      isMissing: code === "ENOENT",
+      isRefusal: code === 1,
+      isStopped: killed === true,
+      printed: stdout,
+    };
   }
 }
 

@@ -3,7 +3,8 @@ import { scanJson } from "../manifest/json-scan.ts";
 import { Source } from "../manifest/source.ts";
 import { isJson } from "../manifest/split.ts";
 import type { Span } from "../primitives/diagnostic.ts";
-import type { Origin, Unit } from "./unit.ts";
+import { expand, expansionsIn } from "./envsubst.ts";
+import { type Origin, placeIn, type Unit } from "./unit.ts";
 
 /** As Flux and envsubst have it. `$${` is a plain `${`. */
 export const VARIABLE: RegExp = /(?<!\$)\$\{([A-Za-z_]\w*)((?::?[-=]|[:#%/^,])[^}\n]*)?\}/g;
@@ -18,20 +19,18 @@ interface Replacement extends Span {
   readonly text: string;
 }
 
-const replacing = ({ 0: found, index }: RegExpExecArray, text: string, from = 0): Replacement => ({
-  start: from + index,
-  end: from + index + found.length,
+const replacing = ({ 0: found, index }: RegExpExecArray, text: string): Replacement => ({
+  start: index,
+  end: index + found.length,
   text,
 });
 
 function* substitutions(text: string, variables: Variables): Generator<Replacement> {
   let from = 0;
   for (const document of text.split(/(?=^---)/m)) {
-    for (const match of NO_SUBSTITUTION.test(document) ? [] : document.matchAll(VARIABLE)) {
-      const [, name = "", operation = ""] = match;
-      const [value, fallback] = [variables.get(name), /^:?[-=](.*)/.exec(operation)?.[1]];
-      if (value === undefined || (operation !== "" && fallback === undefined)) continue;
-      yield replacing(match, value === "" && operation.startsWith(":") ? (fallback ?? "") : value, from);
+    for (const each of NO_SUBSTITUTION.test(document) ? [] : expansionsIn(document)) {
+      const text = "name" in each ? expand(each, ({ name }) => variables.get(name)) : undefined;
+      if (text !== undefined) yield { start: from + each.start, end: from + each.end, text };
     }
     from += document.length;
   }
@@ -74,8 +73,8 @@ function writtenSpan(offset: number, replacements: readonly Replacement[]): Span
 }
 
 /** A text as the cluster will get it, as far as that can be known here. */
-export function resolved(unit: Unit, variables: Variables): Unit {
-  const { source: written, origin: before } = unit;
+export function resolved(unit: Unit, variables: Variables = new Map()): Unit {
+  const { source: written } = unit;
   const found = isEncrypted(written) ? withoutSops(written) : [];
   const wanted = variables.size > 0 ? [...found, ...substitutions(written.text, variables)] : found;
   if (wanted.length === 0) return unit;
@@ -94,7 +93,7 @@ export function resolved(unit: Unit, variables: Variables): Unit {
       start: Math.min(writtenSpan(start, replacements).start, written.text.trimEnd().length - 1),
       end: writtenSpan(end - 1, replacements).end,
     });
-    return before?.(position, path) ?? { file: written.name, ...position };
+    return placeIn(unit, position, path);
   };
   return { ...unit, source, origin };
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import ignore, { type Ignore } from "ignore";
 import picomatch from "picomatch";
@@ -20,6 +20,9 @@ export function accessing<T>(path: string, operation: () => T): T {
     throw reason ? new InputError(`Cannot open ${path}: ${reason}.`) : error;
   }
 }
+
+/** A way that climbs above the current folder may come back into it. */
+export const shortest = (name: string): string => (name.startsWith("..") ? relative(".", name) || "." : name);
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -47,11 +50,16 @@ function isIgnored(rules: Rules, name: string, isFolder: boolean): boolean {
   }, false);
 }
 
+/** Whether the rules leave out a file or a folder above it. */
+export const isExcludedBy = (rules: Rules, name: string): boolean => isIgnored(rules, name, false);
+
 /** Files by the names that the user would type, wherever they are really kept. */
 export class Tree {
   /** Where a name is on disk. */
   readonly locate: (name: string) => string;
   private readonly sources = new Map<string, Source>();
+  private readonly listings = new Map<string, string[]>();
+  private readonly fetched = new Set<string>();
 
   constructor(locate: (name: string) => string = (name) => resolve(name)) {
     this.locate = locate;
@@ -76,10 +84,42 @@ export class Tree {
       resolve(name),
       () =>
         new Source(
-          name,
+          shortest(name),
           accessing(name, () => readFileSync(this.locate(name))),
         ),
     );
+  }
+
+  /** All below a folder that git does not ignore, walked once however often it is asked for. */
+  everyFile(folder: string): readonly string[] {
+    return getOrCreate(this.listings, resolve(folder), () => this.files(folder, []));
+  }
+
+  namesIn(folder: string): string[] {
+    return accessing(folder, () => readdirSync(this.locate(folder))).sort();
+  }
+
+  /** Takes in a folder or a file that was fetched. */
+  adopt(path: string): string {
+    this.fetched.add(path);
+    return path;
+  }
+
+  /** The fetched folder that holds a name. Nothing in one is the user's to edit. */
+  fetchedAround(name: string): string | undefined {
+    return isAbsolute(name) ? [...this.fetched].find((path) => isInside(path, name)) : undefined;
+  }
+
+  /** The top of the repository, or of what was fetched, that holds a folder. */
+  topOf(folder: string): string {
+    const top = this.fetchedAround(folder) ?? foldersUpToRepository(folder).at(-1) ?? folder;
+    return isAbsolute(folder) ? top : relative(".", top) || ".";
+  }
+
+  /** Whether a name exists within a folder, with links followed. */
+  holds(folder: string, name: string): boolean {
+    const real = (each: string): string => realpathSync(this.locate(each));
+    return this.typeOf(name) !== undefined && isInside(real(folder), real(name));
   }
 
   /** A name that exists is no glob, whatever its characters. */

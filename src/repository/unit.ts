@@ -1,44 +1,115 @@
+import type { Unknown } from "../engine/unknowns.ts";
 import type { Finding, Result } from "../engine/verdict.ts";
-import type { Position, Source } from "../manifest/source.ts";
+import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
+import { toJsonText } from "../manifest/json-text.ts";
+import { keepManifests, Manifest } from "../manifest/manifest.ts";
+import { type Position, Source } from "../manifest/source.ts";
 import type { Unreadable } from "../manifest/unreadable.ts";
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import { type FieldPath, parsePath } from "../primitives/field-path.ts";
-
-export interface Place extends Position {
-  readonly file: string;
-}
+import { type JsonObject, stringOrEmpty } from "../primitives/json.ts";
+import { type Place, Written } from "./written.ts";
 
 /** Leads from a position in a text that was made, and the field that is there, to the file that set it. */
 export type Origin = (at: Position, path: FieldPath) => Place;
+
+export type Cause = Pick<Unknown, "reason" | "message">;
 
 /** A text to judge. */
 export interface Unit {
   readonly source: Source;
   /** Absent when the text is that of a file. */
   readonly origin?: Origin | undefined;
-  /** Nothing uses it, and it may be a patch. */
-  readonly isFragment?: boolean;
+  /** Why its objects may still gain fields, as those of a patch do. */
+  readonly partial?: Cause | undefined;
+  /** Whether every `${NAME}` in it is still to be replaced, or none is. By default its use decides. */
+  readonly placeholders?: "all" | "none" | undefined;
+  /** Further fields that are still to come, of a text that is one object. */
+  readonly unknowns?: readonly Unknown[] | undefined;
 }
 
-/** Why something gives no objects: a fault, or what it lacks. It may stand for one object that is not checked. */
+export type Identity = Pick<Result, "apiVersion" | "kind" | "namespace" | "name">;
+
+/** What a renderer has to say: a fault, or what it lacks. It may be about one object. */
 export interface Unbuilt extends Unreadable {
-  readonly identity?: Pick<Result, "apiVersion" | "kind" | "namespace" | "name">;
+  readonly identity?: Identity | undefined;
 }
 
-/** What a kustomization or a chart gives. */
+/** What a renderer gives. */
 export interface Rendering {
   readonly units: readonly Unit[];
   readonly unbuilt: readonly Unbuilt[];
+  /** The files and folders that it stands for, which are then not judged alone. */
+  readonly inputs: readonly string[];
+  /** It may deploy more than its units. */
+  readonly isPartial?: boolean | undefined;
 }
 
-export const startOf = (file: string): Place => ({ file, line: 1, column: 1, endColumn: 2 });
+export const NOTHING: Rendering = { units: [], unbuilt: [], inputs: [] };
+
+export const failed = (unbuilt: readonly Unbuilt[], inputs: readonly string[] = []): Rendering => ({
+  units: [],
+  unbuilt,
+  inputs,
+  isPartial: true,
+});
+
+export const joined = (parts: readonly Rendering[]): Rendering => ({
+  units: parts.flatMap(({ units }) => units),
+  unbuilt: parts.flatMap(({ unbuilt }) => unbuilt),
+  inputs: parts.flatMap(({ inputs }) => inputs),
+  isPartial: parts.some(({ isPartial }) => isPartial),
+});
+
+export const identityOf = (object: JsonObject): Identity => ({
+  apiVersion: stringOrEmpty(object.apiVersion),
+  kind: stringOrEmpty(object.kind),
+  namespace: namespaceOf(object) || undefined,
+  name: nameOf(object),
+});
+
+export function diagnosticAt(where: Written | Place, problem: Omit<Diagnostic, "path" | "span">): Unbuilt {
+  const { source, ...position } = where instanceof Written ? where.place() : where;
+  return { source, problem: { ...problem, path: [], span: source.span(position) } };
+}
+
+export const manifestsOf = ({ source }: Unit): Manifest[] =>
+  keepManifests(source).filter((item) => item instanceof Manifest);
+
+export const objectsOf = (units: readonly Unit[]): JsonObject[] =>
+  units.flatMap((unit) => manifestsOf(unit).map(({ object }) => object));
+
+export const placeIn = ({ source, origin }: Unit, at: Position, path: FieldPath): Place =>
+  origin?.(at, path) ?? { source, ...at };
+
+export function writtenIn(unit: Unit): Written[] {
+  return manifestsOf(unit).map(
+    (manifest) =>
+      new Written(manifest.object, (path, atKey) =>
+        placeIn(unit, manifest.locate(path, atKey ? "key" : "value"), path),
+      ),
+  );
+}
+
+/** Whether a position in the text of one object is that of a key. */
+export const isKeyAt = (unit: Unit, { column }: Position, path: FieldPath): boolean =>
+  manifestsOf(unit)[0]?.locate(path, "key").column === column;
+
+/** One object as a text. `name` is that of the file which it is made from or by. */
+export function unitOf(name: string, object: Written): Unit {
+  const source = new Source(name, toJsonText(object.value));
+  return { source, origin: (at, path) => object.at(...path).place(isKeyAt({ source }, at, path)) };
+}
 
 /** Points a result at the files that its text was made of. */
-export function placed(result: Result, { origin }: Unit, root: string | undefined): Result {
-  if (!origin) return root === undefined ? result : { ...result, root };
+export function placed(result: Result, { origin }: Unit): Result {
+  if (!origin) return result;
   const place = <T extends Finding>(finding: T): T => {
     const { line = 1, column = 1, endColumn = 2, path } = finding;
-    return { ...finding, ...origin({ line, column, endColumn }, parsePath(path) ?? []) };
+    const { source, ...position } = origin({ line, column, endColumn }, parsePath(path) ?? []);
+    return { ...finding, file: source.name, ...position };
   };
-  const { file, line } = origin({ line: result.line ?? 1, column: 1, endColumn: 2 }, []);
-  return { ...result, file, line, root, findings: result.findings.map(place), exempted: result.exempted.map(place) };
+  const { source, line } = origin({ line: result.line ?? 1, column: 1, endColumn: 2 }, []);
+  const [findings, exempted] = [result.findings.map(place), result.exempted.map(place)];
+  return { ...result, file: source.name, line, findings, exempted };
 }

@@ -9,21 +9,19 @@ import { documentAround } from "../manifest/split.ts";
 import type { Unreadable } from "../manifest/unreadable.ts";
 import { type PlacedText, textsIn } from "../primitives/field-path.ts";
 import { canonicalJson, type JsonObject } from "../primitives/json.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import { nearest } from "../primitives/suggestion.ts";
-import { objectsOf } from "./definitions.ts";
 import { NO_SUBSTITUTION, VARIABLE, WAS_ENCRYPTED } from "./substitution.ts";
-import type { Unit } from "./unit.ts";
+import { type Cause, objectsOf, type Unit } from "./unit.ts";
 
 const TEMPLATE_ACTION = /\{\{[^\n]*?\}\}/g;
 const PLACEHOLDER = new RegExp(`${VARIABLE.source}|${TEMPLATE_ACTION.source}`, "g");
 const SCRIPT_FIELDS: readonly unknown[] = ["command", "args"];
 
-type Cause = Pick<Unknown, "reason" | "message">;
-
 const reason = "needs-rendering";
 const TEMPLATE: Cause = { reason, message: "This is a template. Render it, and pipe that in." };
 const ENCRYPTED: Cause = { reason: "redacted", message: "A value is encrypted with SOPS." };
-const FRAGMENT: Cause = {
+export const FRAGMENT: Cause = {
   reason,
   message: "No kustomization uses this file, and it may be a patch. Name it to have it judged.",
 };
@@ -32,31 +30,36 @@ const SETTINGS: Cause = {
   message: "Its metadata is not that of Kubernetes, so it may be the settings of another tool.",
 };
 
-function causeOf([, name]: RegExpExecArray): Cause {
-  return name ? { reason, message: `\${${name}} has no value. Give it with --var ${name}=VALUE.` } : TEMPLATE;
-}
+export const noValueFor = (name: string): Cause => ({
+  reason,
+  message: `\${${name}} has no value. Give it with --var ${name}=VALUE.`,
+});
 
-const mayHoldPlaceholders = ({ text }: Source): boolean =>
-  text.includes("${") || text.includes("{{") || text.includes(WAS_ENCRYPTED);
+const causeOf = ([, name]: RegExpExecArray): Cause => (name ? noValueFor(name) : TEMPLATE);
+
+const searched = new WeakMap<Source, boolean>();
+
+const mayHoldPlaceholders = (source: Source): boolean =>
+  getOrCreate(searched, source, () => ["${", "{{", WAS_ENCRYPTED].some((sign) => source.text.includes(sign)));
 
 /**
  * The fields that hold a variable, a template's action or an encrypted value. A script has variables of its own, so
- * one there counts only if the object uses it elsewhere too, or if `isSubstituted` says that all of them are replaced.
+ * one there counts only if the object uses it elsewhere too, or if all of them are known to be replaced.
  */
-function placeholdersIn(object: JsonObject, isSubstituted: () => boolean): Unknown[] {
+function placeholdersIn(object: JsonObject, placeholders: Unit["placeholders"]): Unknown[] {
   const isScript = ({ path, atKey }: PlacedText): boolean =>
     !atKey &&
     (SCRIPT_FIELDS.includes(path.findLast((step) => typeof step === "string")) ||
       (object.kind === "ConfigMap" && path[0] === "data" && path.length > 1));
   const isOptedOut = NO_SUBSTITUTION.test(canonicalJson(metadataOf(object).annotations));
   const texts = [...textsIn(object)];
-  const found = texts.flatMap((text) =>
+  const found = (placeholders === "none" ? [] : texts).flatMap((text) =>
     [...text.text.matchAll(PLACEHOLDER)].flatMap((match) => (match[1] && isOptedOut ? [] : { ...text, match })),
   );
   const evident = new Set(found.filter((each) => !isScript(each)).map(({ match }) => match[1] ?? match[0]));
   return [
     ...found
-      .filter(({ match }) => evident.has(match[1] ?? match[0]) || (match[1] && isSubstituted()))
+      .filter(({ match }) => evident.has(match[1] ?? match[0]) || (match[1] && placeholders === "all"))
       .map(({ path, atKey, match }) => ({ path, atKey, ...causeOf(match) })),
     ...texts.filter(({ text }) => text.includes(WAS_ENCRYPTED)).map(({ path }) => ({ path, ...ENCRYPTED })),
   ];
@@ -74,13 +77,14 @@ export function placeholdersBehind({ source, problem }: Unreadable): Unknown[] {
   return masked.trim() === "" || (!parses(text) && parses(masked)) ? [{ path: [], ...causeOf(first) }] : [];
 }
 
-/** What a patch leaves out comes from its target, and its directives are no fields. */
-function unknownsOfFragment(item: Manifest | Unreadable): Unknown[] {
+/** What a patch leaves out comes from its target, as may its version, and its directives are no fields. */
+function unknownsOfFragment(item: Manifest | Unreadable, cause: Cause): Unknown[] {
   const keys = item instanceof Manifest ? [...textsIn(item.object)].filter(({ atKey }) => atKey) : [];
   const directives = keys.filter(({ text }) => text.startsWith("$"));
   return [
-    { path: [], isPartial: true, ...FRAGMENT },
-    ...directives.map(({ path, atKey }) => ({ path, atKey, ...FRAGMENT })),
+    { path: [], isPartial: true, ...cause },
+    { path: ["apiVersion"], ...cause },
+    ...directives.map(({ path, atKey }) => ({ path, atKey, ...cause })),
   ];
 }
 
@@ -93,23 +97,25 @@ function foreignMetadata(object: JsonObject): Unknown[] {
     .map((key) => ({ path: ["metadata", key], atKey: true, ...SETTINGS }));
 }
 
+/** The fields of one object of a text that are still to come. */
+export function unknownsOf(
+  item: Manifest | Unreadable,
+  { source, partial, placeholders, unknowns = [] }: Unit,
+): Unknown[] {
+  const found = [...unknowns, ...(partial ? unknownsOfFragment(item, partial) : [])];
+  if (!mayHoldPlaceholders(source)) return found;
+  if ("object" in item) return [...found, ...placeholdersIn(item.object, placeholders)];
+  return placeholders === "none" ? found : [...found, ...placeholdersBehind(item)];
+}
+
 /** By the place of each object among the results. `facts` are the CRDs that the units lack. */
-export function unknownsIn(
-  units: readonly Unit[],
-  facts: readonly Source[],
-  isSubstituted: (unit: Unit) => boolean,
-): Map<number, Unknown[]> {
+export function unknownsIn(units: readonly Unit[], facts: readonly Source[]): Map<number, Unknown[]> {
   const catalog = new Catalog(objectsOf([...facts.map((source) => ({ source })), ...units]));
   const unknowns = new Map<number, Unknown[]>();
   let index = 0;
   for (const unit of units) {
-    const hasPlaceholders = mayHoldPlaceholders(unit.source);
     for (const item of keepManifests(unit.source)) {
-      const found = unit.isFragment ? unknownsOfFragment(item) : [];
-      if (hasPlaceholders)
-        found.push(
-          ...("problem" in item ? placeholdersBehind(item) : placeholdersIn(item.object, () => isSubstituted(unit))),
-        );
+      const found = unknownsOf(item, unit);
       if ("object" in item && catalog.kindOf(item.object).origin === "unknown")
         found.push(...foreignMetadata(item.object));
       if (found.length > 0) unknowns.set(index, found);

@@ -75,7 +75,7 @@ describe("an unknown value excuses only what rests on it", () => {
 test("a variable in a script is text, unless the object or Flux shows that it is substituted", () => {
   expect(verdictsOn([SCRIPT, `${SCRIPT}          workingDir: \${HOME}\n`], NO_PIPE)).toEqual(["deny", "skip"]);
   const flux = (path) => ({
-    "flux.yaml": `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: { name: app }\nspec: { path: ${path}, postBuild: { substitute: {} } }`,
+    "flux.yaml": `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: { name: app }\nspec: { path: ${path}, targetNamespace: shop, sourceRef: { kind: GitRepository, name: flux-system }, postBuild: { substituteFrom: [{ kind: Secret, name: vars }] } }`,
   });
   expect(verdictsOn([SCRIPT], NO_PIPE, flux("./app"))).toEqual(["skip"]);
   expect(verdictsOn([SCRIPT], NO_PIPE, flux("./other"))).toEqual(["deny"]);

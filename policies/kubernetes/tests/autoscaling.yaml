@@ -38,6 +38,11 @@ spec:
       set:
         apiVersion: autoscaling/v1
         spec.targetCPUUtilizationPercentage: 60
+    - name: a minimum of zero, with a metric that needs no Pod
+      set:
+        spec.minReplicas: 0
+        spec.metrics: [{ type: External, external: { metric: { name: lag }, target: { type: Value, value: 5 } } }]
+      expect: [scale-to-zero at spec.minReplicas]
     - name: a minimum above the maximum
       set:
         spec.minReplicas: 6

@@ -4,9 +4,7 @@ import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { judgePrepared } from "../../repository/judge.ts";
 import { applyConfig } from "../config.ts";
 import { type InputOptions, readInputs, withInputOptions } from "../inputs.ts";
-import { byService, inProcess } from "../judging.ts";
 import { withPolicyOptions } from "../options.ts";
-import { selectionFor } from "../policies.ts";
 import { withProgress } from "../progress.ts";
 import { EXIT, paletteFor } from "../terminal.ts";
 
@@ -22,10 +20,10 @@ async function check(paths: string[], given: Options, self: Command): Promise<vo
   const [verdict, inputs] = await withProgress("Reading", async (say) => {
     const inputs = await readInputs(paths, options, config, say);
     say("Judging");
-    const judging = options.server
-      ? await byService(options, inputs)
-      : inProcess(await selectionFor(options, inputs.release), inputs, options.namespace);
-    return [await judgePrepared(inputs.prepared, inputs.earlier, inputs.shelf, judging), inputs] as const;
+    return [
+      await judgePrepared(inputs.prepared, inputs.earlier, (name) => inputs.targetOf(name).judging()),
+      inputs,
+    ] as const;
   });
   process.exitCode = fails(verdict) ? EXIT.failed : EXIT.passed;
   const report = reporter.render(verdict, { sources: inputs.sources(), palette: paletteFor(process.stdout) });

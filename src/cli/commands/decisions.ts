@@ -3,9 +3,9 @@ import { ask, route } from "../../client/client.ts";
 import { parseLooseDuration } from "../../primitives/duration.ts";
 import type { Decision } from "../../report/decision.ts";
 import { describeObject } from "../../report/plain.ts";
+import { table } from "../../report/table.ts";
 import { parseCount } from "../options.ts";
 import { type ServiceOptions, serviceCommand, serviceOf } from "../service.ts";
-import { table } from "../terminal.ts";
 
 const PAGE = 1000;
 

@@ -9,9 +9,10 @@ import { didYouMean } from "../../primitives/suggestion.ts";
 import { quote } from "../../primitives/wording.ts";
 import { printable } from "../../report/plain.ts";
 import { REFERENCE } from "../../report/reference.ts";
+import { table } from "../../report/table.ts";
 import { readSources } from "../files.ts";
 import { collect } from "../options.ts";
-import { paletteFor, table } from "../terminal.ts";
+import { paletteFor } from "../terminal.ts";
 
 const { bold } = paletteFor(process.stdout);
 const labelled = (label: string, text: string): string => `${bold(`${label}:`)} ${printable(text)}`;

@@ -5,6 +5,7 @@ import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts"
 import type { Verdict } from "../../engine/verdict.ts";
 import type { Selection } from "../../policy/selection.ts";
 import { InputError } from "../../primitives/errors.ts";
+import { getOrCreate } from "../../primitives/lazy.ts";
 import { formatRelease } from "../../primitives/release.ts";
 import { compareVerdicts, comparisonText } from "../../report/comparison.ts";
 import { inertJson } from "../../report/json.ts";
@@ -18,6 +19,7 @@ import { collect, withPolicyOptions } from "../options.ts";
 import { isFile, selectionFor } from "../policies.ts";
 import { withProgress } from "../progress.ts";
 import { serviceOf } from "../service.ts";
+import type { Target } from "../target.ts";
 import { EXIT } from "../terminal.ts";
 
 interface Options extends InputOptions, ClusterOptions {
@@ -59,9 +61,18 @@ async function verdicts(
     return both.map((selection) => judgeLive(live, selection));
   }
   const inputs = await readInputs(paths, options, config, say);
-  const judge = (selection: Selection): Promise<Verdict> =>
-    judgePrepared(inputs.prepared, inputs.earlier, inputs.shelf, inProcess(selection, inputs, options.namespace));
-  return Promise.all((await selections(options, inputs.release)).map(judge));
+  const both = new Map<Target, Promise<Selection[]>>();
+  const judgeBy = (index: number): Promise<Verdict> =>
+    judgePrepared(inputs.prepared, inputs.earlier, async (name) => {
+      const target = inputs.targetOf(name);
+      // The candidate is the same for every environment, and only the release differs.
+      const { kubernetes, openshift } = target.options;
+      const chosen = await getOrCreate(both, target, () =>
+        selections({ ...options, kubernetes, openshift }, target.release),
+      );
+      return inProcess(chosen[index] as Selection, target);
+    });
+  return [await judgeBy(0), await judgeBy(1)];
 }
 
 async function preview(paths: string[], given: Options, self: Command): Promise<void> {

@@ -10,9 +10,10 @@ import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts"
 import { InputError } from "../../primitives/errors.ts";
 import type { ClusterView } from "../../report/agent-report.ts";
 import { type Check, fault } from "../../report/health.ts";
+import { table } from "../../report/table.ts";
 import { withClusterOptions } from "../cluster-options.ts";
 import { type ServiceOptions, serverOption, serviceOf } from "../service.ts";
-import { EXIT, table } from "../terminal.ts";
+import { EXIT } from "../terminal.ts";
 
 const TIMEOUT = 5000;
 

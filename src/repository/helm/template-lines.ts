@@ -1,4 +1,4 @@
-import type { Position, Source } from "../manifest/source.ts";
+import type { Position, Source } from "../../manifest/source.ts";
 
 const ACTION = /\{\{.*?(?:\}\}|$)/;
 /** An action that writes nothing. */

@@ -1,61 +1,41 @@
-import { nameOf } from "../kubernetes/identity.ts";
-import { readEmbedded } from "../manifest/embedded.ts";
-import type { Manifest } from "../manifest/manifest.ts";
-import { childAt, type FieldPath, valueAt } from "../primitives/field-path.ts";
-import {
-  isObject,
-  type Json,
-  type JsonObject,
-  objectOrEmpty,
-  objectsIn,
-  stringOrEmpty,
-  textOf,
-} from "../primitives/json.ts";
-import { compilePattern, patternProblem } from "../primitives/regex.ts";
-import { fragmentsIn, type Kustomization } from "./kustomization.ts";
-import type { Tree } from "./tree.ts";
+import { nameOf } from "../../kubernetes/identity.ts";
+import { childAt, type FieldPath, valueAt } from "../../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject, objectsIn, stringOrEmpty, textOf } from "../../primitives/json.ts";
+import { compilePattern, patternProblem } from "../../primitives/regex.ts";
+import type { Tree } from "../tree.ts";
+import { Written } from "../written.ts";
+import type { Kustomization } from "./kustomization.ts";
 
 /** The fields by which kustomize merges the items of a list. */
 const MERGE_KEYS = ["mountPath", "containerPort", "port", "name", "ip", "topologyKey"];
 
-/** A strategic merge patch or a JSON patch, and where it is written. */
+/** A strategic merge patch or a JSON patch. */
 export interface Patch {
-  readonly value: Json;
+  readonly written: Written;
   readonly target: JsonObject | undefined;
-  readonly manifest: Manifest;
-  /** Leads into a kustomization, for a patch that is written in place. */
-  readonly prefix: FieldPath;
 }
 
-export function patchesOf({ manifest, references }: Kustomization, tree: Tree): Patch[] {
-  if (!manifest) return [];
-  return ["patchesStrategicMerge", "patches", "patchesJson6902"].flatMap((field) => {
-    const entries = childAt(manifest.object, field);
-    return (Array.isArray(entries) ? entries : []).flatMap((entry, index): Patch[] => {
-      const { target: given, patch } = objectOrEmpty(entry);
-      const target = isObject(given) ? given : undefined;
+export function patchesOf({ settings, references }: Kustomization, tree: Tree): Patch[] {
+  return ["patchesStrategicMerge", "patches", "patchesJson6902"].flatMap((field) =>
+    settings.at(field).items.flatMap((entry, index): Patch[] => {
+      const target = isObject(entry.object.target) ? entry.object.target : undefined;
       const file = references.find(({ role, at }) => role === "patch" && at[0] === field && at[1] === index)?.name;
-      if (file && tree.typeOf(file) === "file") {
-        return fragmentsIn(tree.source(file)).map((each) => ({
-          value: each.object,
-          target,
-          manifest: each,
-          prefix: [],
-        }));
-      }
-      const value = readEmbedded(stringOrEmpty(patch ?? entry)).document?.value;
-      return value ? [{ value, target, manifest, prefix: patch ? [field, index, "patch"] : [field, index] }] : [];
-    });
-  });
+      const documents =
+        file && tree.typeOf(file) === "file"
+          ? Written.documentsOf(tree.source(file))
+          : [entry.at("patch").or(entry).parsed];
+      return documents.filter(({ exists }) => exists).map((written) => ({ written, target }));
+    }),
+  );
 }
 
 /** `names` are those that the object has had on its way: a prefix or a suffix may have been added. */
 export function appliesTo(
-  { value, target }: Patch,
+  { written: { object }, target }: Patch,
   kind: Json | undefined,
   [original = "", final = original]: readonly string[],
 ): boolean {
-  const wanted = target ?? { kind: objectOrEmpty(value).kind ?? null, name: nameOf(objectOrEmpty(value)) };
+  const wanted = target ?? { kind: object.kind ?? null, name: nameOf(object) };
   const name = stringOrEmpty(wanted.name);
   const matches = (text: string): boolean =>
     !patternProblem(`^(?:${name})$`) && compilePattern(`^(?:${name})$`).test(text);
@@ -106,16 +86,17 @@ function inOperation(operation: JsonObject, rendered: JsonObject, path: FieldPat
 }
 
 /** Where a patch sets a field of the rendered object, if it does. */
-export function placeIn({ value, prefix }: Patch, rendered: JsonObject, path: FieldPath): FieldPath | undefined {
+export function setBy({ written }: Patch, rendered: JsonObject, path: FieldPath): Written | undefined {
+  const { value } = written;
   if (Array.isArray(value)) {
     const places = objectsIn(value).flatMap((operation, index) => {
       const place = inOperation(operation, rendered, path);
-      return place ? [[...prefix, index, ...place]] : [];
+      return place ? written.at(index, ...place) : [];
     });
     return places.at(-1);
   }
   const own = correspondingPath(rendered, path, value);
-  const written = valueAt(value, own);
-  const isSet = (own.length === path.length || written === null) && couldGive(written, valueAt(rendered, path));
-  return isSet ? [...prefix, ...own] : undefined;
+  const field = written.at(...own);
+  const isSet = (own.length === path.length || field.value === null) && couldGive(field.value, valueAt(rendered, path));
+  return isSet ? field : undefined;
 }

@@ -1,0 +1,65 @@
+import type { Source } from "../manifest/source.ts";
+import { lazy } from "../primitives/lazy.ts";
+import { parseRelease, type Release } from "../primitives/release.ts";
+import type { Judging } from "../repository/judge.ts";
+import { fetchNothing } from "../repository/remote.ts";
+import { SchemaShelf } from "../repository/schemas.ts";
+import { isSnapshot, openSnapshot } from "../repository/snapshot.ts";
+import type { Tree } from "../repository/tree.ts";
+import { objectsOf } from "../repository/unit.ts";
+import type { Settings } from "../repository/workshop.ts";
+import { readSources } from "./files.ts";
+import type { InputOptions } from "./inputs.ts";
+import { judgingFor } from "./judging.ts";
+import { policyPaths } from "./policies.ts";
+
+/** The cluster that some options describe. */
+export interface Target {
+  readonly options: InputOptions;
+  readonly settings: Settings;
+  readonly shelf: SchemaShelf;
+  readonly facts: readonly Source[];
+  readonly previous: readonly Source[];
+  /** That of the snapshot. */
+  readonly release: string | undefined;
+  /** What describes the cluster or the policies is not to be applied, even where it lies among what is. */
+  readonly apart: readonly string[];
+  judging(): Promise<Judging>;
+}
+
+export async function targetFor(
+  options: InputOptions,
+  vars: Readonly<Record<string, string>> | undefined,
+  tree: Tree,
+): Promise<Target> {
+  const { facts = [], previous = [], schemas = [], helmValues = [], namespace, timeout, hidesSecrets } = options;
+  for (const path of helmValues) tree.source(path);
+  const folder = options.snapshot ?? [...facts, ...schemas].find((path) => isSnapshot(path, tree));
+  const snapshot = folder === undefined ? undefined : openSnapshot(folder, tree);
+  const others = (list: readonly string[]): string[] => list.filter((path) => path !== folder);
+  const target: Target = {
+    options,
+    settings: {
+      variables: new Map([...Object.entries(vars ?? {}), ...(options.var ?? [])]),
+      helm: options.helm || helmValues.length > 0 ? { values: helmValues } : undefined,
+      namespace,
+      release: lazy(async () => parseRelease((await (await target.judging()).empty()).kubernetes) as Release),
+      facts: lazy(() => objectsOf(target.facts.map((source) => ({ source })))),
+      fetch: fetchNothing,
+      timeout,
+      hidesSecrets,
+    },
+    shelf: new SchemaShelf([...(snapshot ? [snapshot.schemas] : []), ...others(schemas)], tree),
+    facts: [
+      ...(snapshot ? tree.files(snapshot.facts, undefined).map((name) => tree.source(name)) : []),
+      ...(await readSources(others(facts))),
+    ],
+    previous: await readSources(previous),
+    release: snapshot?.kubernetes,
+    apart: [...facts, ...previous, ...schemas, ...policyPaths(options), folder ?? []]
+      .flat()
+      .filter((path) => path !== "-"),
+    judging: lazy(() => judgingFor(target)),
+  };
+  return target;
+}

@@ -1,0 +1,60 @@
+import { basename, dirname, join, resolve } from "node:path";
+import type { Source } from "../manifest/source.ts";
+import { fragmentTest } from "./classify.ts";
+import { isKustomizationFile, type Kustomization, type Kustomizations } from "./kustomize/kustomization.ts";
+import { PathSet } from "./path-set.ts";
+import { SNAPSHOT } from "./snapshot.ts";
+import { isDocumentName, isInside, type Rules, type Tree } from "./tree.ts";
+
+/** What some paths hold, before anything is rendered. */
+export interface Survey {
+  /** The kustomizations that no other includes. */
+  readonly roots: readonly Kustomization[];
+  readonly charts: readonly string[];
+  /** The files that were named, which are judged whatever they hold. */
+  readonly named: readonly string[];
+  /** The YAML and JSON files that were found, and that no kustomization or chart uses. */
+  readonly loose: readonly string[];
+  /** Every YAML and JSON file. */
+  readonly documents: readonly string[];
+  mayBePatch(source: Source): boolean;
+}
+
+export interface Bounds {
+  readonly excluded: Rules;
+  /** Files and folders that are not to be judged when they are found. */
+  readonly apart: readonly string[];
+}
+
+export function survey(paths: readonly string[], tree: Tree, kustomizations: Kustomizations, bounds: Bounds): Survey {
+  const isSearched = (path: string): boolean => tree.typeOf(path) === "folder" || tree.isGlob(path);
+  const named = paths.filter((path) => !isSearched(path) && !isKustomizationFile(path));
+  const found = paths.flatMap((path) =>
+    isSearched(path) ? tree.files(path, bounds.excluded) : isKustomizationFile(path) ? [path] : [],
+  );
+  const snapshots = found
+    .filter((name) => basename(name) === SNAPSHOT.head && tree.typeOf(join(dirname(name), SNAPSHOT.facts)))
+    .map(dirname);
+  const apart = [...bounds.apart, ...snapshots].filter((path) => !paths.some((given) => isInside(path, given)));
+  const all = [...new Map(found.map((name) => [resolve(name), name])).values()].filter(
+    (name) => !apart.some((path) => isInside(path, name)),
+  );
+
+  const chartFolders = new PathSet(all.filter((name) => basename(name) === "Chart.yaml").map(dirname));
+  const charts = chartFolders.names.filter((folder) => !chartFolders.holds(join(folder, "..")));
+  const files = all.filter((name) => !chartFolders.holds(name));
+  const layers = files.filter(isKustomizationFile).flatMap((name) => kustomizations.at(dirname(name)) ?? []);
+  const closure = [...new Set(layers.flatMap((layer) => kustomizations.closureOf(layer)))];
+  const used = new Set([
+    ...closure.flatMap(({ references }) => references.map(({ name }) => resolve(name))),
+    ...named.map((name) => resolve(name)),
+  ]);
+  return {
+    roots: [...new Set(layers)].filter(({ folder }) => !used.has(resolve(folder))),
+    charts,
+    named: [...new Set(named)],
+    loose: files.filter((name) => isDocumentName(name) && !isKustomizationFile(name) && !used.has(resolve(name))),
+    documents: [...named, ...all.filter(isDocumentName)],
+    mayBePatch: fragmentTest(closure, tree),
+  };
+}

@@ -1,4 +1,5 @@
 import generated from "../generated/modules.json" with { type: "json" };
+import { RELEASES } from "../kubernetes/built-in-types.ts";
 import type { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
 import { Bundle } from "./bundle.ts";
@@ -15,5 +16,7 @@ export function inlineBundle(sources: readonly Source[]): Bundle | undefined {
   if (sources.length === 0) return undefined;
   const bundle = new Bundle(sources, BUILT_IN_MODULES);
   if (!bundle.isEmpty) return bundle;
-  throw new InputError("The policy files hold no PolicyModule, Profile or admission policy.");
+  // A binding or a template that came alone may have a more particular fault.
+  bundle.admissionPolicies(RELEASES.newest);
+  throw new InputError("The policy files hold no PolicyModule, Profile, admission policy or Constraint.");
 }

@@ -1,5 +1,5 @@
 import { RELEASES } from "../kubernetes/built-in-types.ts";
-import { groupVersionKind, metadataOf, nameOf } from "../kubernetes/identity.ts";
+import { metadataOf, nameOf } from "../kubernetes/identity.ts";
 import { Catalog } from "../kubernetes/kinds.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
@@ -12,11 +12,12 @@ import { quote } from "../primitives/wording.ts";
 import { Flaw, policyError, readAll } from "./errors.ts";
 import { importGiven } from "./importers/import.ts";
 import type { Imported } from "./importers/importer.ts";
-import { IMPORTERS, importerOf, isAdmissionPolicy, isKubernetes, serves } from "./importers/table.ts";
+import { importerOf, isAdmissionPolicy, serves } from "./importers/table.ts";
 import { loadModule } from "./module/load.ts";
 import type { PolicyModule } from "./module/module.ts";
 import type { IncludedPolicies } from "./module/shapes.ts";
 import { loadProfile, type Profile } from "./profile.ts";
+import { describeStray, isPlainKustomization } from "./strays.ts";
 
 const OWN_KINDS = ["PolicyModule", "PolicyRules", "PolicyTests", "Profile"] as const;
 type OwnKind = (typeof OWN_KINDS)[number];
@@ -113,25 +114,13 @@ export class Bundle {
 
   /** Anything else would be ignored, and its author would think it enforced. */
   private supportingObjects(paramKinds: readonly string[]): JsonObject[] {
-    const others = this.ofKind(undefined);
+    const others = this.ofKind(undefined).filter(({ object }) => !isPlainKustomization(object));
     const catalog = new Catalog(objectsOf(others));
     return others.map((manifest) => {
       const { object } = manifest;
-      const { group } = groupVersionKind(object);
       const isUsed = ["CustomResourceDefinition", "Namespace", ...paramKinds].includes(object.kind);
       if (isUsed || catalog.kindOf(object).origin === "custom") return object;
-      const known = [...OWN_KINDS, ...IMPORTERS.flatMap(({ kind }) => kind ?? [])].filter(
-        (kind) => kind !== object.kind,
-      );
-      const sibling = IMPORTERS.find(({ kind }) => kind === object.kind);
-      const hint = sibling
-        ? ` Did you mean the apiVersion "${sibling.group}/${sibling.versions[0]}"?`
-        : didYouMean(object.kind, known);
-      const isOfEngine = !sibling && IMPORTERS.some((importer) => importer.group === group && !isKubernetes(importer));
-      const message = isOfEngine
-        ? `kubeverdict does not run a ${quote(object.kind)}. Leave it to the cluster.`
-        : `A ${quote(object.kind)} is neither a policy nor a parameter of one.`;
-      return refuse(manifest, message + hint, "kind");
+      return refuse(manifest, describeStray(object, OWN_KINDS), "kind");
     });
   }
 }

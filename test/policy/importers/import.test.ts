@@ -52,6 +52,11 @@ function refusalOf(policies) {
 }
 
 const podsOnly = { match: { kinds: [{ apiGroups: [""], kinds: ["Pod"] }] } };
+const kustomization = (content) => ({
+  apiVersion: "kustomize.config.k8s.io/v1beta1",
+  kind: "Kustomization",
+  ...content,
+});
 const fetching = "http.Get('https://example.com').ok";
 const assign = resource("mutations.gatekeeper.sh/v1", "Assign", "own", {
   spec: { applyTo: [{ groups: [""], versions: ["v1"], kinds: ["Pod"] }] },
@@ -99,12 +104,20 @@ test.each([
   [clusterPolicy({ validate: { cel: { expressions: [{ expression: "size()" }] } } }), "size()", "size()"],
   [clusterPolicy({ celPreconditions: [{ name: "a", expression: "nothing" }] }), "no variable", "nothing"],
   [clusterPolicy({ match: anyOf({ kind: ["Pod"] }) }), 'Did you mean "kinds"?', "kind:"],
+  [template({ rego: "package own" }), "It uses Rego", "target:"],
+  [[validatingPolicy("true"), kustomization({ patches: [] })], "kustomize build", "kind: Kustomization"],
+  [[validatingPolicy("true"), kustomization({ resources: ["../base"] })], "kustomize build", "kind: Kustomization"],
   [constraint(), 'No ConstraintTemplate of the kind "K8sOwn"', "kind: K8sOwn"],
   [[template(withCel("variables.parms")), constraint()], '"variables.params"?', "parms"],
   [[template(withCel("true", { matchConditions: [] })), constraint()], '"matchCondition"?', "matchConditions"],
   [[template(withCel("true")), constraint({ enforcementAction: "Deny" })], "must be deny,", "Deny"],
 ])("mistake %# is shown with its line and its cause", (policy, cause, line) => {
   expect(refusalOf(policy)).toEqual({ message: expect.stringContaining(cause), line: expect.stringContaining(line) });
+});
+
+test("a kustomization that only lists the policies is passed over", () => {
+  const policy = [validatingPolicy("false"), kustomization({ resources: ["own.yaml", "./more/"] })];
+  expect(outcomeOf(resultOf(pod, { policy, modules: "" }))).toEqual(["deny own/validation-1"]);
 });
 
 describe("in a cluster", () => {

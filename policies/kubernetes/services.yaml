@@ -48,9 +48,12 @@ spec:
             ports: { unique: name }
             ports[].name: { format: dns-label }
             ports[].port: { required: true, min: 1, max: 65535 }
-            ports[].nodePort: { min: 1, max: 65535 }
             ports[].protocol: { enum: [TCP, UDP, SCTP] }
             ports[].appProtocol: { format: qualified-name }
+        # The allocator checks this, and it never sees an ExternalName.
+        - when: self.type != 'ExternalName'
+          fields:
+            ports[].nodePort: { min: 1, max: 65535 }
         # It is a copy of port by default, which has been reported.
         - each: ports[]
           when: self.targetPort != self.port

@@ -49,6 +49,13 @@ function isSettled({ body }: Reply): boolean {
   );
 }
 
+/** A dry run allocates no node port, and so passes one that cannot exist. A real request is refused, and stores nothing. */
+function needsRealRequest({ kind, spec }: JsonObject): boolean {
+  const { type, ports } = objectOrEmpty(spec);
+  const isImpossible = ({ nodePort }: JsonObject): boolean => Number(nodePort) < 0 || Number(nodePort) > 65535;
+  return kind === "Service" && (type === "NodePort" || type === "LoadBalancer") && objectsIn(ports).some(isImpossible);
+}
+
 /** Asks a real API server what it makes of objects. */
 export class Oracle {
   readonly release: Release;
@@ -70,12 +77,14 @@ export class Oracle {
 
   /** As `kubectl create --dry-run=server --validate=strict`. */
   create(object: JsonObject): Promise<Answer> {
-    return this.cluster.send("POST", this.collectionOf(object) + DRY_RUN, object).then(toAnswer, panicked);
+    const query = needsRealRequest(object) ? "" : DRY_RUN;
+    return this.cluster.send("POST", this.collectionOf(object) + query, object).then(toAnswer, panicked);
   }
 
   /** A built-in kind is applied. A custom resource is replaced, which differs in that an emptied list stays. */
   async update(object: JsonObject): Promise<Answer> {
-    if (new Catalog(this.definitions).kindOf(object).origin !== "custom") return this.apply(object, true);
+    if (new Catalog(this.definitions).kindOf(object).origin !== "custom")
+      return this.apply(object, !needsRealRequest(object));
     const { resourceVersion = null } = metadataOf((await this.cluster.send("GET", this.pathOf(object))).body);
     const replacement = { ...object, metadata: { ...metadataOf(object), resourceVersion } };
     return this.cluster.send("PUT", this.pathOf(object) + DRY_RUN, replacement).then(toAnswer, panicked);

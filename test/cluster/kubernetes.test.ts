@@ -31,9 +31,6 @@ test.each(cases)("a real server agrees: $name", async ({ object, previous, peers
   const result = resultOf(object, options);
   const denied = new Set(result.findings.filter(({ action }) => action === "deny").map(({ path }) => path));
 
-  // A dry run allocates no node port, and so does not notice one that cannot exist.
-  if (answer.allowed && !previous && denied.size === 1 && [...denied][0].endsWith(".nodePort"))
-    return expect(await oracle.install(object)).toBe(false);
   expect(disagreement(answer, result, true)).toBeUndefined();
   // One fault is enough for a refusal, so the refusal alone would not confirm the others.
   if (denied.size > 1) expect(withoutCause(answer, denied), answer.message).toEqual([]);

@@ -183,6 +183,9 @@ spec:
         spec.type: NodePort
         spec.ports[0].nodePort: 65536
       expect: ["service-ports at spec.ports[0].nodePort"]
+    - name: such a node port beside an external name
+      set:
+        spec: { type: ExternalName, externalName: db.example.com., ports: [{ port: 80, nodePort: 65536 }] }
     - name: one node port twice
       set:
         spec.type: NodePort

@@ -3,8 +3,6 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClusterApi } from "../cluster/api.ts";
-import { factFields } from "../engine/fact-fields.ts";
-import { factNeeds } from "../engine/fact-needs.ts";
 import type { Selection } from "../policy/selection.ts";
 import { InputError } from "../primitives/errors.ts";
 import type { Release } from "../primitives/release.ts";
@@ -12,6 +10,7 @@ import { describeProfile } from "../report/plain.ts";
 import { BreakGlass } from "./break-glass.ts";
 import { DecisionSender } from "./decision-sender.ts";
 import { FactSender } from "./fact-sender.ts";
+import { Gatherer, gatheredFor } from "./gatherer.ts";
 import { log } from "./log.ts";
 import { repeat, Tasks } from "./loop.ts";
 import { createMetrics } from "./metrics.ts";
@@ -56,7 +55,11 @@ async function listen(server: Server, host: string | undefined, port: number): P
 export async function runAgent(options: AgentOptions, stopping: AbortSignal): Promise<void> {
   const { name, api, namespace, policies, upstream, readKeyPair, host } = options;
   const sender = upstream && new FactSender(upstream.service, upstream.cluster);
-  const mirror = new Mirror(api, (reflector, change) => sender?.note(reflector, change));
+  const gatherer = new Gatherer();
+  const mirror = new Mirror(api, (reflector, change) => {
+    gatherer.noteChange(reflector.need.kind);
+    sender?.note(reflector, change);
+  });
   const breakGlass = new BreakGlass(api, namespace);
   const reviewer = new Reviewer(options.judgesLocally ? undefined : upstream, mirror, breakGlass);
   const decisions = new DecisionSender(reviewer.decisions, upstream, api, namespace);
@@ -99,11 +102,12 @@ export async function runAgent(options: AgentOptions, stopping: AbortSignal): Pr
   const adopt = (selection: Selection): void => {
     if (signal.aborted) return;
     reviewer.selection = selection;
-    mirror.follow(factNeeds(selection), factFields(selection));
+    gatherer.adopt(gatheredFor(selection, upstream !== undefined), mirror);
     log("info", `Judging by the profile ${describeProfile(selection.profile)}.`);
   };
   let known: { release: Release; until: number } | undefined;
   void tasks.run("Reading the profile", POLICY_PAUSE, async () => {
+    gatherer.catchUp(mirror);
     if (!known || known.until < Date.now()) known = { release: await api.release(), until: Date.now() + RELEASE_HOLDS };
     await policies(known.release, adopt);
   });

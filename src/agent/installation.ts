@@ -1,14 +1,17 @@
-import { factNeeds } from "../engine/fact-needs.ts";
+import { hasChain } from "../engine/chain/needs.ts";
+import { type FactNeed, factNeeds } from "../engine/fact-needs.ts";
 import { namesEvents, type RequestRule, requestNeeds } from "../engine/request-needs.ts";
 import { authRequestCondition } from "../kubernetes/auth-requests.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
 import type { Catalog } from "../kubernetes/kinds.ts";
 import { digestOf } from "../policy/digest.ts";
+import { IMPORTERS, isKubernetes } from "../policy/importers/table.ts";
 import type { Selection } from "../policy/selection.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { CANARY_LABEL, canaryClientConfig } from "./canary.ts";
 import type { Certificate } from "./certificate.ts";
+import { gatheredFor } from "./gatherer.ts";
 import { CERTIFICATE_ANNOTATION, CONFIG_MAPS, LABELS, NAME, SECRETS } from "./names.ts";
 import { webhookName } from "./webhook-configuration.ts";
 
@@ -22,6 +25,8 @@ export interface Installation {
   readonly selection: Selection;
   /** Gives the plurals of custom kinds. */
   readonly catalog: Catalog;
+  /** What the policies that the cluster holds read, beyond what the profile does. */
+  readonly readByPolicies: readonly FactNeed[];
   readonly namespace: string;
   readonly image: string;
   readonly replicas: number;
@@ -81,10 +86,20 @@ const onConfigMaps = (verbs: readonly string[], resourceNames: readonly string[]
   verbs,
 });
 
+/** A policy engine may come later, and each of Gatekeeper's templates brings a kind. */
+function policyEngineRules(catalog: Catalog): object[] {
+  const resourcesIn = new Map<string, string[]>();
+  for (const { group, kind } of IMPORTERS.filter((importer) => !isKubernetes(importer)))
+    getOrCreate(resourcesIn, group, () => []).push(kind ? catalog.find({ group, version: "", kind }).resource : "*");
+  return Array.from(resourcesIn, ([group, resources]) => ({ apiGroups: [group], resources, verbs: ["list", "watch"] }));
+}
+
 function access(installation: Installation): JsonObject[] {
   const { selection, catalog, namespace, isOpenShift, policies } = installation;
   const rulesIn = new Map<string, object[]>();
-  for (const need of factNeeds(selection)) {
+  const gathered = gatheredFor(selection, "url" in policies);
+  if (hasChain(gathered)) rulesIn.set("", policyEngineRules(catalog));
+  for (const need of [...factNeeds(gathered), ...installation.readByPolicies]) {
     // A Role cannot be made in a namespace that does not exist.
     if (need.namespace.startsWith("openshift-") && !isOpenShift) continue;
     const [group = "", kind = ""] = need.kind.replace(/^core\//, "/").split("/");

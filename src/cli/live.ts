@@ -10,8 +10,7 @@ import { groupVersionKind, metadataOf } from "../kubernetes/identity.ts";
 import { controllerKindOf, POD_TEMPLATES } from "../kubernetes/workloads.ts";
 import { toJsonText } from "../manifest/json-text.ts";
 import { Source } from "../manifest/source.ts";
-import { SERVER_MODULE } from "../policy/module/module.ts";
-import type { Selection } from "../policy/selection.ts";
+import { afterAdmission, type Selection } from "../policy/selection.ts";
 import { InputError } from "../primitives/errors.ts";
 import { type JsonObject, omit } from "../primitives/json.ts";
 
@@ -69,7 +68,12 @@ export async function readLive(
   namespace: string | undefined,
 ): Promise<LiveObjects> {
   const needs = [
-    ...new Map(selections.flatMap(factNeeds).map((need) => [`${need.kind} ${need.namespace}`, need])).values(),
+    ...new Map(
+      selections
+        .map(afterAdmission)
+        .flatMap(factNeeds)
+        .map((need) => [`${need.kind} ${need.namespace}`, need]),
+    ).values(),
   ];
   const { objects: factObjects, covered, refusals } = await readFacts(api, needs);
   const facts = ClusterFacts.of(
@@ -126,8 +130,7 @@ function resultsOf({ objects, facts }: LiveObjects, selection: Selection): Resul
 }
 
 export function judgeLive(live: LiveObjects, chosen: Selection): Verdict {
-  // The server has already validated what it holds.
-  const selection = { ...chosen, modules: chosen.modules.filter(({ module }) => module.name !== SERVER_MODULE) };
+  const selection = afterAdmission(chosen);
   const results = resultsOf(live, selection);
   // A user of one namespace may not list Namespaces or CRDs, which is no loss while every rule could run.
   const areFactsMissed = results.some(({ skipped }) => skipped.length > 0);

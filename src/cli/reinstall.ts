@@ -25,6 +25,7 @@ export interface TargetOptions extends ClusterOptions {
 
 export interface Target {
   readonly installed: Installed;
+  readonly api?: ClusterApi;
   readonly release?: string;
   readonly definitions: readonly JsonObject[];
 }
@@ -52,7 +53,7 @@ export async function readTarget(options: TargetOptions): Promise<Target> {
   const action = installed.deployed ? "updates the installation" : "is a first installation";
   console.error(printable(`This ${action} at ${api.connection.server}.`));
   const { objects } = await readFacts(api, [{ kind: DEFINITION_KIND, namespace: "" }]);
-  return { installed, release: formatRelease(await api.release()), definitions: objects };
+  return { installed, api, release: formatRelease(await api.release()), definitions: objects };
 }
 
 async function isAccepted(service: Service, cluster: string): Promise<boolean> {

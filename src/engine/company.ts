@@ -44,7 +44,7 @@ class Circle {
 }
 
 const fileOf = ({ manifest }: Member): string => manifest.source.name;
-const folderOf = (member: Member): string => fileOf(member).replace(/[^/\\]*$/, "");
+export const folderOf = (member: Member): string => fileOf(member).replace(/[^/\\]*$/, "");
 
 /** Which of a request's manifests can contradict each other, and what is not yet known of them. */
 export class Company {

@@ -4,10 +4,13 @@ import { Definition, isDefinition } from "../kubernetes/custom/definition.ts";
 import { groupKindOf, metadataOf, nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import { Catalog, type Kind } from "../kubernetes/kinds.ts";
 import { asStored, type Reception } from "../kubernetes/receive.ts";
+import type { Manifest } from "../manifest/manifest.ts";
 import { Unknowable } from "../policy/expression.ts";
 import type { Run } from "../policy/module/scope.ts";
 import { markBlanks } from "../policy/redaction.ts";
 import type { Selection } from "../policy/selection.ts";
+import type { Basis } from "../primitives/basis.ts";
+import type { Diagnostic } from "../primitives/diagnostic.ts";
 import { LimitError } from "../primitives/errors.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import { stringOrEmpty } from "../primitives/json.ts";
@@ -37,8 +40,11 @@ export interface Circumstances {
   /** Kinds of which it says that there are none. */
   readonly emptyKinds?: readonly string[];
   readonly cluster?: ClusterFacts | undefined;
+  /** The caller may not read those facts, and so may have them shown to no policy of its own. */
+  readonly hidesCluster?: boolean | undefined;
   /** The objects that are being judged. */
   readonly peers?: readonly Member[];
+  readonly earlierVersionOf?: ((manifest: Manifest) => JsonObject | undefined) | undefined;
   readonly environment?: Environment | undefined;
   /** For objects that name none. */
   readonly namespace?: string | undefined;
@@ -51,6 +57,8 @@ export interface Circumstances {
   /** Hears of each rule that finds something to run on. */
   readonly onRule?: ((id: string, subject: Subject) => void) | undefined;
   readonly onBreach?: Run["onBreach"];
+  /** For the policies that a cluster holds, whose facts are only some of its objects: how well it knows a kind. */
+  readonly knowledgeOf?: Context["knowledgeOf"];
 }
 
 export function unknownFacts(knowledge: Knowledge, what: string): Unknowable {
@@ -76,6 +84,8 @@ export class Context {
   readonly peers: ObjectIndex;
   /** Only the facts that came with the request. */
   readonly given: ObjectIndex;
+  readonly members: readonly Member[];
+  readonly earlierVersionOf: Circumstances["earlierVersionOf"];
   readonly company: () => Company;
   readonly environment: Environment | undefined;
   readonly onRule: Circumstances["onRule"];
@@ -88,22 +98,25 @@ export class Context {
   readonly budget: Budget;
   private knownReception: Reception | undefined = undefined;
   private readonly storedForms = new Map<JsonObject, JsonObject>();
+  private readonly circumstances: Circumstances;
 
-  constructor({
-    selection,
-    facts = [],
-    emptyKinds = [],
-    cluster,
-    peers: members = [],
-    environment,
-    namespace = "default",
-    now,
-    size,
-    budget,
-    trail,
-    onRule,
-    onBreach,
-  }: Circumstances) {
+  constructor(circumstances: Circumstances) {
+    const {
+      selection,
+      facts = [],
+      emptyKinds = [],
+      cluster,
+      peers: members = [],
+      environment,
+      namespace = "default",
+      now,
+      size,
+      budget,
+      trail,
+      onRule,
+      onBreach,
+    } = circumstances;
+    this.circumstances = circumstances;
     const trusted = [...selection.support, ...facts];
     const peers = members.map(({ manifest }) => manifest.object);
     this.selection = selection;
@@ -112,6 +125,8 @@ export class Context {
     this.catalog = new Catalog([...trusted, ...peers], cluster?.catalog());
     this.trusted = new ObjectIndex(trusted, cluster?.index());
     this.peers = new ObjectIndex(peers, this.trusted);
+    this.members = members;
+    this.earlierVersionOf = circumstances.earlierVersionOf;
     this.given = new ObjectIndex(facts);
     this.company = lazy(() => new Company(members, environment !== undefined, (object) => this.identityOf(object)));
     this.environment = environment;
@@ -122,6 +137,38 @@ export class Context {
     this.facts = facts;
     this.emptyKinds = emptyKinds;
     this.budget = budget ?? { remaining: LIMITS.costPerRequest + LIMITS.costPerCharacter * size };
+  }
+
+  /** Its policies are a cluster's own, so a parameter that was not given may still be there. */
+  get isOfHeldPolicies(): boolean {
+    return this.circumstances.knowledgeOf !== undefined;
+  }
+
+  readonly basisOf = ({ basis }: Diagnostic): Basis | undefined => basis && this.metered(basis);
+
+  /** The cluster, if the caller may not read its facts. */
+  get hiddenCluster(): ClusterFacts | undefined {
+    return this.circumstances.hidesCluster ? this.cluster : undefined;
+  }
+
+  /**
+   * The same request, for the policies that the cluster holds. They see more `objects`, which hold all of `wholeKinds`.
+   * If they are `confined`, they see nothing of a registered cluster but its schemas.
+   */
+  forHeldPolicies(
+    selection: Selection,
+    objects: readonly JsonObject[],
+    wholeKinds: readonly string[],
+    confined: boolean,
+  ): Context {
+    const knowledgeOf: Context["knowledgeOf"] = (kind, namespace, wanted) => {
+      if (confined) return "none";
+      const knowledge = this.knowledgeOf(kind, namespace, wanted);
+      return knowledge === "none" && (this.environment?.complete ?? wholeKinds.includes(kind)) ? "fresh" : knowledge;
+    };
+    const facts = [...this.facts, ...objects];
+    const cluster = confined ? this.cluster?.schemasOnly() : this.cluster;
+    return new Context({ ...this.circumstances, selection, facts, cluster, budget: this.budget, knowledgeOf });
   }
 
   get reception(): Reception {
@@ -171,6 +218,7 @@ export class Context {
   /** How well the facts say which objects of a kind there are, and what they have in the `wanted` fields. */
   knowledgeOf(kind: string, namespace?: string, wanted = (): Projection => true): Knowledge {
     this.trail?.kinds.add(kind);
+    if (this.circumstances.knowledgeOf) return this.circumstances.knowledgeOf(kind, namespace, wanted);
     const stored = this.cluster?.knowledgeOf(kind, namespace, this.now, wanted) ?? "none";
     return stored === "none" && (this.trusted.holds(kind) || this.emptyKinds.includes(kind)) ? "fresh" : stored;
   }

@@ -61,7 +61,8 @@ export function decide(
   const note = catalog ? `${expiry ? `${expiry} ` : ""}The schema is from ${catalog.name}.` : expiry;
   const isInDoubt = catalog && !trustsCatalogs && (catalog.isAlpha || !expected);
   const excuse =
-    action === "deny" && (isInDoubt ? OTHER_VERSION : (leniency ?? (old?.excuse(diagnostic) && WAS_SO_BEFORE)));
+    action === "deny" &&
+    (isInDoubt ? OTHER_VERSION : (leniency ?? diagnostic.doubt ?? (old?.excuse(diagnostic) && WAS_SO_BEFORE)));
   if (!excuse) return { finding: { action, note }, skip };
   return { finding: { action: "warn", note: `${note ? `${note} ` : ""}Only a warning: ${excuse}` }, skip };
 }

@@ -3,11 +3,13 @@ import { type Owner, ownersOf } from "../kubernetes/offspring.ts";
 import { selects } from "../kubernetes/selector.ts";
 import type { Exception } from "../policy/exceptions.ts";
 import { Unknowable } from "../policy/expression.ts";
+import { CHAIN_MODULE } from "../policy/module/module.ts";
 import type { Override, Setting } from "../policy/profile.ts";
 import type { SelectedModule } from "../policy/resolve.ts";
 import { ACTIONS, type Action } from "../primitives/diagnostic.ts";
 import { matchesGlob } from "../primitives/glob.ts";
 import { getOwn, type JsonObject } from "../primitives/json.ts";
+import type { HeldPolicies } from "./chain/held-policies.ts";
 import type { Context } from "./context.ts";
 import { isController } from "./leniency.ts";
 import type { Subject } from "./subject.ts";
@@ -34,7 +36,10 @@ export class Enforcement {
   private readonly subject: Subject;
   private readonly context: Context;
 
-  constructor(subject: Subject, context: Context) {
+  private readonly held: HeldPolicies | undefined;
+
+  constructor(subject: Subject, context: Context, held?: HeldPolicies) {
+    this.held = held;
     this.subject = subject;
     this.context = context;
   }
@@ -46,7 +51,7 @@ export class Enforcement {
     const { exceptions } = context.selection;
     if (exceptions.isEmpty) return undefined;
     const [exception] = this.names()
-      .flatMap(({ kind, name }) => exceptions.find(rule, { namespace, name, kind }) ?? [])
+      .flatMap(({ kind, name }) => exceptions.find(this.inProfile(rule), { namespace, name, kind }) ?? [])
       .sort((left, right) => right.end - left.end);
     return exception && { exception, left: exception.end - this.context.now.getTime() };
   }
@@ -55,7 +60,7 @@ export class Enforcement {
   settingFor(rule: string, action: Action): { readonly setting: Setting; readonly skip?: Omit<Skip, "rule"> } {
     const { modules, setsActions } = this.context.selection;
     if (!setsActions) return { setting: action };
-    const [owner = "", part = ""] = rule.split("/");
+    const [owner = "", part = ""] = this.inProfile(rule).split("/");
     const module = modules.find(({ module }) => module.name === owner || module.policyNames.includes(owner));
     if (!module) return { setting: action };
     const name = module.module.policyNames.includes(owner) ? owner : part;
@@ -85,6 +90,11 @@ export class Enforcement {
         skip: { reason, message: `Its action depends on the labels of the Namespace. ${error.message}` },
       };
     }
+  }
+
+  /** A profile knows a policy of the cluster as a part of the chain. */
+  private inProfile(rule: string): string {
+    return this.held?.has(rule) ? `${CHAIN_MODULE}/${rule}` : rule;
   }
 
   /** An exception for a workload covers what is made for it. Only a controller's word on an owner counts. */

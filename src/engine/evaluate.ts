@@ -11,16 +11,17 @@ import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
 import { typosIn } from "../policy/typos/typos.ts";
 import { InputError, LimitError } from "../primitives/errors.ts";
-import { getOwn, objectOrEmpty } from "../primitives/json.ts";
+import { getOwn, type JsonObject, objectOrEmpty } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { isDnsLabel } from "../primitives/names.ts";
 import { formatRelease, type Release } from "../primitives/release.ts";
 import { quote } from "../primitives/wording.ts";
+import { notesOnChain } from "./chain/notes.ts";
 import type { ClusterFacts } from "./cluster-facts.ts";
 import { type Circumstances, Context } from "./context.ts";
 import { Inspector } from "./inspector.ts";
-import { Judge } from "./judge.ts";
+import { type History, Judge } from "./judge.ts";
 import { Previous } from "./previous.ts";
 import { isReview, parseReview } from "./review.ts";
 import { TextJudge } from "./text-judge.ts";
@@ -31,6 +32,7 @@ export interface Evaluation {
   readonly manifests: readonly Source[];
   readonly facts?: readonly Source[];
   readonly cluster?: ClusterFacts | undefined;
+  readonly hidesCluster?: Circumstances["hidesCluster"];
   /** What the cluster holds. An object with a match is judged as an update. */
   readonly previous?: readonly Source[];
   /** What a change started from. It does the same, and a fault that it has too only warns. */
@@ -158,6 +160,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
     namespace,
     now,
     cluster: evaluation.cluster,
+    hidesCluster: evaluation.hidesCluster,
     environment: evaluation.environment,
     budget: evaluation.budget,
     onRule: evaluation.onRule,
@@ -169,18 +172,22 @@ export function evaluate(evaluation: Evaluation): Verdict {
   const members = items.flatMap((manifest, index) =>
     manifest instanceof Manifest ? { manifest, unknowns: unknowns?.get(index) } : [],
   );
-  const context = new Context({ ...circumstances, peers: members });
+  const earlierVersionOf = (manifest: Manifest): JsonObject | undefined =>
+    (history.previous.of(manifest) ?? history.base.of(manifest))?.object;
+  const context = new Context({ ...circumstances, peers: members, earlierVersionOf });
   const earlier = base.flatMap((source) => [...readManifests(source)]);
   const oldObjects = earlier.filter((item) => item instanceof Manifest);
   const baseInspector = lazy(() => {
     const peers = oldObjects.map((manifest) => ({ manifest }));
     return new Inspector(new Context({ ...circumstances, peers, budget: context.budget }), oldObjects);
   });
-  const judge = new Judge(new Inspector(context, objects), {
+  const history: History = {
     previous: new Previous(readAll(previous), objects, context),
     base: new Previous(oldObjects, objects, context),
     baseInspector,
-  });
+  };
+  const inspector = new Inspector(context, objects);
+  const judge = new Judge(inspector, history);
   const textJudge = new TextJudge(earlier.filter((item) => "problem" in item));
 
   const judgeItem = (item: Manifest | Unreadable, given: readonly Unknown[] | undefined): Result => {
@@ -197,6 +204,10 @@ export function evaluate(evaluation: Evaluation): Verdict {
     );
   });
   const { notes, typos } = remarksOnPolicies(context);
-  const verdict = toVerdict(results, selection, [...notes, ...(evaluation.notes ?? [])]);
+  const verdict = toVerdict(results, selection, [
+    ...notes,
+    ...notesOnChain(inspector.chain(), context, evaluation.cluster),
+    ...(evaluation.notes ?? []),
+  ]);
   return typos.length > 0 ? { ...verdict, typos } : verdict;
 }

@@ -2,11 +2,13 @@ import { groupKindOf, groupVersionKind } from "../kubernetes/identity.ts";
 import { DEFINITION_KIND } from "../kubernetes/kinds.ts";
 import { LABELS, readsOfParams, SELECTORS } from "../policy/fact-reads.ts";
 import { type FactEntry, type Origin, originsOf } from "../policy/module/facts.ts";
+import type { MutatingSpec } from "../policy/mutating/shapes.ts";
 import type { Selection } from "../policy/selection.ts";
 import type { PolicySpec } from "../policy/validating/shapes.ts";
 import { getOwn } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { atPath, covers, type Projection, union } from "../primitives/projection.ts";
+import { chainReads } from "./chain/needs.ts";
 import { type KeptFields, WHOLE } from "./cluster-facts.ts";
 import { NAMESPACE_KIND } from "./context.ts";
 import { mirroredEntries } from "./fact-needs.ts";
@@ -43,8 +45,8 @@ export function fieldsOfFact(spec: FactEntry, origin: Origin, selection: Selecti
 }
 
 /** A binding may choose them by their labels. */
-export const fieldsOfParams = (spec: PolicySpec): Projection =>
-  getOrCreate(ofPolicies, spec, () => union(readsOfParams(spec), atPath(LABELS)));
+export const fieldsOfParams = (spec: PolicySpec | MutatingSpec): Projection =>
+  "mutations" in spec ? true : getOrCreate(ofPolicies, spec, () => union(readsOfParams(spec), atPath(LABELS)));
 
 /** For each kind of facts, the fields that a selection reads. Namespaces and CRDs serve any profile, and stay whole. */
 export function factFields(selection: Selection): Map<string, KeptFields> {
@@ -57,11 +59,12 @@ export function factFields(selection: Selection): Map<string, KeptFields> {
     for (const origin of originsOf(spec, selection.embeddings))
       add(origin.kind, spec.namespace ?? "", fieldsOfFact(spec, origin, selection));
   }
-  for (const { spec, bindings } of selection.validatingPolicies) {
+  for (const { spec, bindings } of [...selection.validatingPolicies, ...selection.mutatingPolicies]) {
     for (const { paramRef } of bindings)
       if (spec.paramKind && paramRef)
         add(groupKindOf(groupVersionKind(spec.paramKind)), paramRef.namespace ?? "", fieldsOfParams(spec));
   }
+  for (const [kind, read] of chainReads(selection)) add(kind, "", read);
   for (const { kind, namespace } of lookupsOf(selection)) add(kind, namespace, true);
   return fields.set(NAMESPACE_KIND, WHOLE).set(DEFINITION_KIND, WHOLE);
 }

@@ -4,6 +4,7 @@ import { type FactEntry, originsOf } from "../policy/module/facts.ts";
 import type { SelectedModule } from "../policy/resolve.ts";
 import type { Selection } from "../policy/selection.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
+import { chainReads } from "./chain/needs.ts";
 import { NAMESPACE_KIND } from "./context.ts";
 import { lookupsOf } from "./validating-policies/needs.ts";
 
@@ -24,11 +25,11 @@ export function mirroredEntries(selection: Selection): ReadonlySet<FactEntry> {
 
 /** The objects of a cluster that a selection reads. */
 export function factNeeds(selection: Selection): FactNeed[] {
-  const { validatingPolicies, embeddings } = selection;
+  const { validatingPolicies, mutatingPolicies, embeddings } = selection;
   const declared = [...mirroredEntries(selection)].flatMap((spec) =>
     originsOf(spec, embeddings).map(({ kind }) => ({ kind, namespace: spec.namespace ?? "" })),
   );
-  const params = validatingPolicies.flatMap(({ spec: { paramKind }, bindings }) =>
+  const params = [...validatingPolicies, ...mutatingPolicies].flatMap(({ spec: { paramKind }, bindings }) =>
     bindings.flatMap(({ paramRef }) =>
       paramKind && paramRef
         ? { kind: groupKindOf(groupVersionKind(paramKind)), namespace: paramRef.namespace ?? "" }
@@ -38,6 +39,7 @@ export function factNeeds(selection: Selection): FactNeed[] {
   const all = [
     ...[NAMESPACE_KIND, DEFINITION_KIND].map((kind) => ({ kind, namespace: "" })),
     ...declared,
+    ...chainReads(selection).map(([kind]) => ({ kind, namespace: "" })),
     ...params,
     ...lookupsOf(selection),
   ];

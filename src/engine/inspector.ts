@@ -1,19 +1,19 @@
-import { nameOf } from "../kubernetes/identity.ts";
+import { nameOf, namespaceOf } from "../kubernetes/identity.ts";
 import type { Kind } from "../kubernetes/kinds.ts";
 import { type Reception, receive } from "../kubernetes/receive.ts";
 import type { Manifest } from "../manifest/manifest.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
-import type { Basis } from "../primitives/basis.ts";
-import { type Diagnostic, isDenial, type Report } from "../primitives/diagnostic.ts";
+import { isDenial, type Report } from "../primitives/diagnostic.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import { lazy } from "../primitives/lazy.ts";
+import { Chain } from "./chain/chain.ts";
 import type { Context } from "./context.ts";
 import { withEmbeddedTypes } from "./modules/embedded.ts";
 import { runWithOffspring } from "./modules/offspring.ts";
 import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
 import { attributed } from "./mutation/attribution.ts";
 import { Draft } from "./mutation/draft.ts";
-import { type Mutated, receiveMutated } from "./mutation/receive.ts";
+import { type Mutate, type Mutated, receiveMutated } from "./mutation/receive.ts";
 import { runMutatingPolicies } from "./mutation/run.ts";
 import { answerAsServer, type Submission } from "./server/answer.ts";
 import { manifestSubject, type Subject } from "./subject.ts";
@@ -23,16 +23,21 @@ import { runValidatingPolicies } from "./validating-policies/run.ts";
 /** Finds the diagnostics of objects that are applied together, and decides nothing. */
 export class Inspector {
   readonly context: Context;
+  readonly basisOf: Context["basisOf"];
+  readonly chain: () => Chain | undefined;
   private readonly rules: RuleSets;
   private readonly firstCopies: () => Map<string, Manifest>;
 
   constructor(context: Context, manifests: readonly Manifest[] = []) {
     this.context = context;
     this.rules = ruleSetsOf(context.selection);
+    this.basisOf = context.basisOf;
+    this.chain = lazy(() => (this.rules.chain.modules.length > 0 ? new Chain(context, this.rules) : undefined));
     this.firstCopies = lazy(() => new Map(manifests.toReversed().map((each) => [this.slotOf(each), each])));
   }
 
-  readonly basisOf = ({ basis }: Diagnostic): Basis | undefined => basis && this.context.metered(basis);
+  private readonly mutate: Mutate = (draft, subject, report) =>
+    runMutatingPolicies(draft, subject, [this.context], report);
 
   /** Where nothing says which of several CRDs the cluster has, it is one that takes the object. */
   submit(manifest: Manifest, previous: JsonObject | undefined, unknowns?: Unknowns): Submission {
@@ -59,6 +64,13 @@ export class Inspector {
     }
   }
 
+  /** With no chain, there are only the failures of the mutating policies that were given. */
+  byChain({ manifest, received, subject }: Submission, report: Report): void {
+    const chain = this.chain();
+    if (chain) chain.run(manifest, received, subject, report);
+    else for (const failure of received.failures ?? []) report(failure);
+  }
+
   byModules(subject: Subject, reportFor: (made?: Subject) => Report): void {
     if (this.rules.policy.modules.length === 0) return;
     const { embeddings, release } = this.context.selection;
@@ -78,7 +90,7 @@ export class Inspector {
   forgoMutations(subject: Subject, report: Report): void {
     if (!subject.object || this.context.selection.mutatingPolicies.length === 0) return;
     const draft = new Draft(subject.object, subject.kind.struct);
-    runMutatingPolicies(draft, subject, this.context, () => {});
+    this.mutate(draft, subject, () => {});
     for (const author of draft.authors) {
       const message =
         "The policy would change this object, and only a cluster can do that at admission. Apply it there.";
@@ -87,13 +99,14 @@ export class Inspector {
   }
 
   private submitAs(kind: Kind, manifest: Manifest, previous: JsonObject | undefined): Submission {
-    const { context } = this;
+    const { context, chain } = this;
+    const isMutated =
+      context.selection.mutatingPolicies.length > 0 ||
+      chain()?.mutates(kind.groupKind, namespaceOf(manifest.object) || context.namespace);
     const receiveAgain = (reception: Reception): Mutated =>
-      context.selection.mutatingPolicies.length === 0
-        ? receive(manifest.object, previous, kind, reception)
-        : receiveMutated(manifest.object, previous, kind, reception, (draft, subject, report) =>
-            runMutatingPolicies(draft, subject, context, report),
-          );
+      isMutated
+        ? receiveMutated(manifest.object, previous, kind, reception, chain()?.mutate ?? this.mutate)
+        : receive(manifest.object, previous, kind, reception);
     const received = receiveAgain(context.receptionOf(kind));
     const subject = manifestSubject(received, kind, { manifest, earlierCopy: this.earlierCopyOf(manifest) });
     return { manifest, previous, received, subject, receiveAgain };

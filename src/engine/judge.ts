@@ -47,9 +47,11 @@ export class Judge {
 
     const tally = new Tally();
     const reporterFor = (own: Case): Report => inspector.asWritten(submission, tally.reporterFor(own));
-    for (const failure of received.failures ?? []) tally.reporterFor(common)(failure);
     inspector.asServer(submission, reporterFor(common));
-    this.applyPolicies(subject, common, reporterFor, tally.findings.length > 0 ? malformed : undefined);
+    const wrong = tally.findings.length > 0 ? malformed : undefined;
+    const enforcement = new Enforcement(subject, inspector.context, inspector.chain()?.held);
+    inspector.byChain(submission, reporterFor({ ...common, enforcement, malformed: wrong }));
+    this.applyPolicies(subject, common, reporterFor, wrong);
     return toResult(tally, subject, manifest);
   }
 
@@ -115,8 +117,8 @@ export class Judge {
     return new OldFaults({ subject, source, basisOf: this.inspector.basisOf }, (note) => {
       const submission = then.submit(base, subject.oldObject ? base.object : undefined);
       const report = then.asWritten(submission, note);
-      for (const failure of submission.received.failures ?? []) note(failure);
       then.asServer(submission, report);
+      then.byChain(submission, report);
       then.byModules(submission.subject, () => report);
       then.byValidatingPolicies(submission.subject, report);
       return { subject: submission.subject, source: base.source, basisOf: then.basisOf };

@@ -2,12 +2,11 @@ import { isAuthRequest } from "../kubernetes/auth-requests.ts";
 import { SCHEMAS } from "../kubernetes/built-in-types.ts";
 import type { Catalog, Kind } from "../kubernetes/kinds.ts";
 import type { Struct } from "../kubernetes/schema.ts";
-import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Rule } from "../policy/module/rule.ts";
 import { ANY_OBJECT, parseTarget, type Target, typesOf } from "../policy/module/target.ts";
 import { OPERATIONS, type Operation } from "../policy/request.ts";
 import type { SelectedModule } from "../policy/resolve.ts";
-import type { Selection } from "../policy/selection.ts";
+import { afterAdmission, type Selection } from "../policy/selection.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { inRange, type Release } from "../primitives/release.ts";
 import { templatesReachedBy } from "./modules/offspring.ts";
@@ -62,7 +61,7 @@ function placesOf(target: Target, { embeddings, release }: Selection, catalog: C
 
 /** A review comes alone, so a rule that needs optional facts runs only if those are mirrored. */
 const rulesAtAdmission = ({ module, mirrorFacts }: SelectedModule): readonly Rule[] =>
-  module.name === SERVER_MODULE ? [] : module.rules().filter(({ spec }) => mirrorFacts || !spec.needs);
+  module.rules().filter(({ spec }) => mirrorFacts || !spec.needs);
 
 /** A rule for new Pods is put to the workloads that make them too, whenever one of those is written. */
 function demandsOf(rule: Rule, release: Release): [Target, readonly Operation[]][] {
@@ -102,7 +101,7 @@ export function requestNeeds(selection: Selection, catalog: Catalog): RequestRul
   const known = new Map<string, Place[]>();
   const placesFor = ({ path, ...type }: Target): Place[] =>
     getOrCreate(known, JSON.stringify([type, path.length > 0]), () => placesOf({ path, ...type }, selection, catalog));
-  for (const rule of selection.modules.flatMap(rulesAtAdmission)) {
+  for (const rule of afterAdmission(selection).modules.flatMap(rulesAtAdmission)) {
     for (const [target, operations] of demandsOf(rule, selection.release)) {
       for (const place of placesFor(target)) {
         for (const resource of subresourcesOf(place, rule).filter((each) => !isAuthRequest(place[0], each))) {

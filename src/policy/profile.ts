@@ -89,6 +89,7 @@ export interface Profile {
 
 const DEFAULT_MODULES = [
   "kubernetes",
+  "admission-chain",
   "affinity",
   "crd-models",
   "node-maintenance",

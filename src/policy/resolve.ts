@@ -7,7 +7,7 @@ import type { JsonObject } from "../primitives/json.ts";
 import { didYouMean } from "../primitives/suggestion.ts";
 import { quote } from "../primitives/wording.ts";
 import { Flaw } from "./errors.ts";
-import { type PolicyModule, SERVER_MODULE } from "./module/module.ts";
+import { CHAIN_MODULE, type PolicyModule, SERVER_MODULE } from "./module/module.ts";
 import { resolveParams } from "./module/params.ts";
 import { type ModuleUse, type ProfileSpec, splitUse } from "./profile.ts";
 
@@ -61,7 +61,8 @@ export function verifySettings(
     }
     const known = ruleNamesOf(module);
     const verify = (name: string, path: FieldPath): void => {
-      if (!known.includes(name))
+      // The chain has a part for each policy of the cluster, which no profile knows.
+      if (!known.includes(name) && module.name !== CHAIN_MODULE)
         throw new Flaw(`${module.name} has no rule ${quote(name)}.${didYouMean(name, known)}`, path);
     };
     for (const name of Object.keys(rules)) verify(name, [...at, "rules", name]);
@@ -74,6 +75,7 @@ export function verifySettings(
     module.name,
     ...ruleNamesOf(module).map((name) => `${module.name}/${name}`),
   ]);
+  if (ids.includes(CHAIN_MODULE)) policies.push(CHAIN_MODULE);
   const verified = new Set<string>();
   for (const [index, { rule }] of (spec.exceptions ?? []).entries()) {
     if (verified.has(rule) || policies.includes(rule.split("/", 1)[0] ?? "") || ids.some((id) => matchesGlob(rule, id)))

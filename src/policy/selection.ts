@@ -12,7 +12,7 @@ import { Exceptions } from "./exceptions.ts";
 import { joined } from "./importers/importer.ts";
 import type { Creation } from "./module/creation.ts";
 import type { Embedding } from "./module/embedding.ts";
-import { type PolicyModule, STANDARD_MODULES } from "./module/module.ts";
+import { CHAIN_MODULE, type PolicyModule, SERVER_MODULE, STANDARD_MODULES } from "./module/module.ts";
 import type { MutatingPolicy } from "./mutating/policy.ts";
 import { DEFAULT_PROFILE, type ModuleUse, type Profile, type Strictness, splitUse } from "./profile.ts";
 import { resolveUse, type SelectedModule, verifySettings } from "./resolve.ts";
@@ -30,6 +30,7 @@ export interface Choice {
 export interface Selection {
   readonly profile: { readonly name: string; readonly revision?: number | undefined };
   readonly release: Release;
+  readonly isOpenShift?: boolean;
   readonly modules: readonly SelectedModule[];
   /** Whether any of them has actions other than its own. */
   readonly setsActions: boolean;
@@ -140,6 +141,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
   return {
     profile: { name: profile.name, revision: profile.revision },
     release,
+    isOpenShift: choice.openshift !== undefined,
     modules,
     setsActions: modules.some(({ action, rules, overrides }) => action ?? rules ?? overrides),
     validatingPolicies: admission.validating,
@@ -153,6 +155,14 @@ function assemble(choice: Choice, offer: Offer): Selection {
     strict: profile.spec.strict ?? {},
     trustedControllers: profile.spec.trustedControllers ?? [],
   };
+}
+
+/** What is left to do for an object that a server has already admitted. */
+export function afterAdmission(selection: Selection): Selection {
+  const modules = selection.modules.filter(
+    ({ module }) => module.name !== SERVER_MODULE && module.name !== CHAIN_MODULE,
+  );
+  return { ...selection, modules };
 }
 
 /** Throws an `InputError` when the choice names something that does not exist. */

@@ -23,6 +23,8 @@ export interface Diagnostic {
 
   /** The check could not be made, for this reason: a stable code, such as `no-schema`. */
   readonly unchecked?: string | undefined;
+  /** Why a denial is not certain, as the end of a sentence. */
+  readonly doubt?: string | undefined;
   /** The rule failed to run. */
   readonly error?: true | undefined;
   /** For a value of the wrong type: what was wanted. */

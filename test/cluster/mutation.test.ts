@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Cluster } from "../../scripts/cluster/cluster.ts";
+import { MUTATING_FLAGS } from "../support/admission-policies.ts";
 import { eventually, kubectl } from "../support/cluster.ts";
 import { mutated } from "../support/mutated.ts";
 import { MUTATION_CASES } from "../support/mutation-cases.ts";
@@ -15,10 +16,7 @@ function dryRun(object) {
 beforeAll(async () => {
   cluster = await Cluster.start({
     version: "1.34.3",
-    flags: () => [
-      "--feature-gates=MutatingAdmissionPolicy=true",
-      "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
-    ],
+    flags: () => MUTATING_FLAGS,
   });
   const items = MUTATION_CASES.flatMap(({ policy }) => policy);
   expect((await kubectl(cluster, ["create", "-f", "-"], { apiVersion: "v1", kind: "List", items })).stderr).toBe("");

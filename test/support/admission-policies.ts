@@ -1,5 +1,11 @@
 const GROUP = "admissionregistration.k8s.io";
 
+/** They turn MutatingAdmissionPolicies on in a server of 1.34. */
+export const MUTATING_FLAGS = [
+  "--feature-gates=MutatingAdmissionPolicy=true",
+  `--runtime-config=${GROUP}/v1beta1=true`,
+];
+
 const matching = (resources, operations) => ({
   resourceRules: [{ apiGroups: ["*"], apiVersions: ["*"], operations, resources: [resources].flat() }],
 });

@@ -153,6 +153,7 @@ export const evaluateEndpoint: Endpoint = {
       manifests,
       facts,
       cluster,
+      hidesCluster: !mayReadFacts(caller),
       previous,
       base,
       unknowns,

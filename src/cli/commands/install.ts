@@ -7,6 +7,7 @@ import { type Installation, installationObjects, MEMORY } from "../../agent/inst
 import type { Installed } from "../../agent/installed.ts";
 import { NAME } from "../../agent/names.ts";
 import { fitsClientSideApply, policyFiles } from "../../agent/policy-files.ts";
+import { grantsForPolicies } from "../../cluster/chain-facts.ts";
 import { Catalog } from "../../kubernetes/kinds.ts";
 import { readAll } from "../../policy/errors.ts";
 import { API_VERSION } from "../../policy/module/shapes.ts";
@@ -89,8 +90,13 @@ async function install(options: Options): Promise<void> {
   const definitions = readAll(await readSources(options.facts)).map(({ object }) => object);
   const target = await readTarget(options);
   const host = webhookUrl ? new URL(webhookUrl).hostname.replace(/^\[|\]$/g, "") : undefined;
+  const selection = await selectionFor(
+    cluster === undefined ? { ...options, server: undefined } : options,
+    target.release,
+  );
   const installation: Installation = {
-    selection: await selectionFor(cluster === undefined ? { ...options, server: undefined } : options, target.release),
+    selection,
+    readByPolicies: target.api && cluster !== undefined ? await grantsForPolicies(target.api, selection) : [],
     catalog: new Catalog([...target.definitions, ...definitions]),
     ...(await certificateFor(target.installed, { namespace, host, given, renews: options.renewCertificate ?? false })),
     // This comes last of what can fail, since it may make a token.

@@ -2,10 +2,11 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { Command } from "commander";
 import { ClusterApi } from "../../cluster/api.ts";
+import { readWithPolicies } from "../../cluster/chain-facts.ts";
 import { isRefusal } from "../../cluster/discovery.ts";
-import { readFacts, withoutDescriptions } from "../../cluster/facts.ts";
+import { withoutDescriptions } from "../../cluster/facts.ts";
 import { type ClusterOptions, connectionFor } from "../../cluster/kubeconfig.ts";
-import { factNeeds } from "../../engine/fact-needs.ts";
+import { wrapPolicyFacts } from "../../engine/chain/policy-facts.ts";
 import { Definition, isDefinition } from "../../kubernetes/custom/definition.ts";
 import { groupKindOf, groupVersionKind } from "../../kubernetes/identity.ts";
 import { DEFINITION_KIND } from "../../kubernetes/kinds.ts";
@@ -50,7 +51,10 @@ async function addOpenApi(
 
 async function take(api: ClusterApi, options: PolicyOptions, warnings: string[]): Promise<Files> {
   const kubernetes = formatRelease(await api.release());
-  const { objects, covered, refusals } = await readFacts(api, factNeeds(await selectionFor(options, kubernetes)));
+  const { objects, covered, refusals, ofPolicies } = await readWithPolicies(
+    api,
+    await selectionFor(options, kubernetes),
+  );
   warnings.push(...refusals);
   const files: Files = new Map();
   for (const name of new Set(covered.map(({ kind }) => kind))) {
@@ -64,6 +68,8 @@ async function take(api: ClusterApi, options: PolicyOptions, warnings: string[])
     };
     files.set(join(name === DEFINITION_KIND ? SNAPSHOT.schemas : SNAPSHOT.facts, fileNameOf(name)), list);
   }
+  if (ofPolicies.kinds.length > 0)
+    files.set(join(SNAPSHOT.facts, fileNameOf("read-by-policies")), wrapPolicyFacts(ofPolicies));
   await addOpenApi(api, new Set(objects.filter(isDefinition).map((crd) => new Definition(crd).group)), files, warnings);
   return files.set(SNAPSHOT.head, { format: SNAPSHOT.format, kubernetes, takenAt: new Date().toISOString() });
 }

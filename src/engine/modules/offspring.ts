@@ -10,12 +10,14 @@ import { formatPath, type PathPattern } from "../../primitives/field-path.ts";
 import { type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
 import { getOrCreate, lazy } from "../../primitives/lazy.ts";
 import type { Context } from "../context.ts";
-import { manifestSubject, type Subject } from "../subject.ts";
+import { manifestSubject, type Subject, type User } from "../subject.ts";
 import type { RuleSet } from "./rule-set.ts";
 import { runRules } from "./run.ts";
 import { Walker } from "./walker.ts";
 
-const templates = lazy(() => new Walker([...MADE_FROM.keys()].map((name) => [parseTarget(name, []), name])));
+export const templates: () => Walker<string> = lazy(
+  () => new Walker([...MADE_FROM.keys()].map((name) => [parseTarget(name, []), name])),
+);
 
 /** A way in which a rule can be about a kind that is made, without its owner ever meeting the rule. */
 interface Way {
@@ -89,15 +91,16 @@ export const templatesReachedBy = (rule: Rule): string[] =>
 
 const keyOf = ({ rule, error, path }: Diagnostic): string => `${rule} ${error} ${formatPath(path)}`;
 
+export const makerOf = (account: string): User => ({
+  username: usernameOf(account),
+  groups: ["system:serviceaccounts", "system:serviceaccounts:kube-system", "system:authenticated"],
+});
+
 function subjectFor(owner: Subject, type: string, { value, path }: Site, context: Context): Subject {
   const { object, at, account } = offspringOf(owner.object ?? {}, type, objectOrEmpty(value), path);
   const kind = context.catalog.kindOf(object);
   const received = receive(object, undefined, kind, { ...context.reception, namespace: owner.namespace });
-  const user = {
-    username: usernameOf(account),
-    groups: ["system:serviceaccounts", "system:serviceaccounts:kube-system"],
-  };
-  return { ...manifestSubject(received, kind, undefined, user), made: { owner, at } };
+  return { ...manifestSubject(received, kind, undefined, makerOf(account)), made: { owner, at } };
 }
 
 function asNoKind(made: Subject, object: JsonObject): Subject {

@@ -1,9 +1,9 @@
-import { SERVER_MODULE } from "../../policy/module/module.ts";
+import { CHAIN_MODULE, SERVER_MODULE } from "../../policy/module/module.ts";
 import type { Rule } from "../../policy/module/rule.ts";
 import type { Target } from "../../policy/module/target.ts";
 import type { Operation } from "../../policy/request.ts";
 import type { SelectedModule } from "../../policy/resolve.ts";
-import type { Selection } from "../../policy/selection.ts";
+import { afterAdmission, type Selection } from "../../policy/selection.ts";
 import { getOrCreate, RecentCache } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
 import type { Subject } from "../subject.ts";
@@ -33,7 +33,7 @@ const walkers = new RecentCache<Walker<ActiveRule>>(64);
 /** Modules are immutable, so a walker and its plans serve every request that chooses the same ones. */
 export class RuleSet {
   readonly modules: readonly SelectedModule[];
-  private readonly release: Release;
+  readonly release: Release;
   private readonly key: string;
   private readonly part: { readonly name: string; readonly rules: ReadonlySet<Rule> } | undefined;
   /** For requests with no subresource, which are nearly all. */
@@ -75,6 +75,7 @@ export class RuleSet {
 
 export interface RuleSets {
   readonly server: RuleSet;
+  readonly chain: RuleSet;
   readonly policy: RuleSet;
 }
 
@@ -82,10 +83,14 @@ const bySelection = new WeakMap<Selection, RuleSets>();
 
 export function ruleSetsOf(selection: Selection): RuleSets {
   const { modules, release } = selection;
-  const setOf = (isServers: boolean): RuleSet =>
+  const setOf = (name: string): RuleSet =>
     new RuleSet(
-      modules.filter(({ module }) => (module.name === SERVER_MODULE) === isServers),
+      modules.filter(({ module }) => module.name === name),
       release,
     );
-  return getOrCreate(bySelection, selection, () => ({ server: setOf(true), policy: setOf(false) }));
+  return getOrCreate(bySelection, selection, () => ({
+    server: setOf(SERVER_MODULE),
+    chain: setOf(CHAIN_MODULE),
+    policy: new RuleSet(afterAdmission(selection).modules, release),
+  }));
 }

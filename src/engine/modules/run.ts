@@ -23,7 +23,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
     namespace === "" ? null : context.namespaceIn(context.trusted, namespace);
   const view = { object, oldObject, request, namespaceObject };
   const root = Site.at(subject.made?.at ?? [], object ?? oldObject, subject.kind.struct);
-  const { release } = context.selection;
+  const { release } = rules;
   const { onBreach } = context;
   context.metered((budget) => {
     const scopes = new Array<Scope | undefined>(rules.modules.length);

@@ -13,6 +13,7 @@ import type { Subject } from "../subject.ts";
 import { clusterViewOf } from "../validating-policies/cluster-view.ts";
 import { viewIn } from "../validating-policies/run.ts";
 import type { Draft } from "./draft.ts";
+import { MissingPlace } from "./json-patch.ts";
 import { applyPatch, decodeAgain, UndecodablePatch } from "./patch.ts";
 
 /** A policy that matches a request, with one of its bindings and one parameter object. */
@@ -23,6 +24,8 @@ export interface Invocation {
   readonly params: JsonObject | null;
   /** That in which the policy sees the object. */
   readonly version: string;
+  /** The one that has the policy. */
+  readonly context: Context;
 }
 
 function failure(
@@ -36,7 +39,7 @@ function failure(
   const isFatal = error instanceof UndecodablePatch;
   return {
     rule,
-    path: [],
+    path: error instanceof MissingPlace ? error.path : [],
     message: `The policy fails on this object: ${isFatal ? error.message : failureOf(error)}.`,
     error: true,
     unchecked: isFatal || spec.failurePolicy === "Fail" ? undefined : "failure-ignored",
@@ -49,10 +52,9 @@ function failure(
 
 /** Runs a policy's mutations in order, if its conditions hold. Says whether they did. Throws `Unknowable`. */
 export function invoke(
-  { policy, params, version }: Invocation,
+  { policy, params, version, context }: Invocation,
   draft: Draft,
   subject: Subject,
-  context: Context,
   report: Report,
 ): boolean {
   const namespaceObject = (): JsonObject => context.namespaceIn(context.peers, subject.namespace);

@@ -1,5 +1,6 @@
 import { spend } from "../../cel/budget.ts";
-import { fail } from "../../cel/errors.ts";
+import { EvaluationError, fail } from "../../cel/errors.ts";
+import type { FieldPath } from "../../primitives/field-path.ts";
 import {
   getOwn,
   isObject,
@@ -21,6 +22,18 @@ const stepsOf = (pointer: string): string[] =>
     .split("/")
     .slice(1)
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+/** A patch leads through something that the object lacks. */
+export class MissingPlace extends EvaluationError {
+  readonly path: FieldPath;
+
+  constructor(pointer: string) {
+    super(`the object has no place for ${quote(pointer)}`);
+    this.path = stepsOf(pointer)
+      .slice(0, -1)
+      .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  }
+}
 
 function indexIn(length: number, key: string): number {
   const index = /^[+-]?\d+$/.test(key) ? Number(key) : Number.NaN;
@@ -49,8 +62,7 @@ const removing: Edit = (container, key) => {
 
 function edited(root: Json, pointer: string, edit: Edit): Container {
   const descend = (value: Json, [key, ...rest]: readonly string[]): Container => {
-    if (key === undefined || typeof value !== "object" || value === null)
-      return fail(`the object has no place for ${quote(pointer)}`);
+    if (key === undefined || typeof value !== "object" || value === null) throw new MissingPlace(pointer);
     spend(Object.keys(value).length);
     return (rest.length === 0 ? edit : replacing(descend(read(value, key), rest)))(value, key);
   };

@@ -41,7 +41,7 @@ function invocationsOf(
     report({ rule: `${policy.name}/params`, path: [], message, fix: "Send the parameter object with the policy." });
   }
   const own = `${policy.digest} ${policy.bindings.indexOf(binding)}`;
-  return allParams.map((params) => ({ key: `${own} ${nameOf(params ?? {})}`, policy, params, version }));
+  return allParams.map((params) => ({ key: `${own} ${nameOf(params ?? {})}`, policy, params, version, context }));
 }
 
 /**
@@ -51,21 +51,23 @@ function invocationsOf(
 export function runMutatingPolicies(
   draft: Draft,
   subject: Subject,
-  context: Context,
+  contexts: readonly Context[],
   report: Report,
   builtIn?: () => void,
 ): void {
-  const policies = isExempt(subject) ? [] : context.selection.mutatingPolicies;
+  const policies = (isExempt(subject) ? [] : contexts).flatMap((context) =>
+    context.selection.mutatingPolicies.map((policy) => ({ policy, context })),
+  );
   const matching = (): Invocation[] => {
     const current = { ...subject, object: draft.object };
-    return policies.flatMap((policy) =>
+    return policies.flatMap(({ policy, context }) =>
       (policy.bindings.length > 0 ? policy.bindings : TRIAL).flatMap(
         (binding) => orSkipped(policy, report, () => invocationsOf(policy, binding, current, context, report)) ?? [],
       ),
     );
   };
   const run = (invocation: Invocation): boolean | undefined =>
-    orSkipped(invocation.policy, report, () => invoke(invocation, draft, subject, context, report));
+    orSkipped(invocation.policy, report, () => invoke(invocation, draft, subject, report));
 
   builtIn?.();
   const [start, reinvocable] = [draft.version, new Set<string>()];

@@ -35,14 +35,14 @@ export function paramsFor(
     name === undefined ? undefined : context.trusted.named(kind.groupKind, name).filter(isInReach).slice(-1);
   // One that came with the policy takes the place of the cluster's.
   if (named?.some((object) => context.selection.support.includes(object))) return stored(named);
-  const knowledge = context.knowledgeOf(kind.groupKind, namespace, () =>
-    "mutations" in spec ? true : fieldsOfParams(spec),
-  );
+  const knowledge = context.knowledgeOf(kind.groupKind, namespace, () => fieldsOfParams(spec));
   if (isUnreliable(knowledge)) throw unknownFacts(knowledge, kind.kind);
   context.trail?.note({ kind: kind.groupKind, namespace, name });
-  if (named) return stored(named);
-  const candidates = context.trusted.ofKind(groupKindOf(kind)).filter(isInReach);
-  return stored(candidates.filter((object) => selects(selector as JsonObject, labelsOf(object))));
+  const isSelected = (object: JsonObject): boolean =>
+    isInReach(object) && selects(selector as JsonObject, labelsOf(object));
+  const found = named ?? context.trusted.ofKind(groupKindOf(kind)).filter(isSelected);
+  if (found.length === 0 && knowledge === "none" && context.isOfHeldPolicies) throw unknownFacts(knowledge, kind.kind);
+  return stored(found);
 }
 
 /** A binding that names no namespace takes its parameters from that of the object. */

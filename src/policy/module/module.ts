@@ -15,6 +15,9 @@ import type { ModuleContent } from "./shapes.ts";
 /** The module that answers as the API server would. The engine gives it checks that no rule could express. */
 export const SERVER_MODULE = "kubernetes";
 
+/** The module that answers as the cluster's admission plugins would. The engine runs them around its rules. */
+export const CHAIN_MODULE = "admission-chain";
+
 /** What these declare of well-known kinds holds whichever modules are chosen. */
 export const STANDARD_MODULES: readonly string[] = ["workload-kinds", "created-objects"];
 

@@ -23,7 +23,8 @@ spec:
         home: self.?namespace.orValue(variables.here)
         gateway: facts.gateways.within(variables.home).get(self.name)
         elsewhere: facts.gateways.namespacesOf(self.name)
-        listeners: variables.gateway.?spec.listeners.orValue([])
+        given: variables.gateway.?spec.listeners.orValue([])
+        listeners: "variables.given.all(each, has(each.name) && has(each.port) && has(each.protocol)) ? variables.given : []"
         kindsByProtocol: >-
           {'HTTP': ['HTTPRoute', 'GRPCRoute'], 'HTTPS': ['HTTPRoute', 'GRPCRoute'],
            'TLS': ['TLSRoute', 'TCPRoute'], 'TCP': ['TCPRoute'], 'UDP': ['UDPRoute']}
@@ -116,9 +117,11 @@ spec:
         isGranted: &isGranted >-
           facts.grants.within(self.namespace).where('spec.from[].namespace', variables.here).exists(grant,
             grant.spec.from.exists(from,
-              from.namespace == variables.here && from.kind == object.kind && from.group == 'gateway.networking.k8s.io') &&
-            grant.spec.to.exists(to,
-              to.kind == variables.kind && to.?group.orValue('') in ['', 'core'] && to.?name.orValue(self.name) == self.name))
+              from.?namespace.orValue('') == variables.here && from.?kind.orValue('') == object.kind &&
+              from.?group.orValue('') == 'gateway.networking.k8s.io') &&
+            grant.spec.?to.orValue([]).exists(to,
+              to.?kind.orValue('') == variables.kind && to.?group.orValue('') in ['', 'core'] &&
+              to.?name.orValue(self.name) == self.name))
       when: >-
         self.?namespace.orValue(variables.here) != variables.here && variables.isService && variables.isForGateway &&
         facts.services.within(self.namespace).get(self.name).hasValue()

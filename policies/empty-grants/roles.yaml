@@ -113,7 +113,10 @@ spec:
             'ingressclasses', 'priorityclasses', 'runtimeclasses', 'customresourcedefinitions', 'apiservices',
             'clusterrolebindings', 'mutatingwebhookconfigurations', 'validatingwebhookconfigurations',
             'certificatesigningrequests', 'subjectaccessreviews']
-      when: enclosing.PolicyRule.?apiGroups.orValue([]).all(group, group in params.resources)
-      require: "!variables.isClusterWide"
+      # Charts often write the same rules into a Role and a ClusterRole, and a review comes without the other.
+      when: >-
+        variables.isClusterWide && written != null &&
+        enclosing.PolicyRule.?apiGroups.orValue([]).all(group, group in params.resources)
+      require: facts.clusterRoles.where('rules[].resources[]', self).size() > 0
       message: A Role cannot grant ${self}, which belong to no namespace.
       fix: Grant them in a ClusterRole, with a ClusterRoleBinding.

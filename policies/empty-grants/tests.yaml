@@ -95,6 +95,13 @@ spec:
     - name: Nodes in a Role
       set: { "rules[0].resources": [nodes] }
       expect: ["cluster-resource at rules[0].resources[0]"]
+    - name: Nodes in a ClusterRole too
+      with:
+        - apiVersion: rbac.authorization.k8s.io/v1
+          kind: ClusterRole
+          metadata: { name: nodes }
+          rules: [{ apiGroups: [""], resources: [nodes], verbs: [get] }]
+      set: { "rules[0].resources": [nodes] }
     - name: a Role can grant its own Namespace
       set: { "rules[0].resources": [namespaces] }
 

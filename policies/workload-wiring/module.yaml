@@ -30,7 +30,7 @@ spec:
     backends: >-
       variables.selected.map(pod, {
         'title': dyn(pod.kind + ' ' + quote(pod.metadata.name)),
-        'isJob': dyn(pod.kind in ['Job', 'CronJob']),
+        'kind': dyn(pod.kind),
         'ports': dyn((pod.spec.?containers.orValue([]) + pod.spec.?initContainers.orValue([]))
           .map(container, container.?ports.orValue([])).flatten())
       })

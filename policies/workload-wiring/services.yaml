@@ -11,10 +11,10 @@ spec:
       needs: pods
       yieldsTo: references/service-port
       each: ServiceSpec.ports[]
-      when: type(self.targetPort) == string && variables.selected.size() > 0 && !self.targetPort.matches(params.injectedPorts)
+      when: type(self.targetPort) == string && variables.selected.size() > 0
       variables:
         names: variables.declared.filter(port, port.protocol == self.protocol).map(port, port.?name.orValue(''))
-      require: self.targetPort in variables.names
+      require: self.targetPort in variables.names || self.targetPort.matches(params.injectedPorts)
       at: targetPort
       message: >-
         ${variables.backends[0].title} has no ${self.protocol} port named
@@ -41,7 +41,7 @@ spec:
         hasMainPort: >-
           variables.declared.exists(port, !port.?name.orValue('').matches('metric|prom|monitor|health|probe|ready|admin|debug|prof'))
         containers: >-
-          facts.programs.within(variables.here).selectedBy(variables.selector).map(pod, pod.spec.containers).flatten()
+          facts.programs.within(variables.here).selectedBy(variables.selector).map(pod, pod.spec.?containers.orValue([])).flatten()
         settings: >-
           variables.containers.map(container,
             container.?command.orValue([]) + container.?args.orValue([]) +
@@ -50,10 +50,10 @@ spec:
           variables.containers.map(container, [container.?readinessProbe, container.?livenessProbe]
             .map(probe, probe.?httpGet.port.or(probe.?tcpSocket.port).or(probe.?grpc.port).orValue(0))).flatten()
       when: >-
-        type(self.targetPort) == int && !variables.isHeadless && !variables.number.matches(params.injectedPorts) &&
+        type(self.targetPort) == int && !variables.isHeadless && !variables.declared.exists(port, port.containerPort == self.targetPort) &&
         variables.hasMainPort && variables.allDeclare && variables.isUnreached
       require: >-
-        self.targetPort in variables.probed ||
+        self.targetPort in variables.probed || variables.number.matches(params.injectedPorts) ||
         variables.settings.exists(text, text.matches('\\b' + variables.number + '\\b'))
       at: targetPort
       message: >-
@@ -90,10 +90,11 @@ spec:
         serving: variables.backends.filter(backend, !(backend in variables.silent))
         # A second copy of one program listens on the same port, whether or not it says so.
         programs: >-
-          facts.programs.within(variables.here).selectedBy(variables.selector).map(pod, pod.spec.containers.map(container,
+          facts.programs.within(variables.here).selectedBy(variables.selector).map(pod, pod.spec.?containers.orValue([]).map(container,
             [container.?image.orValue('').split(':')[0]] + container.?command.orValue([]) + container.?args.orValue([])))
+        jobs: variables.backends.filter(backend, backend.kind in ['Job', 'CronJob'])
         strangers: >-
-          variables.silent.filter(backend, backend.isJob ? variables.backends.exists(other, !other.isJob) :
+          variables.silent.filter(backend, backend in variables.jobs ? variables.jobs.size() < variables.backends.size() :
             variables.serving.size() > 0 && variables.programs.distinct().size() > 1)
       when: variables.selected.size() > 1 && !variables.isHeadless && variables.numbers.size() > 0
       require: variables.strangers.size() == 0

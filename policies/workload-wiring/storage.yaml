@@ -12,7 +12,7 @@ spec:
       each: PersistentVolumeClaimVolumeSource.claimName
       variables:
         mode: facts.claims.within(variables.here).get(self).?spec.volumeMode.orValue('')
-        containers: enclosing.PodSpec.containers + enclosing.PodSpec.?initContainers.orValue([])
+        containers: enclosing.PodSpec.?containers.orValue([]) + enclosing.PodSpec.?initContainers.orValue([])
         mounted: variables.containers.map(container, container.?volumeMounts.orValue([]).map(mount, mount.name)).flatten()
         devices: variables.containers.map(container, container.?volumeDevices.orValue([]).map(device, device.name)).flatten()
       when: variables.mode != '' && enclosing.PodSpec != null
@@ -30,7 +30,7 @@ spec:
         kubernetes/kubernetes#58655.
       action: warn
       needs: volumes
-      each: PersistentVolumeClaim.spec
+      each: PersistentVolumeClaimSpec
       variables:
         volume: facts.volumes.get(self.volumeName).?spec.orValue({})
         class: variables.volume.?storageClassName.orValue('')

@@ -73,15 +73,15 @@ const known = new WeakMap<RuleSet, readonly Part[]>();
 
 function partsOf(rules: RuleSet): readonly Part[] {
   return getOrCreate(known, rules, () =>
-    [...MADE_FROM].flatMap(([type, { kind }]) =>
-      WAYS.flatMap((way, index) => {
-        const own = rules.only(
-          `${kind} ${index}`,
-          (rule) => WAYS.find((each) => each.includes(rule, kind, type)) === way,
-        );
-        return own ? { type, kind, own, control: way.control } : [];
-      }),
-    ),
+    [...MADE_FROM].flatMap(([type, { kind }]) => {
+      const ways = new Map<Rule, number>();
+      const wayOf = (rule: Rule): number =>
+        getOrCreate(ways, rule, () => WAYS.findIndex((way) => way.includes(rule, kind, type)));
+      return WAYS.flatMap(({ control }, index) => {
+        const own = rules.only(`${kind} ${index}`, (rule) => wayOf(rule) === index);
+        return own ? { type, kind, own, control } : [];
+      });
+    }),
   );
 }
 

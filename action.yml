@@ -21,6 +21,11 @@ inputs:
     description: The target release, such as "1.33".
   base:
     description: A git ref with the earlier versions, for immutable fields. Old violations then only warn.
+  fetch:
+    description: Whether to download the charts, bases and schemas that the repository needs, and render charts.
+    default: "false"
+  allow-hosts:
+    description: With fetch, the only hosts to download from, one to a line.
   fail-on:
     description: Comma-separated deny, warn and skipped, or never.
     default: deny

@@ -18,7 +18,8 @@ async function commitOf(base: string): Promise<string> {
 }
 
 /** Runs `kubeverdict check`, which asks the service if there is a url. */
-export async function judge(cli: string, { paths, choice, policy, url, token, base }: Inputs): Promise<Verdict> {
+export async function judge(cli: string, inputs: Inputs): Promise<Verdict> {
+  const { paths, choice, policy, url, token, base, fetch, hosts } = inputs;
   const storedName = choice.cluster ?? (choice.profile === "default" ? undefined : choice.profile);
   // A pull request from a fork gets no secrets, and should still be checked as far as it can be.
   const note =
@@ -33,11 +34,15 @@ export async function judge(cli: string, { paths, choice, policy, url, token, ba
     format: "json",
     fail: "",
   });
-  const args = [...flags, ...policy.map((path) => ["policy", path])].flatMap(([name, value]) =>
-    value === undefined ? [] : `--${name}=${value}`,
-  );
+  const args = [
+    ...flags,
+    ...policy.map((path) => ["policy", path]),
+    ...hosts.map((host) => ["allow-host", host]),
+  ].flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
+  if (fetch) args.push("--fetch");
 
-  const env = { ...withoutSecrets(), ...(url && token && { KUBEVERDICT_TOKEN: token }) };
+  const { KUBEVERDICT_MIRRORS } = process.env;
+  const env = { ...withoutSecrets(), KUBEVERDICT_MIRRORS, ...(url && token && { KUBEVERDICT_TOKEN: token }) };
   const { status, stdout, stderr } = spawnSync(process.execPath, [cli, "check", ...args, "--", ...paths], {
     env,
     encoding: "utf8",

@@ -6,6 +6,8 @@ export interface Inputs {
   readonly url: string | undefined;
   readonly token: string | undefined;
   readonly base: string | undefined;
+  readonly fetch: boolean;
+  readonly hosts: readonly string[];
   readonly failOn: string;
   readonly sarifFile: string | undefined;
   /** These have the same names as flags and as query parameters. */
@@ -29,12 +31,16 @@ export function readInputs(): Inputs {
   const isFile = /[./\\]/.test(profile ?? "");
   if (/^1\.[2-9]$/.test(kubernetes ?? ""))
     throw new Error(`kubernetes is ${kubernetes}: YAML drops a last zero. Write "${kubernetes}0" in quotes.`);
+  const fetch = input("fetch") ?? "false";
+  if (!/^(true|false)$/i.test(fetch)) throw new Error(`fetch is ${fetch}. Write true or false.`);
   return {
     paths: lines(input("paths") ?? ".").flatMap(pathsIn),
     policy: [...lines(input("policy")).flatMap(pathsIn), ...(isFile ? lines(profile) : [])],
     url: input("url"),
     token: input("token"),
     base: input("base"),
+    fetch: /^true$/i.test(fetch),
+    hosts: lines(input("allow-hosts")),
     failOn: input("fail-on") ?? "deny",
     sarifFile: input("sarif-file"),
     choice: { profile: isFile ? undefined : profile, cluster: input("cluster"), modules: input("modules"), kubernetes },

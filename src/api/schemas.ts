@@ -61,6 +61,19 @@ export const verdictSchema = z
       .optional()
       .describe("The places of those notes that are about a typo in a policy."),
     summary: z.object({ objects: z.int(), denied: z.int(), warned: z.int(), skipped: z.int() }),
+    fetched: z
+      .array(
+        z.object({
+          type: z.enum(["git", "artifact", "chart", "file"]),
+          url: z.string(),
+          name: z.string().optional(),
+          version: z.string().optional(),
+          digest: z.string(),
+          mirror: z.string().optional(),
+        }),
+      )
+      .optional()
+      .describe("Only the command line sets this."),
     results: z.array(result),
   })
   .meta({ id: "Verdict" }) satisfies z.ZodType<Verdict>;

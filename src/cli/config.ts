@@ -8,12 +8,13 @@ import { Source } from "../manifest/source.ts";
 import { parseWith, within } from "../policy/errors.ts";
 import { InputError } from "../primitives/errors.ts";
 import { lazy } from "../primitives/lazy.ts";
+import { isUrl } from "../repository/catalogs.ts";
 import { accessing, foldersUpToRepository } from "../repository/tree.ts";
 import { isFile } from "./policies.ts";
 
 const FILE_NAME = ".kubeverdict.yaml";
 
-// There is no `server`: a pull request could then send the token wherever it liked.
+// There is no `server`, `fetch` or `allowHost`: a pull request could then send the token, or any request, where it liked.
 const configShape = lazy(() => {
   const text = z.string();
   const list = z.union([text.transform((one) => [one]), z.array(text)], "give a string or a list of strings");
@@ -31,6 +32,8 @@ const configShape = lazy(() => {
       namespace: text,
       facts: list,
       schemas: list,
+      catalog: list,
+      mirrors: z.record(text, text.min(1)),
       snapshot: text,
       vars: z.record(text, text),
       helm: z.boolean(),
@@ -92,6 +95,8 @@ export function applyConfig(command: Command, given: string | false | undefined)
     const options = Object.entries(settings)
       .filter(([name]) => !(RELEASE_OPTIONS.includes(name) ? RELEASE_OPTIONS : [name]).some(isFlag))
       .map(([name, value]) => {
+        if (name === "catalog")
+          return [name, settings.catalog?.map((each) => (isUrl(each) || !each ? each : placed(each)))];
         const isPath = name === "snapshot" || (name === "profile" && isFile(String(value)));
         return [name, Array.isArray(value) ? value.map(placed) : isPath ? `./${placed(String(value))}` : value];
       });
@@ -106,7 +111,14 @@ export function applyConfig(command: Command, given: string | false | undefined)
     const hasRelease = [own.kubernetes, own.openshift, own.snapshot, own.cluster].some(Boolean);
     const release = hasRelease ? { kubernetes: undefined, openshift: undefined } : {};
     const exclude = [...(settings.exclude ?? []), ...(own.exclude ?? [])];
-    return levelOf({ ...settings, ...release, ...own, exclude, vars: { ...settings.vars, ...own.vars } });
+    return levelOf({
+      ...settings,
+      ...release,
+      ...own,
+      exclude,
+      vars: { ...settings.vars, ...own.vars },
+      mirrors: { ...settings.mirrors, ...own.mirrors },
+    });
   };
   return {
     ...top,

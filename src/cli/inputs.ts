@@ -7,11 +7,12 @@ import { type PrepareOptions, prepare } from "../repository/prepare.ts";
 import type { Prepared } from "../repository/scope.ts";
 import { exclusionRules, Tree } from "../repository/tree.ts";
 import type { Level, ProjectConfig } from "./config.ts";
+import { Fetching, type FetchOptions, withFetchOptions } from "./fetching.ts";
 import { collect, parseCount } from "./options.ts";
 import { type PolicyOptions, policyPaths } from "./policies.ts";
 import { type Target, targetFor } from "./target.ts";
 
-export interface InputOptions extends PolicyOptions {
+export interface InputOptions extends PolicyOptions, FetchOptions {
   readonly facts?: string[];
   readonly previous?: string[];
   readonly since?: string;
@@ -47,7 +48,7 @@ function collectVariable(text: string, earlier: readonly [string, string][] = []
 }
 
 export function withInputOptions(command: Command): Command {
-  return command
+  return withFetchOptions(command)
     .option("--facts <path>", "objects that exist in the cluster (repeatable)", collect)
     .option("--snapshot <folder>", "a cluster's release, schemas and facts, as kubeverdict snapshot saved them")
     .option("--schemas <path>", "CRDs, or JSON Schemas as kubeconform has them (repeatable)", collect)
@@ -88,10 +89,11 @@ export async function readInputs(
     ...exclusionRules(exclude, config.folder),
     ...exclusionRules(options.exclude ?? [], "."),
   ];
-  const top = await targetFor(options, config.vars, tree);
+  const fetching = new Fetching(options, onProgress);
+  const top = await targetFor(options, config.vars, tree, fetching);
   const targets = new Map<string | undefined, Target>();
   for (const [name, level] of levels)
-    targets.set(name, await targetFor({ ...options, ...level.options }, level.vars, tree));
+    targets.set(name, await targetFor({ ...options, ...level.options }, level.vars, tree, fetching));
   const targetOf = (name: string | undefined): Target => targets.get(name) ?? top;
   const common: PrepareOptions = {
     settings: top.settings,

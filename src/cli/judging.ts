@@ -22,7 +22,8 @@ export function inProcess(selection: Selection, target: Target): Judging {
   return {
     judge: (request) => evaluate({ ...withGiven(request, target), selection, namespace, now, unlimited: true }),
     empty: () => toVerdict([], selection),
-    shelf: target.shelf,
+    schemas: target.schemas,
+    downloads: target.downloads,
   };
 }
 
@@ -51,7 +52,8 @@ async function byService(target: Target): Promise<Judging> {
   return {
     judge,
     empty: lazy(() => judge({ manifests: [probe], facts: [], base: [], unknowns: new Map() })),
-    shelf: target.shelf,
+    schemas: target.schemas,
+    downloads: target.downloads,
     most: MOST_IN_REQUEST,
   };
 }

@@ -1,13 +1,17 @@
+import { asDiscovery } from "../kubernetes/absence.ts";
 import type { Source } from "../manifest/source.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { parseRelease, type Release } from "../primitives/release.ts";
+import { Catalogs, DEFAULT_CATALOGS, isUrl } from "../repository/catalogs.ts";
+import { type SchemaSources, sourceOf } from "../repository/definitions.ts";
 import type { Judging } from "../repository/judge.ts";
-import { fetchNothing } from "../repository/remote.ts";
+import type { Downloads } from "../repository/remote.ts";
 import { SchemaShelf } from "../repository/schemas.ts";
 import { isSnapshot, openSnapshot } from "../repository/snapshot.ts";
 import type { Tree } from "../repository/tree.ts";
 import { objectsOf } from "../repository/unit.ts";
 import type { Settings } from "../repository/workshop.ts";
+import type { Fetching } from "./fetching.ts";
 import { readSources } from "./files.ts";
 import type { InputOptions } from "./inputs.ts";
 import { judgingFor } from "./judging.ts";
@@ -17,7 +21,8 @@ import { policyPaths } from "./policies.ts";
 export interface Target {
   readonly options: InputOptions;
   readonly settings: Settings;
-  readonly shelf: SchemaShelf;
+  readonly schemas: SchemaSources;
+  readonly downloads: Downloads;
   readonly facts: readonly Source[];
   readonly previous: readonly Source[];
   /** That of the snapshot. */
@@ -31,32 +36,50 @@ export async function targetFor(
   options: InputOptions,
   vars: Readonly<Record<string, string>> | undefined,
   tree: Tree,
+  fetching: Fetching,
 ): Promise<Target> {
   const { facts = [], previous = [], schemas = [], helmValues = [], namespace, timeout, hidesSecrets } = options;
   for (const path of helmValues) tree.source(path);
   const folder = options.snapshot ?? [...facts, ...schemas].find((path) => isSnapshot(path, tree));
   const snapshot = folder === undefined ? undefined : openSnapshot(folder, tree);
   const others = (list: readonly string[]): string[] => list.filter((path) => path !== folder);
+  const served = new SchemaShelf(snapshot ? [snapshot.schemas] : [], tree);
+  const [fetch, catalogs] = [fetching.through(options.mirrors), (options.catalog ?? DEFAULT_CATALOGS).filter(Boolean)];
   const target: Target = {
     options,
     settings: {
       variables: new Map([...Object.entries(vars ?? {}), ...(options.var ?? [])]),
-      helm: options.helm || helmValues.length > 0 ? { values: helmValues } : undefined,
+      helm: options.helm || options.fetch || helmValues.length > 0 ? { values: helmValues } : undefined,
       namespace,
       release: lazy(async () => parseRelease((await (await target.judging()).empty()).kubernetes) as Release),
       facts: lazy(() => objectsOf(target.facts.map((source) => ({ source })))),
-      fetch: fetchNothing,
+      fetch,
       timeout,
       hidesSecrets,
     },
-    shelf: new SchemaShelf([...(snapshot ? [snapshot.schemas] : []), ...others(schemas)], tree),
+    schemas: {
+      served,
+      discovery: lazy(() =>
+        snapshot?.hasAllKinds && !served.isEmpty ? sourceOf("discovery", asDiscovery(served.kinds)) : undefined,
+      ),
+      shelf: new SchemaShelf(others(schemas), tree),
+      catalogs: new Catalogs(catalogs, fetch),
+    },
+    downloads: fetching,
     facts: [
       ...(snapshot ? tree.files(snapshot.facts, undefined).map((name) => tree.source(name)) : []),
       ...(await readSources(others(facts))),
     ],
     previous: await readSources(previous),
     release: snapshot?.kubernetes,
-    apart: [...facts, ...previous, ...schemas, ...policyPaths(options), folder ?? []]
+    apart: [
+      ...facts,
+      ...previous,
+      ...schemas,
+      ...catalogs.filter((place) => !isUrl(place)),
+      ...policyPaths(options),
+      folder ?? [],
+    ]
       .flat()
       .filter((path) => path !== "-"),
     judging: lazy(() => judgingFor(target)),

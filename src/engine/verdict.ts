@@ -100,6 +100,7 @@ export interface Verdict {
   /** The places of those notes that are about a typo in a policy. */
   readonly typos?: readonly Required<Pick<Finding, "message" | "file" | "line" | "column" | "endColumn">>[];
   readonly summary: Summary;
+  readonly fetched?: readonly Download[];
   readonly environments?: readonly EnvironmentVerdict[];
   readonly results: readonly Result[];
 }

@@ -45,11 +45,10 @@ export async function bringChart(
     ? mirrored(listed, job.mirrors)
     : new URL(listed, url.replace(/\/*(\?|$)/, "/$1")).href;
   demandAllowed(archive, ["https", "oci"], job);
+  const detour = URL.canParse(listed) && archive !== listed ? { from: listed, to: archive } : undefined;
   // For a chart in a registry, an index may give the digest of the manifest. Helm checks what the registry sends.
-  if (isInRegistry(archive))
-    return {
-      ...opened(await pullFromRegistry(archive.replace(/:[^:/]+$/, ""), version, job), undefined, job),
-      isPinned,
-    };
-  return { ...opened(await pullArchive(url, archive, job), digest, job), isPinned };
+  const chart = isInRegistry(archive)
+    ? opened(await pullFromRegistry(archive.replace(/:[^:/]+$/, ""), version, job), undefined, job)
+    : opened(await pullArchive(url, archive, job), digest, job);
+  return { ...chart, detour, isPinned };
 }

@@ -1,10 +1,10 @@
 import type { Download } from "../engine/verdict.ts";
 import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import { compareText } from "../primitives/text.ts";
-import type { Address, Fetch, Fetched } from "../repository/remote.ts";
+import { type Address, type Fetched, shown } from "../repository/remote.ts";
 import { Cache, keyOf } from "./cache.ts";
 import type { Network } from "./network.ts";
-import { mirrored, shown } from "./places.ts";
+import { type Mirrors, mirrored } from "./places.ts";
 import type { Settings } from "./settings.ts";
 
 function labelOf(address: Address): string {
@@ -15,8 +15,6 @@ function labelOf(address: Address): string {
 
 /** Brings what one run needs, each thing once, from the cache or else from the network. */
 export class Fetcher {
-  /** How many addresses only the network could have answered, in a run without it. */
-  missed = 0;
   private readonly settings: Settings;
   private readonly cache: Cache;
   private readonly answers = new Map<string, Promise<Fetched>>();
@@ -34,26 +32,29 @@ export class Fetcher {
     this.cache = new Cache(settings.folder);
   }
 
-  readonly fetch: Fetch = (address) => getOrCreate(this.answers, keyOf(address), () => this.answer(address));
+  fetch(address: Address, mirrors: Mirrors = {}): Promise<Fetched> {
+    return getOrCreate(this.answers, keyOf(address) + JSON.stringify(mirrors), () => this.answer(address, mirrors));
+  }
 
   get used(): Download[] {
     return [...this.downloads].sort(([left], [right]) => compareText(left, right)).map(([, download]) => download);
   }
 
-  private async answer(asked: Address): Promise<Fetched> {
+  private async answer(asked: Address, mirrors: Mirrors): Promise<Fetched> {
     // The cache knows a thing by where it really came from, so one pull request's mirror cannot change what others get.
-    const address = { ...asked, url: mirrored(asked.url, this.settings.mirrors) };
+    const address = { ...asked, url: mirrored(asked.url, mirrors) };
     const mirror = address.url === asked.url ? undefined : shown(address.url);
     const label = labelOf(asked) + (mirror ? ` (from ${mirror})` : "");
-    const known = this.cache.read(address);
+    const stored = this.cache.read(address);
+    const detour = stored && "detour" in stored ? stored.detour : undefined;
+    const known = detour && mirrored(detour.from, mirrors) !== detour.to ? undefined : stored;
     const found = known && "content" in known ? known : undefined;
     const entry =
       this.settings.isOnline && !found?.isPinned
-        ? await this.showing(labelOf(asked), async () => (await this.network()).download(address, found))
+        ? await this.showing(labelOf(asked), async () => (await this.network()).download(address, mirrors, found))
         : known;
     if (!entry) {
-      this.missed++;
-      return { lack: `It needs ${label}. Give --fetch.` };
+      return { lack: `It needs ${label}. Give --fetch.`, isUntried: true };
     }
     if ("lack" in entry)
       return { ...entry, lack: `Could not fetch ${label}: ${entry.lack.replace(/(?<![.?])$/, ".")}` };

@@ -4,8 +4,8 @@ import { type AddressInfo, connect } from "node:net";
 import type { Duplex } from "node:stream";
 import type { HttpsProxyAgent } from "https-proxy-agent";
 import { agentThrough, hostOf, proxyFromEnvironment } from "../cluster/proxy.ts";
+import { shown } from "../repository/remote.ts";
 import { demandAllowed, type Job, Lack, tooLarge } from "./job.ts";
-import { shown } from "./places.ts";
 
 /** Goes through the user's own proxy, if there is one. */
 async function open(url: URL): Promise<Duplex> {

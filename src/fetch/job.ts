@@ -1,7 +1,8 @@
 import { type ExecFileException, execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { shown } from "../repository/remote.ts";
 import type { Found } from "./cache.ts";
-import { type Mirrors, refusalOf, shown } from "./places.ts";
+import { type Mirrors, refusalOf } from "./places.ts";
 import type { Bounds } from "./settings.ts";
 
 /** Why something could not be fetched, as the end of a sentence. */

@@ -1,13 +1,13 @@
 import { getOrCreate } from "../primitives/lazy.ts";
 import { briefly } from "../repository/programs.ts";
-import type { Address } from "../repository/remote.ts";
+import { type Address, shown } from "../repository/remote.ts";
 import { bringArtifact } from "./artifact.ts";
 import type { Cache, Entry, Found } from "./cache.ts";
 import { bringChart } from "./chart.ts";
 import { bringCommit } from "./git.ts";
 import { bringFile } from "./http.ts";
 import { type Brought, type Job, Lack } from "./job.ts";
-import { refusalOf, shown } from "./places.ts";
+import { type Mirrors, refusalOf } from "./places.ts";
 import { BOUNDS, type Settings } from "./settings.ts";
 
 const SCHEMES = { git: ["https", "ssh"], artifact: ["oci"], chart: ["https", "oci"], file: ["https"] } as const;
@@ -41,8 +41,12 @@ export class Network {
     this.cache = cache;
   }
 
-  async download(address: Address, known: Found | undefined): Promise<Entry | { readonly lack: string }> {
-    const { hosts, mirrors } = this.settings;
+  async download(
+    address: Address,
+    mirrors: Mirrors,
+    known: Found | undefined,
+  ): Promise<Entry | { readonly lack: string }> {
+    const { hosts } = this.settings;
     const refusal = refusalOf(address.url, SCHEMES[address.type], hosts);
     if (refusal) return { lack: refusal };
     const bounds = { ...BOUNDS, ...this.settings.bounds };

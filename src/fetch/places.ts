@@ -15,9 +15,6 @@ export function mirrored(url: string, mirrors: Mirrors): string {
   return /[/:]$/.test(start) && rest !== "" && !mirror.endsWith(":") ? `${mirror}/${rest}` : mirror + rest;
 }
 
-/** A URL without its login and its query, either of which may be a secret. */
-export const shown = (url: string): string => url.replace(/^(\w+:\/\/)[^/]*@/, "$1").replace(/\?.*/s, "");
-
 export interface Place {
   readonly scheme: string;
   readonly host: string;

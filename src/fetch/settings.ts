@@ -1,5 +1,3 @@
-import type { Mirrors } from "./places.ts";
-
 export const BOUNDS = {
   /** For all that one address takes, in milliseconds. */
   time: 120_000,
@@ -20,7 +18,6 @@ export interface Settings {
   readonly folder: string;
   /** Without this, only the cache is read. */
   readonly isOnline: boolean;
-  readonly mirrors: Mirrors;
   /** With none, any host is allowed. */
   readonly hosts: readonly string[];
   readonly bounds?: Partial<Bounds>;

@@ -6,12 +6,16 @@ import { keepManifests } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
 import { canonicalJson, type JsonObject, objectOrEmpty } from "../primitives/json.ts";
 import { getOrCreate, lazy } from "../primitives/lazy.ts";
+import type { Catalogs } from "./catalogs.ts";
+import { inParallel } from "./programs.ts";
 import type { SchemaShelf } from "./schemas.ts";
 import type { Prepared, Scope } from "./scope.ts";
 import { objectsOf, type Unit } from "./unit.ts";
 
+const LOOKUPS_AT_ONCE = 8;
+
 /** A text of one object that is read only once, however many scopes are given it. */
-function sourceOf(name: string, object: JsonObject): Source {
+export function sourceOf(name: string, object: JsonObject): Source {
   const source = new Source(name, toJsonText(object));
   keepManifests(source);
   return source;
@@ -20,6 +24,15 @@ function sourceOf(name: string, object: JsonObject): Source {
 function asCandidate(crd: JsonObject): JsonObject {
   const annotations = { ...objectOrEmpty(metadataOf(crd).annotations), [CANDIDATE_ANNOTATION]: "true" };
   return { ...crd, metadata: { ...metadataOf(crd), annotations } };
+}
+
+/** CRDs that differ are all candidates, and the likeliest comes last. */
+function ranked(all: readonly JsonObject[], likeliest?: JsonObject): JsonObject[] {
+  const chosen = likeliest ? [likeliest] : [];
+  const bySpec = new Map(all.length > 1 ? all.map((crd) => [canonicalJson(crd.spec), crd]) : []);
+  return bySpec.size > 1
+    ? [...[...bySpec.values()].filter((crd) => crd !== likeliest), ...chosen].map(asCandidate)
+    : chosen;
 }
 
 function byKind(objects: readonly JsonObject[]): Map<string, JsonObject[]> {
@@ -34,12 +47,22 @@ function byKind(objects: readonly JsonObject[]): Map<string, JsonObject[]> {
 const renderedIn = (scopes: readonly Scope[]): Map<string, JsonObject[]> =>
   byKind(objectsOf(scopes.flatMap(({ entries }) => entries.flatMap(({ unit }) => (unit.partial ? [] : unit)))));
 
-/** Gives each scope the CRDs of its custom kinds: its environment's, those of the repository, or those of the shelf. */
+/** Where schemas are to be had besides the repository. */
+export interface SchemaSources {
+  /** Those of a snapshot. */
+  readonly served: SchemaShelf;
+  /** The snapshot's list of all the cluster's kinds, as a fact. */
+  discovery(): Source | undefined;
+  readonly shelf: SchemaShelf;
+  readonly catalogs: Catalogs;
+}
+
+/** Gives each scope the CRDs of its custom kinds, from the surest source that has them. */
 export class Definitions {
   private readonly rendered: Map<string, JsonObject[]>;
   private readonly written: () => Map<string, JsonObject[]>;
   private readonly sources = new Map<JsonObject, Source>();
-  private readonly found = new Map<string, Source[]>();
+  private readonly found = new Map<string, Promise<Source[]>>();
   private readonly builtIn = new Catalog();
 
   constructor({ scopes, definitions }: Prepared) {
@@ -47,36 +70,51 @@ export class Definitions {
     this.written = lazy(() => byKind(definitions()));
   }
 
-  /** With `isNewer`, the release is newer than the engine's schemas, so the shelf's count for built-in kinds too. */
-  for(units: readonly Unit[], scope: Scope, shelf: SchemaShelf, isNewer: boolean): Source[] {
+  /** With `isNewer`, the release is newer than the engine's schemas, so the given ones count for built-in kinds too. */
+  async for(units: readonly Unit[], scope: Scope, schemas: SchemaSources, isNewer: boolean): Promise<Source[]> {
     const objects = objectsOf(units);
     const [own, installed] = [byKind(objects), renderedIn(scope.environment ? [scope] : [])];
     const wanted = new Map<string, Map<string, GroupVersionKind>>();
     for (const kind of objects.map(groupVersionKind)) {
-      if (isNewer || this.builtIn.find(kind).origin === "unknown")
+      if (isNewer || this.isCustom(kind))
         getOrCreate(wanted, groupKindOf(kind), () => new Map()).set(kind.version, kind);
     }
-    return [...wanted].flatMap(([name, versions]) => {
+    if (wanted.size === 0) return [];
+    const discovery = schemas.discovery();
+    // With all the kinds of an environment's cluster known, a CRD that goes to another says nothing.
+    const isClosed = Boolean(discovery && scope.environment);
+    const found = await inParallel([...wanted], LOOKUPS_AT_ONCE, async ([name, versions]) => {
       // What an environment installs has no rival.
       const crd = installed.get(name)?.at(-1);
-      if (crd) return own.has(name) ? [] : getOrCreate(this.sources, crd, () => sourceOf(name, crd));
-      return getOrCreate(this.found, `${scope.declared} ${name} ${own.has(name) || [...versions.keys()]}`, () =>
-        this.find(name, own.has(name) ? undefined : [...versions.values()], shelf).map((each) => sourceOf(name, each)),
+      if (crd) return own.has(name) ? [] : [getOrCreate(this.sources, crd, () => sourceOf(name, crd))];
+      return getOrCreate(
+        this.found,
+        `${scope.declared} ${isClosed} ${name} ${own.has(name) || [...versions.keys()]}`,
+        async () => {
+          const all = isClosed ? [] : (this.rendered.get(name) ?? this.written().get(name) ?? []);
+          const crds = own.has(name) ? ranked(all) : await this.find(all, [...versions.values()], schemas);
+          return crds.map((each) => sourceOf(name, each));
+        },
       );
     });
+    return [...found.flat(), ...(discovery ? [discovery] : [])];
   }
 
-  /** The likeliest comes last. With no `versions`, the scope has a CRD of its own. */
-  private find(name: string, versions: readonly GroupVersionKind[] | undefined, shelf: SchemaShelf): JsonObject[] {
-    const all = this.rendered.get(name) ?? this.written().get(name) ?? [];
+  private isCustom(kind: GroupVersionKind): boolean {
+    return this.builtIn.find(kind).origin === "unknown";
+  }
+
+  private async find(
+    all: readonly JsonObject[],
+    versions: readonly GroupVersionKind[],
+    { served, shelf, catalogs }: SchemaSources,
+  ): Promise<JsonObject[]> {
     // A repository can hold several releases of a CRD. One that lacks a version in use is not the one that is meant.
     const servesAll = (crd: JsonObject): boolean =>
-      versions?.every(({ version }) => new Definition(crd).versions.has(version)) ?? false;
-    const likeliest = versions && (all.findLast(servesAll) ?? shelf.definitionFor(versions) ?? all.at(-1));
-    const chosen = likeliest ? [likeliest] : [];
-    const bySpec = new Map(all.length > 1 ? all.map((crd) => [canonicalJson(crd.spec), crd]) : []);
-    return bySpec.size > 1
-      ? [...[...bySpec.values()].filter((crd) => crd !== likeliest), ...chosen].map(asCandidate)
-      : chosen;
+      versions.every(({ version }) => new Definition(crd).versions.has(version));
+    const inCluster = served.definitionFor(versions);
+    if (inCluster && servesAll(inCluster)) return [inCluster];
+    const known = all.findLast(servesAll) ?? inCluster ?? shelf.definitionFor(versions) ?? all.at(-1);
+    return ranked(all, known ?? (await catalogs.definitionFor(versions.filter((each) => this.isCustom(each)))));
   }
 }

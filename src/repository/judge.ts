@@ -9,9 +9,9 @@ import { InputError } from "../primitives/errors.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { parseRelease } from "../primitives/release.ts";
 import { count } from "../primitives/wording.ts";
-import { Definitions } from "./definitions.ts";
+import { Definitions, type SchemaSources } from "./definitions.ts";
 import { notesOn } from "./notes.ts";
-import type { SchemaShelf } from "./schemas.ts";
+import type { Downloads } from "./remote.ts";
 import type { Entry, Prepared, Scope } from "./scope.ts";
 import { type Identity, placed, type Unbuilt } from "./unit.ts";
 import { unknownsIn } from "./unknowns.ts";
@@ -30,7 +30,9 @@ export interface Judging {
   judge(request: Request): Promise<Verdict> | Verdict;
   /** The verdict on nothing, which names the policies. */
   empty(): Promise<Verdict> | Verdict;
-  readonly shelf: SchemaShelf;
+  readonly schemas: SchemaSources;
+  /** Those of the whole run. */
+  readonly downloads: Downloads;
   /** How much one request may hold. */
   readonly most?: { readonly characters: number; readonly objects: number };
 }
@@ -126,12 +128,13 @@ class Trial {
   }
 
   private async judgeBatch(entries: readonly Entry[], scope: Scope, judging: Judging): Promise<Result[]> {
-    const { shelf } = judging;
+    const { schemas } = judging;
     const units = entries.map(({ unit }) => unit);
     const before = this.earlier?.scopes.find(({ key }) => key === scope.key)?.entries.map(({ unit }) => unit) ?? [];
     const names = new Set(units.map(({ source }) => source.name));
-    const release = shelf.isEmpty ? undefined : parseRelease((await judging.empty()).kubernetes);
-    const facts = this.definitions.for(units, scope, shelf, (release ?? 0) > RELEASES.newest);
+    const release =
+      schemas.shelf.isEmpty && schemas.served.isEmpty ? undefined : parseRelease((await judging.empty()).kubernetes);
+    const facts = await this.definitions.for(units, scope, schemas, (release ?? 0) > RELEASES.newest);
     const verdict = await judging.judge({
       manifests: units.map(({ source }) => source),
       facts,
@@ -144,7 +147,7 @@ class Trial {
     let index = 0;
     return entries.flatMap(({ unit, root, isShown }) =>
       keepManifests(unit.source).flatMap(() => {
-        const result = placed(verdict.results[index++] as Result, unit);
+        const result = schemas.catalogs.explain(placed(verdict.results[index++] as Result, unit));
         if (!isShown && !result.findings.some(({ file = "" }) => scope.showsFile(file))) return [];
         return root === undefined ? result : { ...result, root };
       }),
@@ -194,9 +197,10 @@ export async function judgePrepared(
     ).values(),
   ];
   const notes = new Set([first, ...verdicts].flatMap(({ notes = [] }) => notes));
+  const { used: fetched, isShort } = (await judgingOf(shown[0][0].declared)).downloads;
   const verdict = withResults({ ...first, rules, modules }, results, [
     ...notes,
-    ...notesOn(results, prepared.passedOver),
+    ...notesOn(results, prepared.passedOver, isShort),
   ]);
-  return environments.length > 0 ? { ...verdict, environments } : verdict;
+  return { ...verdict, ...(environments.length > 0 && { environments }), ...(fetched.length > 0 && { fetched }) };
 }

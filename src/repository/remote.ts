@@ -1,3 +1,5 @@
+import type { Download } from "../engine/verdict.ts";
+
 /** Something that a repository names, and that lies elsewhere. */
 export type Address =
   /** With no `ref` it is the default branch. A ref is a branch, a tag or a commit; `range` chooses among the tags. */
@@ -18,9 +20,17 @@ export type Address =
 /** The absolute path of the folder or file, which is not to be written to, or a sentence on why there is none. */
 export type Fetched =
   | { readonly path: string }
-  /** With `isAbsent`, a server has said that there is no such file. */
-  | { readonly lack: string; readonly isAbsent?: true };
+  /** With `isAbsent`, a server has said that there is no such file. With `isUntried`, the run may not ask any. */
+  | { readonly lack: string; readonly isAbsent?: true; readonly isUntried?: true };
+
+/** A URL without its login and its query, either of which may be a secret. */
+export const shown = (url: string): string => url.replace(/^(\w+:\/\/)[^/]*@/, "$1").replace(/\?.*/s, "");
 
 export type Fetch = (address: Address) => Promise<Fetched>;
 
-export const fetchNothing: Fetch = async ({ url }) => ({ lack: `It needs ${url}, which is elsewhere.` });
+/** What a run has asked for so far. */
+export interface Downloads {
+  readonly used: readonly Download[];
+  /** The cache lacked something, and the run may not use the network. */
+  readonly isShort: boolean;
+}

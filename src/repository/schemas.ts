@@ -22,7 +22,7 @@ function fileNamesOf({ group, version, kind }: GroupVersionKind): [name: string,
   ];
 }
 
-function documentIn(source: Source): JsonObject {
+export function documentIn(source: Source): JsonObject {
   try {
     return objectOrEmpty(JSON.parse(source.text));
   } catch (error) {
@@ -30,11 +30,37 @@ function documentIn(source: Source): JsonObject {
   }
 }
 
+/** A CRD for those versions of one kind that have a schema. */
+export function partialDefinition(
+  versions: readonly GroupVersionKind[],
+  schemaOf: (kind: GroupVersionKind, index: number) => OpenApi | undefined,
+  annotations: JsonObject = {},
+): JsonObject | undefined {
+  const [{ group, kind } = { group: "", kind: "" }] = versions;
+  const served = versions.flatMap((each, index) => {
+    const openAPIV3Schema = schemaOf(each, index);
+    return openAPIV3Schema ? { name: each.version, served: true, schema: { openAPIV3Schema } } : [];
+  });
+  const metadata = {
+    name: `${kind.toLowerCase()}.${group}`,
+    annotations: { [PARTIAL_ANNOTATION]: "true", ...annotations },
+  };
+  const spec = { group, names: { kind }, versions: served };
+  return served.length > 0
+    ? { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadata, spec }
+    : undefined;
+}
+
+interface Described {
+  readonly kind: GroupVersionKind;
+  schema(): OpenApi;
+}
+
 /** Folders of CRDs, JSON Schemas and OpenAPI documents. A catalogue has thousands, so only what is asked for is read. */
 export class SchemaShelf {
   private readonly tree: Tree;
   private readonly byName = new Map<string, string[]>();
-  private readonly contents: () => { definitions: Map<string, JsonObject>; described: Map<string, () => OpenApi> };
+  private readonly contents: () => { definitions: Map<string, JsonObject>; described: Map<string, Described> };
 
   constructor(paths: readonly string[], tree: Tree) {
     this.tree = tree;
@@ -60,7 +86,7 @@ export class SchemaShelf {
       const document = file && documentIn(this.tree.source(file));
       if (document) return structuralSchema(document, { document, isServers: false });
     }
-    return this.contents().described.get(typeIdOf(kind))?.();
+    return this.contents().described.get(typeIdOf(kind))?.schema();
   }
 
   /** A CRD for these versions of one kind: a real one, or one made from their schemas. */
@@ -68,19 +94,23 @@ export class SchemaShelf {
     const [{ group, kind } = { group: "", kind: "" }] = versions;
     const real = this.contents().definitions.get(groupKindOf({ group, kind }));
     if (real) return real;
-    const served = versions.flatMap((each) => {
-      const openAPIV3Schema = this.schemaOf(each);
-      return openAPIV3Schema ? { name: each.version, served: true, schema: { openAPIV3Schema } } : [];
-    });
-    const metadata = { name: `${kind.toLowerCase()}.${group}`, annotations: { [PARTIAL_ANNOTATION]: "true" } };
-    const spec = { group, names: { kind }, versions: served };
-    return served.length > 0
-      ? { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadata, spec }
-      : undefined;
+    return partialDefinition(versions, (each) => this.schemaOf(each));
+  }
+
+  /** The kinds of its CRDs and OpenAPI documents. */
+  get kinds(): GroupVersionKind[] {
+    const { definitions, described } = this.contents();
+    const custom = [...definitions.values()].map((crd) => new Definition(crd));
+    return [
+      ...custom.flatMap(({ group, kind, versions }) =>
+        [...versions.keys()].map((version) => ({ group, version, kind })),
+      ),
+      ...[...described.values()].map(({ kind }) => kind),
+    ];
   }
 
   private read(files: readonly string[]): ReturnType<SchemaShelf["contents"]> {
-    const [definitions, described] = [new Map<string, JsonObject>(), new Map<string, () => OpenApi>()];
+    const [definitions, described] = [new Map<string, JsonObject>(), new Map<string, Described>()];
     for (const source of files.map((file) => this.tree.source(file))) {
       if (source.name.endsWith(".json") && /"openapi":\s*"3/.test(source.text)) {
         const document = documentIn(source);
@@ -88,8 +118,8 @@ export class SchemaShelf {
           objectOrEmpty,
         )) {
           const convert = lazy(() => structuralSchema(schema, { document, isServers: true }));
-          for (const kind of objectsIn(schema["x-kubernetes-group-version-kind"]))
-            described.set(typeIdOf(kind as unknown as GroupVersionKind), convert);
+          for (const kind of objectsIn(schema["x-kubernetes-group-version-kind"]) as unknown as GroupVersionKind[])
+            described.set(typeIdOf(kind), { kind, schema: convert });
         }
       } else if (source.text.includes("CustomResourceDefinition")) {
         for (const item of readManifests(source)) {

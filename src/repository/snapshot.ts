@@ -11,6 +11,8 @@ export interface Snapshot {
   readonly kubernetes: string;
   readonly facts: string;
   readonly schemas: string;
+  /** Its schemas are those of all the kinds that the cluster has. */
+  readonly hasAllKinds: boolean;
 }
 
 export const isSnapshot = (folder: string, tree: Tree): boolean => tree.typeOf(join(folder, SNAPSHOT.head)) === "file";
@@ -18,7 +20,7 @@ export const isSnapshot = (folder: string, tree: Tree): boolean => tree.typeOf(j
 export function openSnapshot(folder: string, tree: Tree): Snapshot {
   if (!isSnapshot(folder, tree))
     throw new InputError(`${folder} is not a snapshot. Make one with kubeverdict snapshot.`);
-  const { format, kubernetes } = objectOrEmpty(
+  const { format, kubernetes, lacksKinds } = objectOrEmpty(
     readEmbedded(tree.source(join(folder, SNAPSHOT.head)).text).document?.value,
   );
   if (format !== SNAPSHOT.format) throw new InputError(`${folder} is damaged, or from a newer release of kubeverdict.`);
@@ -26,5 +28,6 @@ export function openSnapshot(folder: string, tree: Tree): Snapshot {
     kubernetes: stringOrEmpty(kubernetes),
     facts: join(folder, SNAPSHOT.facts),
     schemas: join(folder, SNAPSHOT.schemas),
+    hasAllKinds: lacksKinds !== true,
   };
 }

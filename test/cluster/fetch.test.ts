@@ -38,7 +38,7 @@ test("a Helm repository gives versions and ranges from one reading of its index"
   expect(versionIn(await fetcher.fetch(chart(url, "1.0.0")))).toBe("1.0.0");
   expect(fetcher.used).toEqual([{ type: "chart", url, name: "app", version: "1.0.0", digest: digestOf(archive) }]);
   const others = [chart(url, "1.x"), chart(url), chart(url, "9.0.0"), chart(url, "1.0.0", "apq")];
-  expect((await Promise.all(others.map(fetcher.fetch))).map(versionIn)).toEqual([
+  expect((await Promise.all(others.map((each) => fetcher.fetch(each)))).map(versionIn)).toEqual([
     "1.1.0",
     "2.0.0",
     `Could not fetch app 9.0.0 of ${url}: it has no version that fits 9.0.0.`,
@@ -63,12 +63,14 @@ test("an archive that is wrong, gone, refused or on another host is a lack, and 
   publish("app", "2.0.0", {}, { urls: ["gone.tgz"] });
   publish("app", "3.0.0", {}, { urls: [`${other.url}/app-3.0.0.tgz`] });
   routes["/busy/index.yaml"] = (_, response) => response.writeHead(429).end();
-  const read = async (address, mirrors = {}) => versionIn(await fetcherWith({ hosts: [host], mirrors }).fetch(address));
+  const folder = folderWith({});
+  const read = async (address, mirrors = {}) =>
+    versionIn(await fetcherWith({ folder, hosts: [host] }).fetch(address, mirrors));
   expect(await read(chart(url, "1.0.0"))).toContain(`and should be sha256:${"0".repeat(64)}`);
   expect(await read(chart(url, "2.0.0"))).toContain(`${url}/gone.tgz : 404`);
   expect(await read(chart(`${url}/busy`))).toContain("429");
-  expect(await read(chart(url, "3.0.0"))).toContain(`it leads to ${other.url}/app-3.0.0.tgz, and --allow-host`);
   expect(await read(chart(url, "3.0.0"), { [other.url]: url })).toBe("3.0.0");
+  expect(await read(chart(url, "3.0.0"))).toContain(`it leads to ${other.url}/app-3.0.0.tgz, and --allow-host`);
   expect(other.requests).toEqual([]);
 });
 
@@ -117,7 +119,8 @@ test("a registry gives charts, to helm and as artifacts, with the login that hel
   for (const version of ["1.0.0", "1.1.0+build", "2.0.0"]) pushChart(helm, chartOf("app", version));
   index.publish("app", "2.0.0", {}, { urls: [`${url}/charts/app:2.0.0`] });
   const artifact = (which) => ({ type: "artifact", url: `${url}/charts/app`, ...which });
-  const read = async (...addresses) => (await Promise.all(addresses.map(fetcherWith().fetch))).map(versionIn);
+  const read = async (...addresses) =>
+    (await Promise.all(addresses.map((each) => fetcherWith().fetch(each)))).map(versionIn);
   const pinned = [chart(`${url}/charts`, "1.0.0"), artifact({ tag: "1.0.0" })];
 
   expect(await read(chart(`${url}/charts`, "1.x"), artifact({ range: "1.x" }))).toEqual(["1.1.0+build", "1.1.0+build"]);

@@ -9,8 +9,8 @@ const file = (url) => ({ type: "file", url });
 test("a file is fetched once in a run, listed, and then served with no request", async () => {
   const [{ url, requests }, folder] = [await webServer({ "/a": "one" }), folderWith({})];
   const offline = fetcherWith({ folder, isOnline: false });
-  expect(await offline.fetch(file(`${url}/a`))).toEqual({ lack: `It needs ${url}/a. Give --fetch.` });
-  expect([offline.missed, readdirSync(folder)]).toEqual([1, []]);
+  expect(await offline.fetch(file(`${url}/a`))).toEqual({ lack: `It needs ${url}/a. Give --fetch.`, isUntried: true });
+  expect(readdirSync(folder)).toEqual([]);
 
   for (const isOnline of [true, false]) {
     const fetcher = fetcherWith({ folder, isOnline });
@@ -20,14 +20,14 @@ test("a file is fetched once in a run, listed, and then served with no request",
     expect([textIn(first), textIn(again)]).toEqual(["one", "one"]);
     expect(absent).toEqual({ lack: `Could not fetch ${url}/b: the server answered 404 Not Found.`, isAbsent: true });
     expect(fetcher.used).toEqual([{ type: "file", url: `${url}/a`, digest: digestOf("one") }]);
-    expect([fetcher.missed, requests.length]).toEqual([0, 2]);
+    expect(requests).toHaveLength(2);
   }
 });
 
 test("what came from a mirror is not served to a run without that mirror", async () => {
   const [real, mirror, folder] = [await webServer({}), await webServer({ "/m/a": "other" }), folderWith({})];
-  const fetcher = fetcherWith({ folder, mirrors: { [real.url]: `${mirror.url}/m` } });
-  expect(textIn(await fetcher.fetch(file(`${real.url}/a`)))).toBe("other");
+  const fetcher = fetcherWith({ folder });
+  expect(textIn(await fetcher.fetch(file(`${real.url}/a`), { [real.url]: `${mirror.url}/m` }))).toBe("other");
   expect(fetcher.used).toMatchObject([{ url: `${real.url}/a`, mirror: `${mirror.url}/m/a` }]);
   expect(real.requests).toEqual([]);
   expect(await fetcherWith({ folder, isOnline: false }).fetch(file(`${real.url}/a`))).toHaveProperty("lack");

@@ -161,7 +161,7 @@ test("a kind or a version with no schema is skipped, and the summary says how ma
   });
   expect(check(cwd, ". --schemas schemas")).toMatchObject({
     findings: [],
-    notes: [expect.stringContaining("2 of 3 objects had no schema")],
+    notes: [expect.stringContaining("Give --fetch"), expect.stringContaining("2 of 3 objects had no schema")],
   });
 });
 

@@ -8,7 +8,9 @@ import { onTestFinished } from "vitest";
 
 export const CLI = resolve("dist/cli.js");
 
-const environment = (extra) => ({ PATH: process.env.PATH, HOME: process.env.HOME, ...extra });
+// What the developer has fetched must not change a verdict.
+const XDG_CACHE_HOME = resolve("dist/no-cache");
+const environment = (extra) => ({ PATH: process.env.PATH, HOME: process.env.HOME, XDG_CACHE_HOME, ...extra });
 
 export function run(args, { input, cwd, env } = {}) {
   return spawnSync(process.execPath, [CLI, ...args], {

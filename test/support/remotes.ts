@@ -15,7 +15,7 @@ export const digestOf = (bytes) => `sha256:${createHash("sha256").update(bytes).
 
 /** It reaches nothing but loopback. */
 export const fetcherWith = (settings = {}) =>
-  new Fetcher({ folder: folderWith({}), isOnline: true, mirrors: {}, hosts: ["127.0.0.1"], ...settings });
+  new Fetcher({ folder: folderWith({}), isOnline: true, hosts: ["127.0.0.1"], ...settings });
 
 export const textIn = ({ path, lack }, name = "") => lack ?? readFileSync(join(path, name), "utf8");
 

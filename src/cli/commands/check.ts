@@ -41,6 +41,7 @@ export const command: Command = withInputOptions(withPolicyOptions(new Command("
     `
 Examples:
   kubeverdict check . --kubernetes 1.33
+  kubeverdict check . --fetch
   kubeverdict check . --since origin/main
   helm template ./chart | kubeverdict check - --modules kubernetes,pod-security-restricted
 

@@ -12,7 +12,7 @@ import { groupKindOf, groupVersionKind } from "../../kubernetes/identity.ts";
 import { DEFINITION_KIND } from "../../kubernetes/kinds.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { InputError } from "../../primitives/errors.ts";
-import { type JsonObject, objectOrEmpty } from "../../primitives/json.ts";
+import { type JsonObject, objectOrEmpty, objectsIn } from "../../primitives/json.ts";
 import { formatRelease } from "../../primitives/release.ts";
 import { count } from "../../primitives/wording.ts";
 import { printable } from "../../report/plain.ts";
@@ -27,10 +27,10 @@ type Files = Map<string, object>;
 
 const fileNameOf = (text: string): string => `${text.replace(/[^\w.-]/g, "_")}.json`;
 
-/** A CRD says more than the OpenAPI that is made from it, so its groups are left out. */
+/** A CRD says more than the OpenAPI that is made from it, so a version that has only CRDs is left out. */
 async function addOpenApi(
   api: ClusterApi,
-  customGroups: ReadonlySet<string>,
+  crds: readonly Definition[],
   files: Files,
   warnings: string[],
 ): Promise<void> {
@@ -40,9 +40,16 @@ async function addOpenApi(
       warnings.push(`${path} could not be read. ${error.message}`);
       return {};
     });
+  // OpenShift has groups in which some kinds are CRDs and others are aggregated.
+  const hasOnlyCrds = async (path: string, group = ""): Promise<boolean> => {
+    const kinds = crds.filter((crd) => crd.group === group).map(({ kind }) => kind);
+    const isCustom = ({ name, kind }: JsonObject): boolean =>
+      String(name).includes("/") || kinds.includes(String(kind));
+    return kinds.length > 0 && objectsIn((await read(`/${path}`)).resources).every(isCustom);
+  };
   for (const path of Object.keys(objectOrEmpty((await read("/openapi/v3")).paths))) {
     const match = /^(?:api|apis\/([\w.-]+))\/v\w+$/.exec(path);
-    if (!match || customGroups.has(match[1] ?? "")) continue;
+    if (!match || (await hasOnlyCrds(path, match[1]))) continue;
     const all = Object.entries(objectOrEmpty(objectOrEmpty((await read(`/openapi/v3/${path}`)).components).schemas));
     const schemas = Object.fromEntries(all.map(([name, schema]) => [name, withoutDescriptions(schema)]));
     files.set(join(SNAPSHOT.schemas, fileNameOf(path)), { openapi: "3.0.0", components: { schemas } });
@@ -70,8 +77,15 @@ async function take(api: ClusterApi, options: PolicyOptions, warnings: string[])
   }
   if (ofPolicies.kinds.length > 0)
     files.set(join(SNAPSHOT.facts, fileNameOf("read-by-policies")), wrapPolicyFacts(ofPolicies));
-  await addOpenApi(api, new Set(objects.filter(isDefinition).map((crd) => new Definition(crd).group)), files, warnings);
-  return files.set(SNAPSHOT.head, { format: SNAPSHOT.format, kubernetes, takenAt: new Date().toISOString() });
+  const earlier = warnings.length;
+  await addOpenApi(
+    api,
+    objects.filter(isDefinition).map((crd) => new Definition(crd)),
+    files,
+    warnings,
+  );
+  const gap = warnings.length > earlier && { lacksKinds: true };
+  return files.set(SNAPSHOT.head, { format: SNAPSHOT.format, kubernetes, takenAt: new Date().toISOString(), ...gap });
 }
 
 async function snapshot(folder: string, options: PolicyOptions & ClusterOptions): Promise<void> {

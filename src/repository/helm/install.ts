@@ -5,7 +5,7 @@ import { keepManifests } from "../../manifest/manifest.ts";
 import { Source } from "../../manifest/source.ts";
 import { formatRelease } from "../../primitives/release.ts";
 import { exploded, placeOfProblem } from "../changes.ts";
-import { briefly, type Failure, runProgram } from "../programs.ts";
+import { briefly, type Failure, type Outcome, runProgram } from "../programs.ts";
 import type { Address } from "../remote.ts";
 import { isInside } from "../tree.ts";
 import { type Cause, diagnosticAt, failed, type Rendering, type Unit, writtenIn } from "../unit.ts";
@@ -39,6 +39,10 @@ export interface Installation {
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
 }
+
+/** Helm would download whatever a chart's schema refers to. Nothing listens on the port 0. */
+const NO_NETWORK = { HTTPS_PROXY: "http://127.0.0.1:0", HTTP_PROXY: "http://127.0.0.1:0", NO_PROXY: "", no_proxy: "" };
+const REMOTE_SCHEMA = "The values were not checked against the chart's schema, which refers to a URL.";
 
 class HelmRun {
   private readonly installation: Installation;
@@ -88,10 +92,19 @@ class HelmRun {
       ];
       const operands = ["--", installation.name, chart.assemble(join(scratch, "chart"))];
       const { timeout } = workshop.settings;
-      const outcome = await runProgram("helm", [...args, ...operands], {}, timeout);
-      if ("output" in outcome) return this.withDoubts(this.unitOf(outcome.output), served);
+      const helm = (...more: string[]): Promise<Outcome> =>
+        runProgram("helm", [...args, ...more, ...operands], NO_NETWORK, timeout);
+      const first = await helm();
+      const isSchemaRemote = "failure" in first && first.failure.includes("proxyconnect");
+      if (isSchemaRemote) args.push("--skip-schema-validation");
+      const outcome = isSchemaRemote ? await helm() : first;
+      if ("output" in outcome) {
+        const rendering = this.withDoubts(this.unitOf(outcome.output), served);
+        const unchecked = isSchemaRemote ? this.lacking("no-values-schema", REMOTE_SCHEMA).unbuilt : [];
+        return { ...rendering, unbuilt: [...rendering.unbuilt, ...unchecked] };
+      }
       // Helm prints output that is not YAML only when asked to, and a fault in that is found like any other.
-      const debugged = outcome.isRefusal && (await runProgram("helm", [...args, "--debug", ...operands], {}, timeout));
+      const debugged = outcome.isRefusal && (await helm("--debug"));
       return this.failed(outcome, debugged && "failure" in debugged ? debugged.printed : "");
     });
   }
@@ -180,7 +193,9 @@ export async function install(installation: Installation, workshop: Workshop): P
     failed([diagnosticAt(by, { rule: "helm", unchecked, message })], typeof chart === "string" ? [chart] : []);
   const found = typeof chart === "string" ? { path: chart } : await settings.fetch(chart);
   if ("lack" in found) return lacking("needs-network", found.lack);
-  if (!settings.helm) return lacking("needs-rendering", "It installs a Helm chart. Give --helm to render that.");
+  // What is in the cache was asked for with --fetch, which implies --helm.
+  if (!settings.helm && typeof chart === "string")
+    return lacking("needs-rendering", "It installs a Helm chart. Give --helm to render that.");
   const folder = typeof chart === "string" ? chart : tree.adopt(found.path);
   if (tree.typeOf(join(folder, "Chart.yaml")) !== "file")
     return lacking("does-not-build", `${typeof chart === "string" ? chart : chart.url} holds no Chart.yaml.`);

@@ -1,0 +1,128 @@
+import { delimiter, dirname } from "node:path";
+import { expect, test } from "vitest";
+import { findTool } from "../../scripts/cluster/programs.ts";
+import { DEPLOYMENT } from "../repository/support.ts";
+import { folderWith, runAsync } from "../support/cli.ts";
+import { registry } from "../support/registry.ts";
+import { archiveOf, chartOf, gitServer, helmRepository } from "../support/remotes.ts";
+
+const [kustomize, helm] = [findTool("kustomize"), findTool("helm", "kubernetes-helm")];
+const PATH = [dirname(kustomize), dirname(helm), process.env.PATH].join(delimiter);
+
+const CRD = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: { name: widgets.example.com }
+spec:
+  group: example.com
+  scope: Namespaced
+  names: { kind: Widget, plural: widgets }
+  versions:
+    - { name: v1, served: true, storage: true, schema: { openAPIV3Schema: { type: object } } }
+`;
+const flux = (group, kind, name, spec) =>
+  `apiVersion: ${group}.toolkit.fluxcd.io/${group === "helm" ? "v2" : "v1"}\nkind: ${kind}\nmetadata: { name: ${name}, namespace: flux-system }\nspec:\n  interval: 1h\n  ${spec}\n`;
+const applying = (name, path, kind, source) =>
+  flux(
+    "kustomize",
+    "Kustomization",
+    name,
+    `path: ${path}\n  prune: true\n  targetNamespace: flux-system\n  sourceRef: { kind: ${kind}, name: ${source} }`,
+  );
+const named = (name) => DEPLOYMENT.replace("name: web", `name: ${name}`);
+
+function checking(cwd, more = {}) {
+  const env = { PATH, XDG_CACHE_HOME: folderWith({}), ...more };
+  return async (...flags) => {
+    const args = ["check", ".", "--format=json", "--catalog=", "--allow-host=127.0.0.1", ...flags];
+    const { stdout, stderr } = await runAsync(args, { cwd, env });
+    expect(stderr).toBe("");
+    return JSON.parse(stdout);
+  };
+}
+const deploymentsIn = ({ results }) => results.flatMap(({ kind, name }) => (kind === "Deployment" ? name : [])).sort();
+
+test("--fetch brings all that a Flux repository names through mirrors, and the next run needs no network", async () => {
+  const [oci, charts] = [await registry(), await helmRepository()];
+  const git = await gitServer({ "base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": named("base") });
+  charts.publish("operator", "1.2.0", { "crds/widget.yaml": CRD, "templates/a.yaml": named("operator") });
+  oci.pushChart(
+    helm,
+    chartOf("app", "1.0.0", { "templates/a.yaml": `${named("app")}          imagePullPolicy: {{ .Values.policy }}\n` }),
+  );
+  charts.publish("umbrella", "1.0.0", {
+    "Chart.yaml":
+      "apiVersion: v2\nname: umbrella\nversion: 1.0.0\ndependencies: [{ name: operator, version: 1.x, repository: 'https://charts.example' }]",
+  });
+  await oci.pushArtifact("config", "latest", archiveOf({ "a.yaml": named("artifact") }));
+  const cwd = folderWith({
+    ".kubeverdict.yaml": { mirrors: { "oci://registry.example": oci.url, "https://charts.example": charts.url } },
+    "cluster/sync.yaml": applying("apps", "./apps", "GitRepository", "flux-system"),
+    "apps/kustomization.yaml": "resources: [app.yaml, others.yaml, widget.yaml, 'https://git.example/org/repo//base']",
+    "apps/app.yaml": flux(
+      "helm",
+      "HelmRelease",
+      "app",
+      "chartRef: { kind: OCIRepository, name: app }\n  values:\n    policy: Sometimes",
+    ),
+    "apps/widget.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: a, namespace: b }\ncolour: red\n",
+    "apps/others.yaml": [
+      flux("source", "OCIRepository", "app", "url: oci://registry.example/charts/app\n  ref: { tag: 1.0.0 }"),
+      flux("source", "OCIRepository", "config", "url: oci://registry.example/config"),
+      flux("source", "HelmRepository", "charts", "url: https://charts.example"),
+      applying("config", "./", "OCIRepository", "config"),
+      ...["umbrella", "gone"].map((name) =>
+        flux(
+          "helm",
+          "HelmRelease",
+          name,
+          `chart: { spec: { chart: ${name}, sourceRef: { kind: HelmRepository, name: charts } } }`,
+        ),
+      ),
+    ].join("---\n"),
+  });
+  const check = checking(cwd, { KUBEVERDICT_MIRRORS: `https://git.example/org/repo=${git.url}` });
+  const requests = () => [oci, charts, git].flatMap((server) => server.requests.splice(0));
+
+  const before = await check();
+  expect([deploymentsIn(before), before.notes[0], requests()]).toEqual([
+    [],
+    expect.stringContaining("Give --fetch"),
+    [],
+  ]);
+
+  const online = await check("--fetch");
+  expect(deploymentsIn(online)).toEqual(["app", "artifact", "base", "operator"]);
+  expect(
+    online.results
+      .flatMap(({ findings }) => findings.map(({ action, file, line }) => `${action} ${file}:${line}`))
+      .sort(),
+  ).toEqual(["deny apps/app.yaml:8", "deny apps/widget.yaml:4"]);
+  expect(online.results.find(({ name }) => name === "gone").skipped).toContainEqual(
+    expect.objectContaining({
+      reason: "needs-network",
+      message: expect.stringContaining("gone of https://charts.example"),
+    }),
+  );
+  expect(online.fetched.map(({ url, name, version }) => [url, name, version].filter(Boolean).join(" "))).toEqual([
+    "oci://registry.example/charts/app 1.0.0",
+    "oci://registry.example/config latest",
+    "https://charts.example operator 1.2.0",
+    "https://charts.example umbrella 1.0.0",
+    "https://git.example/org/repo HEAD",
+  ]);
+
+  requests();
+  const cached = await check();
+  expect([cached.summary, cached.fetched, requests()]).toEqual([online.summary, online.fetched, []]);
+});
+
+test("helm does not download what a chart's schema refers to", async () => {
+  const cwd = folderWith({
+    "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0",
+    "values.schema.json": { $ref: "https://schemas.localhost/values.json" },
+    "templates/a.yaml": named("app"),
+  });
+  const verdict = await checking(cwd)("--helm");
+  expect([verdict.verdict, deploymentsIn(verdict)]).toEqual(["allow", ["app"]]);
+  expect(verdict.results.flatMap(({ skipped }) => skipped.map(({ reason }) => reason))).toEqual(["no-values-schema"]);
+});

@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from "node:os";
 import { againstBareRoute, coldStart } from "./admission.ts";
 import { againstApiServer } from "./batches.ts";
 import { againstConftest, smallFile } from "./command.ts";
+import { fluxFleet } from "./environments.ts";
 import { largeCluster } from "./facts.ts";
 import { isolation } from "./isolation.ts";
 import { againstKyverno } from "./kyverno.ts";
@@ -14,6 +15,7 @@ const BENCHMARKS = new Map(
     check: againstConftest,
     kyverno: againstKyverno,
     small: smallFile,
+    flux: fluxFleet,
     batches: againstApiServer,
     admit: againstBareRoute,
     isolation,

@@ -31,12 +31,19 @@ const HEAD_FIELDS = ["apiVersion", "kind", "metadata"].map(
   (name) => new RegExp(`^(?:${name}|[ \\t{]*"${name}"):`, "im"),
 );
 
+/** One of OpenShift. */
+export const isTemplate = ({ apiVersion, kind, objects }: JsonObject): boolean =>
+  kind === "Template" && (apiVersion === "template.openshift.io/v1" || apiVersion === "v1") && Array.isArray(objects);
+
 function isForCluster(object: JsonObject): boolean {
   const { name, generateName, annotations } = metadataOf(object);
   const { group, version, kind } = groupVersionKind(object);
   // The group of a CRD has a dot, so only a kind that is built in can be in one without.
   const isNoGroup =
-    group !== "" && !group.includes(".") && !BUILT_IN_GROUPS.includes(group) && !typeIdsByName().has(kind);
+    (group !== "" || version !== "v1") &&
+    !group.includes(".") &&
+    !BUILT_IN_GROUPS.includes(group) &&
+    !typeIdsByName().has(kind);
   if (
     TOOL_GROUPS.includes(group) ||
     isNoGroup ||

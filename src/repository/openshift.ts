@@ -4,7 +4,7 @@ import { Catalog } from "../kubernetes/kinds.ts";
 import { fromJsonText } from "../manifest/json-text.ts";
 import { isJson } from "../manifest/split.ts";
 import { textsIn, withTexts } from "../primitives/field-path.ts";
-import type { Json, JsonObject } from "../primitives/json.ts";
+import type { Json } from "../primitives/json.ts";
 import type { Variables } from "./substitution.ts";
 import { type Cause, type Unit, unitOf } from "./unit.ts";
 import { noValueFor } from "./unknowns.ts";
@@ -13,9 +13,6 @@ import type { Written } from "./written.ts";
 const AS_TEXT = /\$\{(\w+)\}/g;
 const AS_JSON = /^\$\{\{(\w+)\}\}$/;
 const UNGROUPED: Cause = { reason: "no-schema", message: "Only OpenShift knows which group this kind of v1 is in." };
-
-export const isTemplate = ({ apiVersion, kind, objects }: JsonObject): boolean =>
-  kind === "Template" && (apiVersion === "template.openshift.io/v1" || apiVersion === "v1") && Array.isArray(objects);
 
 /** The objects of an OpenShift Template, as `oc process` gives them. A parameter with no value is its user's to give. */
 export function processTemplate(template: Written, name: string, variables: Variables): Unit[] {

@@ -14,6 +14,9 @@ export interface Checkout {
   readonly isCertain: boolean;
 }
 
+/** A pull request is checked out on no branch, and most often goes to one of these. */
+const USUAL_BRANCHES = ["", "HEAD", "main", "master"];
+
 /** The same for every spelling of a URL: scheme, user, port, case and `.git` aside. */
 export function repositoryKey(url: string): string {
   return url
@@ -32,8 +35,10 @@ export class Repository {
   private readonly tree: Tree;
   private readonly keys: Set<string>;
   private readonly names: ReadonlySet<string>;
+  private readonly branches: ReadonlySet<string>;
 
-  private constructor(top: string, tree: Tree, remotes: readonly string[]) {
+  private constructor(top: string, tree: Tree, remotes: readonly string[], branches: readonly string[]) {
+    this.branches = new Set([...USUAL_BRANCHES, ...branches]);
     this.top = top;
     this.tree = tree;
     this.isInGit = existsSync(join(top, ".git"));
@@ -42,8 +47,25 @@ export class Repository {
   }
 
   static async open(top: string, tree: Tree): Promise<Repository> {
-    const listing = await new Git(top).attempt("config", "--local", "--get-regexp", "^remote\\..*\\.(push)?url$");
-    return new Repository(top, tree, listing?.match(/(?<= )\S+$/gm) ?? []);
+    const git = new Git(top);
+    const [listing, ...heads] = await Promise.all([
+      git.attempt("config", "--local", "--get-regexp", "^remote\\..*\\.(push)?url$"),
+      ...["HEAD", "refs/remotes/origin/HEAD"].map((name) => git.attempt("symbolic-ref", "--short", name)),
+    ]);
+    const branches = heads.flatMap((head) => head?.replace(/^origin\//, "") ?? []);
+    return new Repository(top, tree, listing?.match(/(?<= )\S+$/gm) ?? [], branches);
+  }
+
+  /** The working tree stands for its own branch. For a tag or another branch, it does only where it has the path. */
+  checkoutAt(revision: string, path: string): Checkout | undefined {
+    const isOwn = this.branches.has(revision.replace(/^refs\/heads\//, ""));
+    return isOwn || this.has(path) ? { top: this.top, isCertain: this.isInGit && isOwn } : undefined;
+  }
+
+  /** Whether a path below the top is here. */
+  has(path: string): boolean {
+    const name = inCheckout(this, path);
+    return relative(this.top, name) !== "" && this.tree.typeOf(name) !== undefined;
   }
 
   /**
@@ -52,7 +74,7 @@ export class Repository {
    */
   isAt(url: string, path: string, from: string): boolean {
     const [key, folder] = [repositoryKey(url), inCheckout(this, path)];
-    const appliesItself = relative(this.top, folder) !== "" && isInside(folder, from);
+    const appliesItself = this.has(path) && isInside(folder, from);
     if (this.tree.typeOf(folder) && (this.names.has(basename(key)) || appliesItself)) this.keys.add(key);
     return this.keys.has(key);
   }

@@ -49,8 +49,19 @@ export function survey(paths: readonly string[], tree: Tree, kustomizations: Kus
     ...closure.flatMap(({ references }) => references.map(({ name }) => resolve(name))),
     ...named.map((name) => resolve(name)),
   ]);
+  const roots = [...new Set(layers)].filter(({ folder }) => !used.has(resolve(folder)));
+  // Kustomizations that include each other have no root, so one of them stands in.
+  const reached = new Set(roots.flatMap((root) => kustomizations.closureOf(root)));
+  for (const layer of layers) {
+    const closure = reached.has(layer) ? [] : kustomizations.closureOf(layer);
+    const isInCycle = closure.some(({ references }) =>
+      references.some(({ name }) => resolve(name) === resolve(layer.folder)),
+    );
+    if (isInCycle) roots.push(layer);
+    for (const each of isInCycle ? closure : []) reached.add(each);
+  }
   return {
-    roots: [...new Set(layers)].filter(({ folder }) => !used.has(resolve(folder))),
+    roots,
     charts,
     named: [...new Set(named)],
     loose: files.filter((name) => isDocumentName(name) && !isKustomizationFile(name) && !used.has(resolve(name))),

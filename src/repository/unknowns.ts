@@ -11,6 +11,7 @@ import { type PlacedText, textsIn } from "../primitives/field-path.ts";
 import { canonicalJson, type JsonObject } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { nearest } from "../primitives/suggestion.ts";
+import { isTemplate } from "./classify.ts";
 import { NO_SUBSTITUTION, VARIABLE, WAS_ENCRYPTED } from "./substitution.ts";
 import { type Cause, objectsOf, type Unit } from "./unit.ts";
 
@@ -40,7 +41,7 @@ const causeOf = ([, name]: RegExpExecArray): Cause => (name ? noValueFor(name) :
 const searched = new WeakMap<Source, boolean>();
 
 const mayHoldPlaceholders = (source: Source): boolean =>
-  getOrCreate(searched, source, () => ["${", "{{", WAS_ENCRYPTED].some((sign) => source.text.includes(sign)));
+  getOrCreate(searched, source, () => ["${", "{{", "{%", WAS_ENCRYPTED].some((sign) => source.text.includes(sign)));
 
 /**
  * The fields that hold a variable, a template's action or an encrypted value. A script has variables of its own, so
@@ -69,7 +70,7 @@ function placeholdersIn(object: JsonObject, placeholders: Unit["placeholders"]):
 export function placeholdersBehind({ source, problem }: Unreadable): Unknown[] {
   const text = documentAround(source.text, problem.span.start);
   const [first] = text.matchAll(PLACEHOLDER);
-  if (/^\s*\{\{/m.test(text)) return [{ path: [], ...TEMPLATE }];
+  if (/^\s*\{[{%]/m.test(text)) return [{ path: [], ...TEMPLATE }];
   if (!first) return [];
   const parses = (each: string): boolean => !syntaxErrorIn(new Source("", each));
   const isAlone = (line: string): boolean => line.replace(PLACEHOLDER, "").trim() === "";
@@ -103,6 +104,8 @@ export function unknownsOf(
   { source, partial, placeholders, unknowns = [] }: Unit,
 ): Unknown[] {
   const found = [...unknowns, ...(partial ? unknownsOfFragment(item, partial) : [])];
+  if ("object" in item && item.object.apiVersion === "v1" && isTemplate(item.object))
+    found.push({ path: [], reason: "no-schema", message: "Only oc process reads a Template of v1." });
   if (!mayHoldPlaceholders(source)) return found;
   if ("object" in item) return [...found, ...placeholdersIn(item.object, placeholders)];
   return placeholders === "none" ? found : [...found, ...placeholdersBehind(item)];

@@ -63,7 +63,7 @@ describe("Flux's own command agrees", () => {
     namePrefix: "flux-",
     nameSuffix: "-a",
     components: ["../part"],
-    images: [{ name: "nginx", newTag: "1.29" }],
+    images: [{ name: "nginx", newName: "other.example/nginx", newTag: "1.29" }],
     patches: [{ target: { name: "web", kind: "Deployment" }, patch: "- { op: add, path: /spec/replicas, value: 2 }" }],
     postBuild: { substitute: VARIABLES },
     commonMetadata: { labels: { team: "red" }, annotations: { note: "a" } },
@@ -142,7 +142,12 @@ describe("a Kustomization", () => {
   });
 
   test.each([
-    ["is not set", { substitute: { A: "a" } }, "${PORT}", ["deny kubernetes/service-ports", "warn flux/unset-variable"]],
+    [
+      "is not set",
+      { substitute: { A: "a" } },
+      "${PORT}",
+      ["deny kubernetes/service-ports", "warn flux/unset-variable"],
+    ],
     ["cannot be read", { substitute: { A: "a" } }, "${a.b}", ["deny kubernetes/wrong-type", "deny flux/substitution"]],
     ["may come from a Secret", { substituteFrom: [{ kind: "Secret", name: "vars" }] }, "${PORT:=0}", []],
     ["nothing replaces", undefined, "${PORT}", ["deny kubernetes/wrong-type"]],

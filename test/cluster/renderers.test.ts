@@ -159,6 +159,12 @@ test.each([
     { "base/copy.yaml": DEPLOYMENT },
     "kustomization.yaml:3",
   ],
+  [
+    "an object given twice, beside vars",
+    "resources:\n  - web.yaml\n  - copy.yaml\nvars: [{ name: A, objref: { apiVersion: v1, kind: Service, name: a } }]",
+    { "base/copy.yaml": DEPLOYMENT },
+    "kustomization.yaml:3",
+  ],
   ["a resource that is not YAML", "resources: [bad.yaml]", { "base/bad.yaml": "kind: Pod\na: b: c" }, "bad.yaml:2"],
   ["its own syntax", "resources: [web.yaml]\nnamespace: a: b", {}, "kustomization.yaml:2"],
   ["an unknown field", "resources: [web.yaml]\nnamespaces: a", {}, "kustomization.yaml:2"],
@@ -184,6 +190,14 @@ test.each([
     ...files,
   });
   expect(check(cwd, ".", { env }).findings).toEqual([expect.stringMatching(new RegExp(`^deny \\S+ base/${place}$`))]);
+});
+
+test("kustomizations that include each other are denied", () => {
+  const cwd = folderWith({
+    "app/kustomization.yaml": "resources: [../base]",
+    "base/kustomization.yaml": "resources: [../app]",
+  });
+  expect(check(cwd, ".", { env }).findings).toEqual(["deny kustomize/does-not-build base/kustomization.yaml:1"]);
 });
 
 test("--since excuses a root that did not build before, for the same fault only", () => {

@@ -127,10 +127,16 @@ describe("an Application", () => {
 
   test.each([
     [{ path: "wbe" }, "deny argo/path apps/web.yaml: path: wbe"],
-    [{ path: "gone", targetRevision: "v1.2.0" }, "warn argo/path apps/web.yaml: path: gone"],
     [{ path: "../web" }, "deny argo/path apps/web.yaml: path: ../web"],
   ])("with the path of %j is reported", (source, finding) => {
     expect(outcome(source).findings).toContain(finding);
+  });
+
+  test("of another branch needs the network for a path that is not here", () => {
+    expect(outcome({ path: "gone", targetRevision: "tenants" })).toMatchObject({
+      findings: [BAD_PORT],
+      skips: expect.arrayContaining(["needs-network apps/web.yaml"]),
+    });
   });
 
   test("does not follow a link out of the repository", () => {

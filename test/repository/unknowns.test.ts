@@ -124,3 +124,14 @@ test("a position is one of the file as it is written", () => {
     ["app.yaml", 19, "1"],
   ]);
 });
+
+test("a template of Jinja, and the files of OpenShift's tools, are not denied", () => {
+  const head = (apiVersion, kind) => `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { name: a }\n`;
+  expect(
+    verdictsOn([
+      `${head("v1", "ConfigMap")}data:\n  {% for key in keys %}\n  a: b\n  {% endfor %}\n`,
+      head("v1alpha1", "AgentConfig"),
+      `${head("v1", "Template")}objects: []\n`,
+    ]),
+  ).toEqual(["skip", "passed over", "skip"]);
+});

@@ -7,8 +7,6 @@ import { isInside } from "../tree.ts";
 import { diagnosticAt, failed, type Rendering } from "../unit.ts";
 import type { Written } from "../written.ts";
 
-/** A version or a commit, which can hold other files than the working tree. */
-const PINNED = /^v?\d+\.|^[0-9a-f]{7,40}$|^refs\/tags\//;
 const RANGE = /[*^~<>= ]|\.x\b/;
 
 export const skipped = (at: Written, unchecked: string, message: string): Rendering =>
@@ -40,8 +38,8 @@ export async function checkoutOf(
   site: Site,
 ): Promise<Checkout | Rendering> {
   const { repository, tree, settings } = site;
-  if (repository.isAt(url.text, path, url.place().source.name))
-    return { top: repository.top, isCertain: repository.isInGit && !PINNED.test(revision) };
+  const here = repository.isAt(url.text, path, url.place().source.name) && repository.checkoutAt(revision, path);
+  if (here) return here;
   const fetched = await settings.fetch(addressOf(url.text, revision));
   return "lack" in fetched
     ? skipped(url, "needs-network", fetched.lack)

@@ -71,26 +71,23 @@ export async function checkoutOf(by: Written, path: string, member: Member, site
   if (generated) return checkoutOfArtifact(generated, by, path, site);
   const source = findSource(reference, site);
   const spec = source?.written.at("spec");
-  const isHere = (each: string): boolean =>
-    each.replace(/[./]/g, "") !== "" && !!tree.typeOf(inCheckout(repository, each));
   const serves = ({ written, namespace }: Member): boolean => {
     const { name, kind } = sourceReference(written.at("spec", "sourceRef"), { namespace });
-    return name === reference.name && kind === reference.kind && isHere(written.at("spec", "path").text);
+    return name === reference.name && kind === reference.kind && repository.has(written.at("spec", "path").text);
   };
-  const isUsedHere = (): boolean => isHere(path) || cluster.all(KUSTOMIZATION).some(serves);
+  const isUsedHere = (): boolean => repository.has(path) || cluster.all(KUSTOMIZATION).some(serves);
 
   const isNamed = spec !== undefined && repository.isAt(spec.at("url").text, path, member.written.place().source.name);
   const isGit = reference.kind.endsWith("/GitRepository");
   const isOwn = reference.name === OWN_SOURCE ? !source || isUsedHere() : !source && isGit && isUsedHere();
-  if ((isNamed && isGit) || isOwn) {
-    // A tag can hold other files than the working tree, and so can a source that takes in other sources.
-    const isOther =
-      ["tag", "semver", "commit"].some((field) => isGit && spec?.at("ref", field).exists) || spec?.at("include").exists;
-    return {
-      top: repository.top,
-      isCertain: repository.isInGit && isGit && !isOther && (isNamed || reference.name === OWN_SOURCE),
-    };
-  }
+  // Its URL may be that of an artifact which is built from this repository, or its files may come from other sources too.
+  const isWhole = isGit && !spec?.at("include").exists;
+  if (isOwn) return { top: repository.top, isCertain: repository.isInGit && isWhole && reference.name === OWN_SOURCE };
+  const revision = ["commit", "name", "semver", "tag", "branch"]
+    .map((field) => spec?.at("ref", field).text)
+    .find(Boolean);
+  const here = isNamed && isGit && repository.checkoutAt(revision ?? "", path);
+  if (here) return { ...here, isCertain: here.isCertain && isWhole };
   if (!source) return undefinedSource(by, reference);
   const address = addressOf(source);
   if (!address) return elsewhere(by, `Only a cluster can read its ${by.at("kind").text}.`);

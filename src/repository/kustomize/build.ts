@@ -84,9 +84,26 @@ class KustomizeRun {
         wrapped && "failure" in wrapped && wrapped.isRefusal ? await run(stage.root, stage, timeout) : wrapped;
       if (!outcome) return this.unbuilt("needs-rendering", "A kustomization needs kustomize or kubectl on the PATH.");
       if ("output" in outcome) return { objects: this.objectsIn(outcome.output, stage), unbuilt, inputs };
+      const unrelated = outcome.isRefusal && (await this.withoutVars(scratch));
+      if (unrelated) return unrelated;
       const hasCrashed = !outcome.isRefusal && !outcome.isStopped;
       return (hasCrashed && (await this.withoutCommas(scratch))) || this.failed(outcome, stage);
     });
+  }
+
+  /** Vars are looked up in whatever includes a kustomization, so only a failure without them is certain. */
+  private async withoutVars(scratch: string): Promise<Build | undefined> {
+    const { plan, workshop } = this;
+    const hasVars = ({ settings }: Kustomization): boolean => settings.at("vars").exists;
+    if (!plan.closure.some(hasVars)) return undefined;
+    const closure = plan.closure.map((layer) =>
+      hasVars(layer) ? { ...layer, isChanged: true, settings: layer.settings.with({ vars: undefined }) } : layer,
+    );
+    const stage = new Stage(scratch, { ...plan, closure }, workshop.tree);
+    const outcome = await run(stage.root, stage, workshop.settings.timeout);
+    return outcome && "failure" in outcome
+      ? new KustomizeRun({ ...plan, closure }, workshop).failed(outcome, stage)
+      : undefined;
   }
 
   /** Kustomize lists an object's former names with commas, and crashes on one that holds a `${NAME,,}`. */

@@ -100,7 +100,12 @@ async function generatePage(modules: ModuleEntry[]): Promise<void> {
 }
 
 await generatePage(await generateModules());
+// The shapes import the modules that were just generated.
+const editorSchemas = (await import("./json-schemas.ts")).jsonSchemas();
+generate("editors", editorSchemas);
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist/schemas", { recursive: true });
+for (const [name, text] of Object.entries(editorSchemas)) writeFileSync(`dist/schemas/${name}`, text);
 mkdirSync("dist/data", { recursive: true });
 await Promise.all([
   bundle({
@@ -129,8 +134,19 @@ await Promise.all([
     outdir: "dist",
   }),
   bundle({ platform: "node", format: "cjs", entryPoints: ["src/cli/launcher.ts"], outfile: "dist/cli.js" }),
+  // As CommonJS, it can be both imported and required.
+  bundle({
+    platform: "node",
+    plugins: [jsonInside],
+    format: "cjs",
+    // Node finds the names of the exports by their layout.
+    minifyWhitespace: false,
+    entryPoints: ["src/library/index.ts"],
+    outfile: "dist/library.js",
+  }),
   bundle({ platform: "node", entryPoints: ["src/action/step.ts"], outfile: "dist/action.mjs" }),
 ]);
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.library.json"]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesOf(bundles));
 writeFileSync("dist/package.json", '{"type": "commonjs"}');
 // The first run leaves its compiled code, so that an installation need not be writable.

@@ -200,5 +200,5 @@ spec:
           {'gitRepo': 11, 'photonPersistentDisk': 11, 'scaleIO': 16, 'flocker': 22, 'quobyte': 22, 'storageos': 22,
            'glusterfs': 25, 'cephfs': 28, 'rbd': 28}[key]
       require: release < variables.deprecated
-      message: ${key} volumes are deprecated since Kubernetes 1.${variables.deprecated}, and new releases cannot mount them.
+      message: ${key} volumes are deprecated since Kubernetes 1.${variables.deprecated}.
       fix: "Use ${key == 'gitRepo' ? 'an init container that clones into an emptyDir' : 'a CSI driver'}."

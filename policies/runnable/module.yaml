@@ -25,6 +25,39 @@ spec:
       fix: Write mebibytes as Mi, as in 512Mi.
       mend: *inMebibytes
 
+    - name: removed-volume-plugin
+      reason: The API still takes these volumes, but the kubelet has lost the code to mount them.
+      each:
+        - CephFSVolumeSource
+        - CephFSPersistentVolumeSource
+        - FlockerVolumeSource
+        - GitRepoVolumeSource
+        - GlusterfsVolumeSource
+        - GlusterfsPersistentVolumeSource
+        - PhotonPersistentDiskVolumeSource
+        - QuobyteVolumeSource
+        - RBDVolumeSource
+        - RBDPersistentVolumeSource
+        - ScaleIOVolumeSource
+        - ScaleIOPersistentVolumeSource
+        - StorageOSVolumeSource
+        - StorageOSPersistentVolumeSource
+      variables:
+        removed: >-
+          {'photonPersistentDisk': 16, 'scaleIO': 22, 'flocker': 25, 'quobyte': 25, 'storageos': 25, 'glusterfs': 26,
+           'cephfs': 31, 'rbd': 31, 'gitRepo': 36}[key]
+      require: release < variables.removed
+      message: No node can mount ${key} volumes since Kubernetes 1.${variables.removed}.
+      fix: "Use ${key == 'gitRepo' ? 'an init container that clones into an emptyDir' : 'a CSI driver'}."
+
+    - name: disabled-volume-plugin
+      reason: The kubelet only mounts this volume while a feature gate that is off by default is on.
+      action: warn
+      each: GitRepoVolumeSource
+      require: release < 33 || release >= 36
+      message: Since Kubernetes 1.33 a node mounts no gitRepo volume, unless its GitRepoVolumeDriver gate is on.
+      fix: Use an init container that clones into an emptyDir.
+
     - name: root-forbidden
       reason: The kubelet refuses to start a container as user 0 under runAsNonRoot.
       each: Container

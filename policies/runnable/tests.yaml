@@ -37,6 +37,21 @@ spec:
     - name: a large limit in thousandths
       set:
         spec.containers[0].resources.limits.memory: 1288490188800m
+    - name: Ceph and git while nodes mount them
+      kubernetes: "1.30"
+      set: &oldVolumes
+        spec.volumes: [{ name: data, cephfs: { monitors: [a] } }, { name: code, gitRepo: { repository: a } }]
+    - name: Ceph once it is removed, and git once it is off
+      kubernetes: "1.33"
+      set: *oldVolumes
+      expect:
+        - removed-volume-plugin at spec.volumes[0].cephfs
+        - disabled-volume-plugin at spec.volumes[1].gitRepo
+    - name: git once its gate is locked
+      kubernetes: "1.36"
+      set:
+        spec.volumes: [{ name: code, gitRepo: { repository: a } }]
+      expect: ["removed-volume-plugin at spec.volumes[0].gitRepo"]
     - name: a memory limit of zero is none
       set:
         spec.containers[0].resources.limits.memory: 0

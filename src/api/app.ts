@@ -18,6 +18,7 @@ import { evaluateEndpoint } from "./routes/evaluate.ts";
 import { exceptionsEndpoint } from "./routes/exceptions.ts";
 import { factEndpoints } from "./routes/facts.ts";
 import { healthEndpoints } from "./routes/health.ts";
+import { jsonSchemaEndpoint } from "./routes/json-schemas.ts";
 import { metricsEndpoint } from "./routes/metrics.ts";
 import { moduleEndpoints } from "./routes/modules.ts";
 import { pageEndpoints } from "./routes/page.ts";
@@ -61,6 +62,7 @@ const ENDPOINTS: readonly Endpoint[] = [
   ...healthEndpoints,
   metricsEndpoint,
   ...pageEndpoints,
+  jsonSchemaEndpoint,
   description,
 ];
 

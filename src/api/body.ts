@@ -8,7 +8,7 @@ import { InputError, LimitError } from "../primitives/errors.ts";
 import { LIMITS } from "../primitives/limits.ts";
 import { enumerate, quote } from "../primitives/wording.ts";
 
-export const PART_NAMES = ["manifest", "policy", "fact", "previous", "base", "unknown"] as const;
+export const PART_NAMES = ["manifest", "policy", "fact", "previous", "base", "unknown", "waiver"] as const;
 export type Parts = Record<(typeof PART_NAMES)[number], Source[]>;
 
 const PATIENCE_MILLISECONDS = 1000;
@@ -91,7 +91,7 @@ export async function readFiles(request: HonoRequest): Promise<Source[]> {
 }
 
 export async function readParts(request: HonoRequest, values?: number): Promise<Parts> {
-  const parts: Parts = { manifest: [], policy: [], fact: [], previous: [], base: [], unknown: [] };
+  const parts: Parts = { manifest: [], policy: [], fact: [], previous: [], base: [], unknown: [], waiver: [] };
   for (const [name, source] of await readNamedFiles(request, "manifest", values)) {
     const part = PART_NAMES.find((known) => known === name);
     if (!part) throw new InputError(`There is no part ${quote(name)}. Use ${enumerate(PART_NAMES, "or")}.`);

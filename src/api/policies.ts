@@ -1,4 +1,5 @@
 import type { Bundle } from "../policy/bundle.ts";
+import { outsideBase } from "../policy/extension.ts";
 import type { PolicyModule } from "../policy/module/module.ts";
 import { DEFAULT_PROFILE, type Profile, splitUse } from "../policy/profile.ts";
 import { bestVersion, type Portable, portableOf } from "../policy/revision.ts";
@@ -33,6 +34,12 @@ export async function storedProfile(context: RequestContext, reference: string):
   const profile = await directory.profile(context, reference);
   if (profile) return profile;
   throw new InputError(`There is no profile ${quote(reference)}.${didYouMean(reference, directory.profiles.keys())}`);
+}
+
+/** The stored profile that these extend, if any. */
+export async function storedBase(context: RequestContext, profiles: readonly Profile[]): Promise<Profile | undefined> {
+  const reference = outsideBase(profiles);
+  return reference === undefined ? undefined : storedProfile(context, reference);
 }
 
 /** The published modules that these uses name. With no range, a version that the profile pins stays. */
@@ -96,11 +103,13 @@ export async function selectFor(
     inline?.profile && (choice.profile ?? inline.profile.name) === inline.profile.name ? inline.profile : undefined;
   await directory.isCurrent(context);
   const profile = own ? undefined : await storedProfile(context, choice.profile ?? "default");
-  const uses = [...usesIn(choice.modules ?? ""), ...(own?.spec.modules.map(({ use }) => use) ?? [])];
+  const sent = own ? (inline?.profiles ?? []) : [];
+  const base = await storedBase(context, sent);
+  const uses = [...usesIn(choice.modules ?? ""), ...sent.flatMap(({ spec }) => spec.modules.map(({ use }) => use))];
   const missing = uses.filter((use) => !inline?.modules.some(({ name }) => name === splitUse(use)[0]));
   return select(choice, {
     configured,
     inline,
-    stored: { profile, modules: await storedModules(context, missing, profile) },
+    stored: { profile, base, modules: await storedModules(context, missing, profile ?? base) },
   });
 }

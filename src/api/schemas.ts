@@ -28,6 +28,7 @@ const finding = z.object({
     .optional()
     .describe("The edits that kubeverdict fix makes for it, in order."),
   error: z.literal(true).optional().describe("The rule failed to run."),
+  old: z.literal(true).optional().describe("The part `base` has it too."),
   ...place,
   column: z.int().optional(),
   endColumn: z.int().optional(),
@@ -43,7 +44,14 @@ const result = z.object({
   environment: z.string().optional().describe("Only the command line sets this."),
   verdict: outcome,
   findings: z.array(finding),
-  exempted: z.array(finding.extend({ reason: z.string(), expires: z.string() })),
+  exempted: z.array(
+    finding.extend({
+      reason: z.string(),
+      expires: z.string().optional().describe("Only what the part `waiver` exempts can be without one."),
+      exception: z.string().optional().describe("The id of an exception of that part."),
+      baseline: z.string().optional().describe("The entry of its baseline."),
+    }),
+  ),
   skipped: z.array(z.object({ rule: z.string(), reason: z.string(), message: z.string() })),
 });
 

@@ -6,16 +6,19 @@ import { readDocuments } from "../manifest/document.ts";
 import { type KubernetesObject, Manifest } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
 import { parseWith, within } from "../policy/errors.ts";
+import { localExceptionShape } from "../policy/profile.ts";
 import { InputError } from "../primitives/errors.ts";
+import type { FieldPath } from "../primitives/field-path.ts";
 import { lazy } from "../primitives/lazy.ts";
 import { isUrl } from "../repository/catalogs.ts";
 import { accessing, foldersUpToRepository } from "../repository/tree.ts";
+import type { ProjectException } from "../repository/waivers.ts";
 import { isFile } from "./policies.ts";
 
 const FILE_NAME = ".kubeverdict.yaml";
 
 // There is no `server`, `fetch` or `allowHost`: a pull request could then send the token, or any request, where it liked.
-const configShape = lazy(() => {
+export const configShape = lazy(() => {
   const text = z.string();
   const list = z.union([text.transform((one) => [one]), z.array(text)], "give a string or a list of strings");
   const joined = list.transform((items) => items.join());
@@ -39,10 +42,14 @@ const configShape = lazy(() => {
       helm: z.boolean(),
       helmValues: list,
       fail: joined,
+      exceptions: z.array(localExceptionShape()),
     })
     .partial();
   const name = text.regex(/^[^@]+$/, "a name cannot hold @");
-  return settings.extend({ environments: z.record(name, settings.extend({ paths: list })).optional() });
+  return settings.extend({
+    baseline: text.optional(),
+    environments: z.record(name, settings.extend({ paths: list })).optional(),
+  });
 });
 
 type Config = z.infer<ReturnType<typeof configShape>>;
@@ -57,53 +64,62 @@ export interface Level extends Pick<Settings, "paths" | "exclude" | "vars"> {
 
 export interface ProjectConfig extends Level {
   readonly folder: string;
+  /** Those of all levels. */
+  readonly exceptions: readonly ProjectException[];
   /** Each with all that it inherits. */
   readonly environments: ReadonlyMap<string, Level>;
 }
 
 const RELEASE_OPTIONS = ["kubernetes", "openshift"];
 
-function read(file: string): Config {
+/** With the line at which each field is written. */
+function read(file: string): [Config, lineOf: (path: FieldPath) => number] {
   const [document] = readDocuments(
     new Source(
       file,
       accessing(file, () => readFileSync(file)),
     ),
   );
-  if (!document) return {};
+  if (!document) return [{}, () => 1];
   if ("problem" in document)
     throw new InputError(
       `${file}, line ${document.source.position(document.problem.span).line}: ${document.problem.message}`,
     );
-  return within(new Manifest(document.value as KubernetesObject, document, []), () =>
-    parseWith(configShape(), document.value),
-  );
+  const manifest = new Manifest(document.value as KubernetesObject, document, []);
+  return [within(manifest, () => parseWith(configShape(), document.value)), (path) => manifest.locate(path).line];
 }
+
+/** In this folder or one above it, up to the top of the repository. */
+export const nearestFile = (name: string): string | undefined =>
+  foldersUpToRepository(".")
+    .map((folder) => relative(".", join(folder, name)))
+    .find(existsSync);
 
 /** Fills the options that no flag has set from the project's file, whose paths count from its own folder. */
 export function applyConfig(command: Command, given: string | false | undefined): ProjectConfig {
-  const nearest = (): string | undefined =>
-    foldersUpToRepository(".")
-      .map((folder) => relative(".", join(folder, FILE_NAME)))
-      .find(existsSync);
-  const file = given ?? nearest();
-  if (!file) return { folder: ".", options: {}, environments: new Map() };
+  const file = given ?? nearestFile(FILE_NAME);
+  if (!file) return { folder: ".", options: {}, exceptions: [], environments: new Map() };
   const folder = dirname(file);
   const placed = (path: string): string => relative(".", resolve(folder, path)) || ".";
   const isFlag = (name: string): boolean => command.getOptionValueSource(name) === "cli";
-  const levelOf = ({ paths, exclude, vars, ...settings }: Settings): Level => {
+  const levelOf = ({ paths, exclude, vars, exceptions: _, ...settings }: Settings): Level => {
     const options = Object.entries(settings)
       .filter(([name]) => !(RELEASE_OPTIONS.includes(name) ? RELEASE_OPTIONS : [name]).some(isFlag))
       .map(([name, value]) => {
         if (name === "catalog")
           return [name, settings.catalog?.map((each) => (isUrl(each) || !each ? each : placed(each)))];
-        const isPath = name === "snapshot" || (name === "profile" && isFile(String(value)));
+        const isPath = name === "snapshot" || name === "baseline" || (name === "profile" && isFile(String(value)));
         return [name, Array.isArray(value) ? value.map(placed) : isPath ? `./${placed(String(value))}` : value];
       });
     return { paths: paths?.map(placed), exclude, vars, options: Object.fromEntries(options) };
   };
 
-  const { environments = {}, ...settings } = read(file);
+  const [{ environments = {}, ...settings }, lineOf] = read(file);
+  const exceptionsOf = ({ exceptions = [] }: Settings, declared?: string): ProjectException[] =>
+    exceptions.map((exception, index) => {
+      const line = lineOf([...(declared === undefined ? [] : ["environments", declared]), "exceptions", index]);
+      return { ...exception, declared, id: `${file}:${line}` };
+    });
   const top = levelOf(settings);
   for (const [name, value] of Object.entries(top.options)) command.setOptionValueWithSource(name, value, "config");
   const inheriting = (own: Settings): Level => {
@@ -123,6 +139,10 @@ export function applyConfig(command: Command, given: string | false | undefined)
   return {
     ...top,
     folder,
+    exceptions: [
+      ...exceptionsOf(settings),
+      ...Object.entries(environments).flatMap(([name, own]) => exceptionsOf(own, name)),
+    ],
     environments: new Map(Object.entries(environments).map(([name, own]) => [name, inheriting(own)])),
   };
 }

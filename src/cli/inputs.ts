@@ -2,10 +2,12 @@ import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
+import { getOrCreate, lazy } from "../primitives/lazy.ts";
 import { prepareEarlier } from "../repository/earlier.ts";
+import { isEditable } from "../repository/mending/editable.ts";
 import { type PrepareOptions, prepare } from "../repository/prepare.ts";
 import type { Prepared } from "../repository/scope.ts";
-import { exclusionRules, Tree } from "../repository/tree.ts";
+import { exclusionRules, isInside, Tree } from "../repository/tree.ts";
 import type { Level, ProjectConfig } from "./config.ts";
 import { Fetching, type FetchOptions, withFetchOptions } from "./fetching.ts";
 import { collect, parseCount } from "./options.ts";
@@ -39,7 +41,13 @@ export interface Inputs {
   targetOf(declared: string | undefined): Target;
   /** The files that findings can point into. */
   sources(): Source[];
+  /** Whether the user keeps a file by hand, so that a finding in it can be mended. */
+  mayEdit(file: string): boolean;
+  /** It is all of the project, so what it does not meet is nowhere. */
+  readonly isWhole: boolean;
 }
+
+const standardInput = lazy(async () => new Source("stdin", await buffer(process.stdin)));
 
 function collectVariable(text: string, earlier: readonly [string, string][] = []): [string, string][] {
   const [, name, value = ""] = /^([A-Za-z_]\w*)=(.*)$/s.exec(text) ?? [];
@@ -71,9 +79,11 @@ export async function readInputs(
   options: InputOptions,
   config: ProjectConfig,
   onProgress: (text: string) => void,
+  tree: Tree = new Tree(),
 ): Promise<Inputs> {
   const levels = [...config.environments];
-  const paths = given.length > 0 ? given : (config.paths ?? levels.flatMap(([, level]) => level.paths ?? []));
+  const declaredPaths = config.paths ?? levels.flatMap(([, level]) => level.paths ?? []);
+  const paths = given.length > 0 ? given : declaredPaths;
   if (paths.length === 0)
     throw new InputError("Give files or folders to judge, or - for standard input. For this folder, give a dot.");
   const { facts = [], previous = [], since } = options;
@@ -81,7 +91,6 @@ export async function readInputs(
     throw new InputError("Standard input can be read only once.");
   if (since !== undefined && paths.includes("-"))
     throw new InputError("--since needs files. For standard input, give --previous.");
-  const tree = new Tree();
   for (const path of [...paths, ...levels.flatMap(([, level]) => level.paths ?? [])])
     if (path !== "-") tree.demand(path);
 
@@ -109,12 +118,17 @@ export async function readInputs(
     apart: [top, ...targets.values()].flatMap(({ apart }) => apart),
     onProgress,
   };
-  const stdin = paths.includes("-") ? new Source("stdin", await buffer(process.stdin)) : undefined;
+  const stdin = paths.includes("-") ? await standardInput() : undefined;
   const prepared = await prepare(paths, tree, { ...common, stdin });
+  const editable = new Map<string, boolean>();
+  const project = declaredPaths.length > 0 ? declaredPaths : [config.folder];
   return {
     prepared,
     earlier: since === undefined ? undefined : await prepareEarlier(since, paths, prepared, common),
     targetOf,
+    mayEdit: (file) =>
+      getOrCreate(editable, file, () => file === stdin?.name || isEditable(file, tree, common.excluded)),
+    isWhole: options.environment === undefined && project.every((path) => paths.some((each) => isInside(each, path))),
     sources: () => [...tree.read, ...(stdin ? [stdin] : [])],
   };
 }

@@ -2,7 +2,7 @@ import { evaluateRemotely, type Part } from "../client/client.ts";
 import { evaluate, toVerdict } from "../engine/evaluate.ts";
 import type { Verdict } from "../engine/verdict.ts";
 import { Source } from "../manifest/source.ts";
-import type { Selection } from "../policy/selection.ts";
+import { notesOnChoice, type Selection } from "../policy/selection.ts";
 import { lazy } from "../primitives/lazy.ts";
 import type { Judging, Request } from "../repository/judge.ts";
 import { readSources } from "./files.ts";
@@ -19,8 +19,9 @@ function withGiven(request: Request, { facts, previous }: Target): Request & Pic
 
 export function inProcess(selection: Selection, target: Target): Judging {
   const [now, { namespace }] = [new Date(), target.options];
+  const notes = notesOnChoice(target.options, selection);
   return {
-    judge: (request) => evaluate({ ...withGiven(request, target), selection, namespace, now, unlimited: true }),
+    judge: (request) => evaluate({ ...withGiven(request, target), selection, namespace, notes, now, unlimited: true }),
     empty: () => toVerdict([], selection),
     schemas: target.schemas,
     downloads: target.downloads,
@@ -39,10 +40,19 @@ async function byService(target: Target): Promise<Judging> {
   };
   const policy = await readSources(policyPaths(options));
   const judge = (request: Request): Promise<Verdict> => {
-    const { manifests: manifest, facts: fact, previous, base, unknowns, environment } = withGiven(request, target);
+    const {
+      manifests: manifest,
+      facts: fact,
+      previous,
+      base,
+      unknowns,
+      waivers,
+      environment,
+    } = withGiven(request, target);
     const unknown = unknowns.size > 0 ? [new Source("unknown", JSON.stringify(Object.fromEntries(unknowns)))] : [];
-    const parts = Object.entries({ manifest, policy, fact, previous, base, unknown }).flatMap(([part, sources]) =>
-      sources.map(({ name, text }): Part => ({ part, file: name, content: text })),
+    const waiver = waivers ? [new Source("waiver", JSON.stringify(waivers))] : [];
+    const parts = Object.entries({ manifest, policy, fact, previous, base, unknown, waiver }).flatMap(
+      ([part, sources]) => sources.map(({ name, text }): Part => ({ part, file: name, content: text })),
     );
     const scope = environment && { environment: environment.name, complete: String(environment.complete) };
     return evaluateRemotely(serviceOf(options), { ...query, ...scope }, parts);

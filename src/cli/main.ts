@@ -3,6 +3,9 @@ import { type CommandLoader, run } from "./program.ts";
 /** Only the command that runs is loaded, which keeps start-up short. */
 const COMMANDS = new Map<string, CommandLoader>([
   ["check", () => import("./commands/check.ts")],
+  ["fix", () => import("./commands/fix.ts")],
+  ["baseline", () => import("./commands/baseline.ts")],
+  ["upgrade", () => import("./commands/upgrade.ts")],
   ["render", () => import("./commands/render.ts")],
   ["explain", () => import("./commands/explain.ts")],
   ["test", () => import("./commands/test.ts")],

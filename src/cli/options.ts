@@ -18,7 +18,7 @@ export function parseCount(text: string): number {
 export function withPolicyOptions(command: Command): Command {
   return command
     .option("--profile <name-or-file>", "the profile to judge by: NAME, NAME@REVISION or a file")
-    .option("--modules <list>", "comma-separated name or name@range, in place of the profile's")
+    .option("--modules <list>", "comma-separated name or name@range, in place of the profile's; +name adds to them")
     .option(
       "--policy <path>",
       "modules, or admission policies of Kubernetes, Kyverno or Gatekeeper (repeatable)",

@@ -5,7 +5,8 @@ import { type FieldPath, startsWith } from "../primitives/field-path.ts";
 import type { Enforcement } from "./enforcement.ts";
 import type { OldFaults } from "./old-faults.ts";
 import type { Unknowns } from "./unknowns.ts";
-import type { Skip } from "./verdict.ts";
+import type { ExemptedFinding, Finding, Skip } from "./verdict.ts";
+import type { Waiver } from "./waivers.ts";
 
 const NOTICE_PERIOD = 14 * DAY;
 
@@ -21,24 +22,35 @@ export interface Case {
   readonly old?: OldFaults | undefined;
   /** The profile takes the schemas of catalogues for the cluster's own. */
   readonly trustsCatalogs?: boolean | undefined;
+  /** The repository's own exceptions and its baseline. */
+  readonly waiver?: Waiver | undefined;
   basisOf?(diagnostic: Diagnostic): Basis | undefined;
 }
 
+/** Why a finding is set aside. */
+export type Grounds = Omit<ExemptedFinding, keyof Finding>;
+
 /** What becomes of a diagnostic. With none of the three, the profile ignores it. */
 export interface Decision {
-  readonly finding?: { readonly action: Action; readonly note?: string | undefined };
-  readonly exemption?: { readonly action: Action; readonly exception: Exception };
+  readonly finding?: {
+    readonly action: Action;
+    readonly note?: string | undefined;
+    readonly isOld?: boolean | undefined;
+  };
+  readonly exemption?: { readonly action: Action; readonly grounds: Grounds };
   readonly skip?: Omit<Skip, "rule"> | undefined;
 }
 
 const MALFORMED = { reason: "malformed", message: "A field that the rule reads has the wrong type." };
 const OTHER_VERSION = "the cluster may have another version of it.";
+const IN_BASELINE = "It is in the baseline.";
 const WAS_SO_BEFORE = "it was so before this update.";
 
-/** The one place where a diagnostic becomes a denial, a warning, an exemption or a skip. It reads structure alone. */
-export function decide(
+const groundsOf = ({ reason, expires, id }: Exception): Grounds => ({ reason, expires, exception: id });
+
+function weigh(
   diagnostic: Diagnostic,
-  { enforcement, unknowns, malformed, leniency, old, trustsCatalogs, basisOf }: Case,
+  { enforcement, unknowns, malformed, leniency, old, trustsCatalogs, waiver, basisOf }: Case,
 ): Decision {
   const { rule, path, message, error, unchecked, expected, catalog, action: asked = "deny" } = diagnostic;
   if (unchecked) return { skip: { reason: unchecked, message } };
@@ -46,11 +58,16 @@ export function decide(
   const { setting: action, skip } = enforcement?.settingFor(rule, asked) ?? { setting: asked };
   if (action === "ignore") return { skip };
 
-  const { exception, left = 0 } = enforcement?.exceptionTo(rule) ?? {};
+  const [stored, own] = [enforcement?.exceptionTo(rule), waiver?.exceptionTo(diagnostic)];
+  const { exception, left = 0 } = (own && (!stored || stored.left < own.left) ? own : stored) ?? {};
   if (exception && left > 0) {
     const note = `Its exception expires on ${exception.expires}.`;
     const notice = { action: action === "audit" ? action : "warn", note } as const;
-    return { exemption: { action, exception }, finding: left <= NOTICE_PERIOD ? notice : undefined, skip };
+    return {
+      exemption: { action, grounds: groundsOf(exception) },
+      finding: left <= NOTICE_PERIOD ? notice : undefined,
+      skip,
+    };
   }
 
   const unknown = unknowns?.behind(diagnostic, () => basisOf?.(diagnostic));
@@ -60,9 +77,27 @@ export function decide(
   const expiry = exception && `Its exception expired on ${exception.expires}.`;
   const note = catalog ? `${expiry ? `${expiry} ` : ""}The schema is from ${catalog.name}.` : expiry;
   const isInDoubt = catalog && !trustsCatalogs && (catalog.isAlpha || !expected);
-  const excuse =
-    action === "deny" &&
-    (isInDoubt ? OTHER_VERSION : (leniency ?? diagnostic.doubt ?? (old?.excuse(diagnostic) && WAS_SO_BEFORE)));
-  if (!excuse) return { finding: { action, note }, skip };
-  return { finding: { action: "warn", note: `${note ? `${note} ` : ""}Only a warning: ${excuse}` }, skip };
+  const given = isInDoubt ? OTHER_VERSION : (leniency ?? diagnostic.doubt);
+  // Of a change, even an old warning is worth knowing as old.
+  const wasSo = ((action === "deny" && !given) || old?.isOfChange) && old?.excuse(diagnostic);
+  const [excuse, isOld] = [action === "deny" && (given ?? (wasSo && WAS_SO_BEFORE)), wasSo && old?.isOfChange];
+  if (!excuse) return { finding: { action, note, isOld }, skip };
+  return { finding: { action: "warn", note: `${note ? `${note} ` : ""}Only a warning: ${excuse}`, isOld }, skip };
+}
+
+/** The one place where a diagnostic becomes a denial, a warning, an exemption or a skip. It reads structure alone. */
+export function decide(diagnostic: Diagnostic, circumstances: Case): Decision {
+  const [decision, { waiver }] = [weigh(diagnostic, circumstances), circumstances];
+  if (!waiver || decision.exemption) return decision;
+  const { finding, skip } = decision;
+  if (finding) {
+    const baseline = waiver.entryFor(diagnostic, finding.action);
+    return baseline
+      ? { exemption: { action: finding.action, grounds: { reason: IN_BASELINE, baseline } }, skip }
+      : decision;
+  }
+  const accepted = skip && waiver.exceptionTo(diagnostic);
+  return accepted && accepted.left > 0
+    ? { exemption: { action: "audit", grounds: groundsOf(accepted.exception) } }
+    : decision;
 }

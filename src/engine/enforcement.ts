@@ -25,10 +25,27 @@ function chosenSetting(rule: string, natural: Action, module: SelectedModule, ov
   const named = getOwn(module.rules ?? {}, rule);
   let [own, most]: [Setting, Setting | undefined] = named ? [named, undefined] : [natural, module.action];
   for (const { rules, action } of overrides) {
+    if (!action) continue;
     if (!rules) most = action;
     else if (rules.includes(rule)) [own, most] = [action, undefined];
   }
   return mildest(own, most);
+}
+
+/** Those that name the namespace, or leave the choice to their selector. */
+function overridesIn({ overrides = [] }: SelectedModule, namespace: string): Override[] {
+  if (namespace === "") return [];
+  return overrides.filter(({ namespaces }) => namespaces?.some((pattern) => matchesGlob(pattern, namespace)) ?? true);
+}
+
+/** A module's parameters in one namespace. Throws `Unknowable` if they depend on labels that are not known. */
+export function paramsIn(module: SelectedModule, namespace: string, context: Context): JsonObject {
+  const labels = (): JsonObject => labelsOf(context.namespaceIn(context.trusted, namespace));
+  return overridesIn(module, namespace)
+    .filter(
+      ({ params, namespaceSelector: selector }) => params && (!selector || selects(selector as JsonObject, labels())),
+    )
+    .reduce((all, { params }) => Object.assign(all, params), { ...module.params });
 }
 
 /** What a profile makes of the findings on one object: their actions, and their exceptions. */
@@ -65,9 +82,8 @@ export class Enforcement {
     if (!module) return { setting: action };
     const name = module.module.policyNames.includes(owner) ? owner : part;
     const { namespace } = this.subject;
-    const candidates = (namespace === "" ? [] : (module.overrides ?? [])).filter(
-      ({ namespaces, rules }) =>
-        (namespaces?.some((pattern) => matchesGlob(pattern, namespace)) ?? true) && (rules?.includes(name) ?? true),
+    const candidates = overridesIn(module, namespace).filter(
+      (each) => each.action && (each.rules?.includes(name) ?? true),
     );
     const settingWith = (isSelected: (selector: JsonObject) => boolean): Setting =>
       chosenSetting(

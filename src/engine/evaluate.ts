@@ -7,6 +7,7 @@ import { Manifest, readManifests } from "../manifest/manifest.ts";
 import { Source } from "../manifest/source.ts";
 import type { Unreadable } from "../manifest/unreadable.ts";
 import { readAll } from "../policy/errors.ts";
+import type { Identity } from "../policy/exceptions.ts";
 import { SERVER_MODULE } from "../policy/module/module.ts";
 import type { Selection } from "../policy/selection.ts";
 import { typosIn } from "../policy/typos/typos.ts";
@@ -27,6 +28,7 @@ import { isReview, parseReview } from "./review.ts";
 import { TextJudge } from "./text-judge.ts";
 import type { Unknown } from "./unknowns.ts";
 import { type ModuleReference, type Result, type Verdict, withResults } from "./verdict.ts";
+import { type WaiverSpec, Waivers } from "./waivers.ts";
 
 export interface Evaluation {
   readonly manifests: readonly Source[];
@@ -40,6 +42,7 @@ export interface Evaluation {
   /** The fields whose value is still to come, by the place of their object among the results. */
   readonly unknowns?: ReadonlyMap<number, readonly Unknown[]>;
   readonly environment?: Circumstances["environment"];
+  readonly waivers?: WaiverSpec | undefined;
   readonly selection: Selection;
   readonly namespace?: string | undefined;
   readonly now: Date;
@@ -190,13 +193,17 @@ export function evaluate(evaluation: Evaluation): Verdict {
   const judge = new Judge(inspector, history);
   const textJudge = new TextJudge(earlier.filter((item) => "problem" in item));
 
-  const judgeItem = (item: Manifest | Unreadable, given: readonly Unknown[] | undefined): Result => {
-    if (!(item instanceof Manifest)) return textJudge.result(item, given);
-    return isReview(item.object) ? judge.review(parseReview(item.object), item) : judge.manifest(item, given);
+  const waivers = evaluation.waivers && new Waivers(evaluation.waivers, evaluation.environment?.name, now);
+
+  const judgeItem = (item: Manifest | Unreadable, index: number): Result => {
+    const [given, { source }] = [unknowns?.get(index), item];
+    if (!(item instanceof Manifest)) return textJudge.result(item, given, waivers?.of({ index, source }));
+    const waiverOf = waivers && ((identity: Identity) => waivers.of({ identity, index, source, object: item.object }));
+    return isReview(item.object) ? judge.review(parseReview(item.object), item) : judge.manifest(item, given, waiverOf);
   };
   let findings = 0;
   const results = items.map((item, index) => {
-    const result = judgeItem(item, unknowns?.get(index));
+    const result = judgeItem(item, index);
     findings += result.findings.length;
     if (findings <= LIMITS.findingsPerRequest || unlimited) return result;
     throw new LimitError(

@@ -1,5 +1,6 @@
 import { nameOf } from "../kubernetes/identity.ts";
 import type { KubernetesObject, Manifest } from "../manifest/manifest.ts";
+import type { Identity } from "../policy/exceptions.ts";
 import { isDenial, type Report } from "../primitives/diagnostic.ts";
 import { isObject } from "../primitives/json.ts";
 import type { Case } from "./decide.ts";
@@ -8,12 +9,13 @@ import type { Inspector } from "./inspector.ts";
 import { leniencyFor } from "./leniency.ts";
 import { OldFaults } from "./old-faults.ts";
 import type { Previous } from "./previous.ts";
-import { toResult } from "./result.ts";
+import { toResult, writtenNameOf } from "./result.ts";
 import { type Review, reviewSubject } from "./review.ts";
 import type { Subject } from "./subject.ts";
 import { Tally } from "./tally.ts";
 import { type Unknown, Unknowns } from "./unknowns.ts";
 import type { Result } from "./verdict.ts";
+import type { Waiver } from "./waivers.ts";
 
 /** The earlier versions of a request's objects. */
 export interface History {
@@ -23,6 +25,12 @@ export interface History {
   readonly base: Previous;
   baseInspector(): Inspector;
 }
+
+const identityOf = ({ kind, namespace }: Subject, { object }: Manifest): Identity => ({
+  kind: kind.kind,
+  namespace,
+  name: writtenNameOf(object),
+});
 
 /** Judges the objects of one request, one at a time: it gathers each one's case, and has its diagnostics decided. */
 export class Judge {
@@ -34,7 +42,7 @@ export class Judge {
     this.history = history;
   }
 
-  manifest(manifest: Manifest, given?: readonly Unknown[]): Result {
+  manifest(manifest: Manifest, given?: readonly Unknown[], waiverOf?: (identity: Identity) => Waiver): Result {
     const { inspector, history } = this;
     const unknowns = given && new Unknowns(given, manifest.object);
     const base = history?.base.of(manifest);
@@ -43,7 +51,7 @@ export class Judge {
     const { subject, received } = submission;
     const old = base && history && this.faultsIn(base, history.baseInspector(), subject, manifest);
     const malformed = received.problems.filter((each) => each.expected && isDenial(each)).map(({ path }) => path);
-    const common = this.caseOf(subject, unknowns, old);
+    const common = this.caseOf(subject, unknowns, old, waiverOf?.(identityOf(subject, manifest)));
 
     const tally = new Tally();
     const reporterFor = (own: Case): Report => inspector.asWritten(submission, tally.reporterFor(own));
@@ -69,7 +77,7 @@ export class Judge {
     return toResult(tally, subject, inner);
   }
 
-  private caseOf(subject: Subject, unknowns?: Unknowns, old?: OldFaults): Case {
+  private caseOf(subject: Subject, unknowns?: Unknowns, old?: OldFaults, waiver?: Waiver): Case {
     const { context, basisOf } = this.inspector;
     return {
       enforcement: new Enforcement(subject, context),
@@ -77,6 +85,7 @@ export class Judge {
       malformed: undefined,
       leniency: undefined,
       old,
+      waiver,
       trustsCatalogs: context.selection.strict.catalogs,
       basisOf,
     };

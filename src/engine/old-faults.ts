@@ -77,6 +77,11 @@ export class OldFaults {
     );
   }
 
+  /** The earlier version is that of a file, and not what a cluster holds. */
+  get isOfChange(): boolean {
+    return this.after.source !== undefined;
+  }
+
   /** Whether it was so before, or worse. Each old fault excuses one new one. */
   excuse(diagnostic: Diagnostic): boolean {
     const candidates = this.byPlace(diagnostic.rule).get(keyOf(diagnostic, this.after));

@@ -5,7 +5,7 @@ import type { Position, Source } from "../manifest/source.ts";
 import type { Span } from "../primitives/diagnostic.ts";
 import { movedEdit } from "../primitives/edit.ts";
 import { type FieldPath, formatPath, valueAt } from "../primitives/field-path.ts";
-import { stringOrEmpty } from "../primitives/json.ts";
+import { type JsonObject, stringOrEmpty } from "../primitives/json.ts";
 import type { Subject } from "./subject.ts";
 import type { Decided, Tally } from "./tally.ts";
 import { type Finding, outcomeOf, type Result } from "./verdict.ts";
@@ -16,11 +16,18 @@ function pathInFile(path: FieldPath, { object, isLive }: Subject, manifest: Mani
     : path;
 }
 
-function toFinding({ diagnostic, action, note }: Decided, steps: FieldPath, file?: string, at?: Position): Finding {
+function toFinding(
+  { diagnostic, action, note, isOld }: Decided,
+  steps: FieldPath,
+  file?: string,
+  at?: Position,
+): Finding {
   const { rule, fix, error } = diagnostic;
   const [path, message] = [formatPath(steps), note ? `${diagnostic.message} (${note})` : diagnostic.message];
   if (!at) return { rule, action, path, message, fix, error };
-  return { rule, action, path, message, fix, error, file, line: at.line, column: at.column, endColumn: at.endColumn };
+  const { line, column, endColumn } = at;
+  const finding = { rule, action, path, message, fix, error, file, line, column, endColumn };
+  return isOld ? { ...finding, old: true } : finding;
 }
 
 function placed(decided: Decided, subject: Subject, manifest: Manifest | undefined): Finding {
@@ -35,6 +42,10 @@ function placed(decided: Decided, subject: Subject, manifest: Manifest | undefin
   const edits = mend.edits.map((edit) => movedEdit(edit, (own) => pathInFile(own, subject, manifest)));
   return { ...finding, mend: { safe: mend.safe, edits } };
 }
+
+/** The subject of a manifest with `generateName` has a made-up name. */
+export const writtenNameOf = (object: JsonObject): string =>
+  nameOf(object) || stringOrEmpty(metadataOf(object).generateName);
 
 const FEW = 16;
 
@@ -59,16 +70,14 @@ export function toResult(tally: Tally, subject: Subject, manifest?: Manifest): R
   if (tally.findings.some(({ diagnostic: { path, span } }) => span || path.length > 0)) findings.sort(byPosition);
   const exempted = tally.exempted.map((each) => ({
     ...placed(each, subject, manifest),
-    reason: each.exception.reason,
-    expires: each.exception.expires,
+    ...each.grounds,
   }));
   const written = subject.isLive ? undefined : manifest?.object;
   return {
     apiVersion: apiVersionOf(subject.kind),
     kind: subject.kind.kind,
     namespace: subject.namespace || undefined,
-    // The subject of a manifest with `generateName` has a made-up name.
-    name: written ? nameOf(written) || stringOrEmpty(metadataOf(written).generateName) : subject.name,
+    name: written ? writtenNameOf(written) : subject.name,
     file: manifest?.source.name,
     line: manifest?.locate([]).line,
     verdict: outcomeOf(findings),
@@ -86,7 +95,7 @@ export function textResult(tally: Tally, source: Source, span: Span): Result {
     line: position.line,
     verdict: outcomeOf(findings),
     findings,
-    exempted: [],
+    exempted: tally.exempted.map((each) => ({ ...toFinding(each, [], source.name, position), ...each.grounds })),
     skipped: tally.skipped,
   };
 }

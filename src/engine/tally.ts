@@ -1,19 +1,19 @@
-import type { Exception } from "../policy/exceptions.ts";
 import type { Action, Diagnostic, Report } from "../primitives/diagnostic.ts";
 import { LIMITS } from "../primitives/limits.ts";
-import { type Case, decide } from "./decide.ts";
+import { type Case, decide, type Grounds } from "./decide.ts";
 import type { Skip } from "./verdict.ts";
 
 export interface Decided {
   readonly diagnostic: Diagnostic;
   readonly action: Action;
   readonly note?: string | undefined;
+  readonly isOld?: boolean | undefined;
 }
 
 /** Collects the decisions on one object. Each action has its own limit, so that warnings cannot crowd out a denial. */
 export class Tally {
   readonly findings: Decided[] = [];
-  readonly exempted: (Decided & { readonly exception: Exception })[] = [];
+  readonly exempted: (Decided & { readonly grounds: Grounds })[] = [];
   readonly skipped: Skip[] = [];
   private readonly counts: Record<Action, number> = { deny: 0, warn: 0, audit: 0 };
 
@@ -21,7 +21,7 @@ export class Tally {
     return (diagnostic) => {
       const { finding, exemption, skip } = decide(diagnostic, circumstances);
       if (skip) this.skip({ rule: diagnostic.rule, ...skip });
-      if (finding) this.keep({ diagnostic, action: finding.action, note: finding.note });
+      if (finding) this.keep({ diagnostic, action: finding.action, note: finding.note, isOld: finding.isOld });
       if (exemption && this.exempted.length < LIMITS.findingsPerObject)
         this.exempted.push({ diagnostic, ...exemption });
     };

@@ -5,6 +5,7 @@ import { textResult } from "./result.ts";
 import { Tally } from "./tally.ts";
 import { type Unknown, Unknowns } from "./unknowns.ts";
 import type { Result } from "./verdict.ts";
+import type { Waiver } from "./waivers.ts";
 
 /** Judges what gives no object: a document that does not parse, or a kustomization or a chart that does not build. */
 export class TextJudge {
@@ -16,7 +17,7 @@ export class TextJudge {
     this.base = base;
   }
 
-  result({ source, problem }: Unreadable, given?: readonly Unknown[]): Result {
+  result({ source, problem }: Unreadable, given?: readonly Unknown[], waiver?: Waiver): Result {
     const old = getOrCreate(
       this.oldByFile,
       source.name,
@@ -28,7 +29,7 @@ export class TextJudge {
         }),
     );
     const tally = new Tally();
-    tally.reporterFor({ unknowns: given && new Unknowns(given, {}), old })(problem);
+    tally.reporterFor({ unknowns: given && new Unknowns(given, {}), old, waiver })(problem);
     return textResult(tally, source, problem.span);
   }
 }

@@ -15,6 +15,10 @@ export interface Finding {
   readonly mend?: Mend;
   /** The rule failed to run. */
   readonly error?: true;
+  /** It was there before the change that is judged. */
+  readonly old?: true;
+  /** Only from `kubeverdict upgrade`: the release that brings it. */
+  readonly since?: string;
   readonly file?: string;
   readonly line?: number;
   readonly column?: number;
@@ -23,7 +27,12 @@ export interface Finding {
 
 export interface ExemptedFinding extends Finding {
   readonly reason: string;
-  readonly expires: string;
+  /** Only what a repository exempts can be without an end. */
+  readonly expires?: string | undefined;
+  /** Where a repository's exception is written. */
+  readonly exception?: string | undefined;
+  /** The entry of the baseline that it used. */
+  readonly baseline?: string | undefined;
 }
 
 /** Something that could not be checked. */

@@ -36,10 +36,23 @@ function refuse(manifest: Manifest, message: string, ...path: string[]): never {
   throw policyError(manifest, new Flaw(message, path));
 }
 
+/** The one profile that no other extends. */
+function outermost(profiles: readonly Profile[]): Profile | undefined {
+  const isExtended = (profile: Profile): boolean =>
+    profiles.some((other) => other !== profile && other.spec.extends === profile.name);
+  const [profile, second] = profiles.filter((each) => !isExtended(each));
+  if (second?.manifest) refuse(second.manifest, "Only one Profile can be given, with those that it extends.", "kind");
+  if (!profile && profiles[0]?.manifest)
+    refuse(profiles[0].manifest, "The profiles extend each other.", "spec", "extends");
+  return profile;
+}
+
 /** Everything that a set of policy files holds. */
 export class Bundle {
   readonly modules: readonly PolicyModule[];
   readonly profile: Profile | undefined;
+  /** That one, and those that it extends. */
+  readonly profiles: readonly Profile[];
   readonly tests: readonly Manifest[];
   /** Parameters, their CRDs and Namespaces. */
   readonly support: readonly JsonObject[];
@@ -58,9 +71,8 @@ export class Bundle {
       if (importerOf(object) && !paramKinds.includes(object.kind)) this.admission.push(manifest);
       else getOrCreate(this.documents, kind, () => []).push(manifest);
     }
-    const [profile, secondProfile] = this.ofKind("Profile");
-    if (secondProfile) refuse(secondProfile, "Only one Profile can be given.", "kind");
-    this.profile = profile && loadProfile(profile);
+    this.profiles = this.ofKind("Profile").map(loadProfile);
+    this.profile = outermost(this.profiles);
     this.support = this.supportingObjects(paramKinds);
     this.modules = this.loadModules(bases);
     this.tests = this.ofKind("PolicyTests");

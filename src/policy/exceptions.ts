@@ -5,7 +5,10 @@ import type { ExceptionSpec } from "./profile.ts";
 
 export const DAY = 86_400_000;
 
-export interface Exception extends ExceptionSpec {
+export interface Exception extends Omit<ExceptionSpec, "expires"> {
+  readonly expires?: string | undefined;
+  /** What the sender of a repository's exception knows it by. */
+  readonly id?: string | undefined;
   /** In milliseconds. A date lasts through its own day, in UTC. */
   readonly end: number;
 }
@@ -16,7 +19,8 @@ export interface Identity {
   readonly name: string;
 }
 
-export function endOf(expires: string): number {
+export function endOf(expires: string | undefined): number {
+  if (expires === undefined) return Infinity;
   const midnight = parseDate(expires);
   return Number((midnight ?? parseTimestamp(expires) ?? 0n) / 1_000_000n) + (midnight === undefined ? 0 : DAY);
 }
@@ -24,6 +28,10 @@ export function endOf(expires: string): number {
 const FIELDS = ["namespace", "kind", "name"] as const;
 const ANY = "*";
 const exactly = (pattern = ANY): string => (pattern.includes(ANY) ? ANY : pattern);
+
+export const covers = (exception: Exception, rule: string, object: Identity): boolean =>
+  (matchesGlob(exception.rule, rule) || rule.startsWith(`${exception.rule}/`)) &&
+  FIELDS.every((field) => matchesGlob(exception.match?.[field] ?? ANY, object[field]));
 
 /** The exceptions of a profile, by the namespace and the name that they ask for. */
 export class Exceptions {
@@ -42,12 +50,9 @@ export class Exceptions {
 
   /** Of those that cover a finding, the one that ends last. It may have ended. */
   find(rule: string, object: Identity): Exception | undefined {
-    const covers = (exception: Exception): boolean =>
-      (matchesGlob(exception.rule, rule) || rule.startsWith(`${exception.rule}/`)) &&
-      FIELDS.every((field) => matchesGlob(exception.match?.[field] ?? ANY, object[field]));
     return [object.namespace, ANY]
       .flatMap((namespace) => [object.name, ANY].flatMap((name) => this.index.get(`${namespace} ${name}`) ?? []))
-      .filter(covers)
+      .filter((exception) => covers(exception, rule, object))
       .sort((left, right) => right.end - left.end)[0];
   }
 }

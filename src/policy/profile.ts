@@ -16,19 +16,24 @@ export const profileShapes = lazy(() => {
   const text = z.string().min(1);
   const setting = z.enum([...ACTIONS, "ignore"]);
 
+  const params = z.record(z.string(), jsonShape());
+
   const override = z
     .strictObject({
       namespaces: z.array(text).min(1).optional(),
       namespaceSelector: labelSelectorShape().optional(),
       rules: z.array(text).min(1).optional(),
-      action: setting,
+      action: setting.optional(),
+      params: params.optional(),
     })
-    .refine((each) => each.namespaces || each.namespaceSelector, "give namespaces or a namespaceSelector");
+    .refine((each) => each.namespaces || each.namespaceSelector, "give namespaces or a namespaceSelector")
+    .refine((each) => each.action ?? each.params, "give an action or params")
+    .refine((each) => !(each.rules && each.params), "params hold for a whole module, so leave out rules");
 
   const use = z.strictObject({
     use: text,
     action: z.enum(ACTIONS).optional(),
-    params: z.record(z.string(), jsonShape()).optional(),
+    params: params.optional(),
     rules: z.record(z.string(), setting).optional(),
     overrides: z.array(override).optional(),
     mirrorFacts: z.boolean().optional(),
@@ -48,6 +53,7 @@ export const profileShapes = lazy(() => {
     .partial();
 
   const spec = z.strictObject({
+    extends: text.optional(),
     kubernetes: releaseShape().optional(),
     modules: z.array(use),
     exceptions: z.array(exception).optional(),
@@ -59,10 +65,19 @@ export const profileShapes = lazy(() => {
     apiVersion: z.literal(API_VERSION),
     kind: z.literal("Profile"),
     metadata: z.looseObject({ name: nameShape() }),
-    spec,
+    spec: spec
+      .partial({ modules: true })
+      .refine((each) => each.modules ?? each.extends, { path: ["modules"], error: "list them, or give extends" }),
   });
 
   return { setting, override, use, exception, strictness, spec, profile };
+});
+
+/** An exception of a repository. It never reaches a cluster, so it may last, and may speak of files. */
+export const localExceptionShape = lazy(() => {
+  const [{ exception }, text] = [profileShapes(), z.string().min(1).optional()];
+  const match = exception.shape.match.unwrap().extend({ container: text, file: text, environment: text });
+  return exception.partial({ expires: true }).extend({ match: match.optional() });
 });
 
 type Specs = Parsed<typeof profileShapes>;
@@ -82,9 +97,11 @@ export interface Profile {
   readonly spec: ProfileSpec;
   /** Where it is written, if it comes from a file. */
   readonly manifest?: Manifest;
+  /** What it extends. Its `spec` then holds all that it inherits. */
+  readonly base?: Profile;
   /** These two are there when it comes from the registry. */
   readonly revision?: number;
-  readonly pinned?: readonly PolicyModule[];
+  readonly pinned?: readonly PolicyModule[] | undefined;
 }
 
 const DEFAULT_MODULES = [
@@ -108,7 +125,7 @@ export const DEFAULT_PROFILE: Profile = { name: "default", spec: { modules: DEFA
 
 export function loadProfile(manifest: Manifest): Profile {
   const { metadata, spec } = within(manifest, () => parseWith(profileShapes().profile, manifest.object));
-  return { name: metadata.name, spec, manifest };
+  return { name: metadata.name, spec: { ...spec, modules: spec.modules ?? [] }, manifest };
 }
 
 /** Cuts `registries@^1.2` into the name and the range, which may be empty. */

@@ -39,7 +39,13 @@ export function resolveUse(
   if (range !== "" && !satisfies(module.version, range)) {
     throw new Flaw(`${name} is at version ${module.version}, which is not in ${quote(range)}.`, [...at, "use"]);
   }
-  return { ...settings, module, params: resolveParams(module.content, params, [...at, "params"]) };
+  const overrides = settings.overrides?.map((override, place) => {
+    const own = override.params;
+    if (!own) return override;
+    const all = resolveParams(module.content, { ...params, ...own }, [...at, "overrides", place, "params"]);
+    return { ...override, params: Object.fromEntries(Object.entries(all).filter(([key]) => Object.hasOwn(own, key))) };
+  });
+  return { ...settings, overrides, module, params: resolveParams(module.content, params, [...at, "params"]) };
 }
 
 /** The names by which a profile can set the parts of a module. */

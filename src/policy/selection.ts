@@ -9,6 +9,7 @@ import { BUILT_IN_MODULES } from "./built-in.ts";
 import type { Bundle } from "./bundle.ts";
 import { Flaw, within } from "./errors.ts";
 import { Exceptions } from "./exceptions.ts";
+import { flattened } from "./extension.ts";
 import { joined } from "./importers/importer.ts";
 import type { Creation } from "./module/creation.ts";
 import type { Embedding } from "./module/embedding.ts";
@@ -52,7 +53,14 @@ export interface Offer {
   /** What came with the request. It applies whole, unless it has a Profile to choose from it. */
   readonly inline?: Bundle | undefined;
   /** What the registry holds of what was asked for. */
-  readonly stored?: { readonly profile?: Profile | undefined; readonly modules?: readonly PolicyModule[] } | undefined;
+  readonly stored?:
+    | {
+        readonly profile?: Profile | undefined;
+        /** The profile that the chosen one extends. */
+        readonly base?: Profile | undefined;
+        readonly modules?: readonly PolicyModule[];
+      }
+    | undefined;
 }
 
 function chooseRelease({ kubernetes, openshift }: Choice, { spec }: Profile): Release {
@@ -75,12 +83,21 @@ function chooseProfile(name: string | undefined, { configured, inline, stored }:
   throw new InputError(`There is no profile ${quote(name)}.${didYouMean(name, names)}`);
 }
 
-/** The entries of a `modules` parameter. */
-export const usesIn = (list: string): string[] => list.split(",").flatMap((use) => use.trim() || []);
+/** The entries of a `modules` parameter, without the plus that one may have. */
+export const usesIn = (list: string): string[] =>
+  list.split(",").flatMap((use) => use.trim().replace(/^\+\s*/, "") || []);
 
-/** `modules` replaces the profile's list, but a module that is in both keeps its parameters and actions. */
+const onlyAdds = (list: string): boolean =>
+  list.includes("+") && list.split(",").every((use) => /^\s*(\+|$)/.test(use));
+
+/** `modules` replaces the profile's list or adds to it. A module that is in both keeps its parameters and actions. */
 function overriding({ spec }: Profile, list: string): ModuleUse[] {
-  return usesIn(list).map((use) => ({ ...spec.modules.find((own) => splitUse(own.use)[0] === splitUse(use)[0]), use }));
+  const nameOf = (use: string): string => splitUse(use)[0];
+  const named = usesIn(list).map((use) => ({ ...spec.modules.find((own) => nameOf(own.use) === nameOf(use)), use }));
+  const kept = spec.modules.filter(
+    (own) => onlyAdds(list) && !named.some(({ use }) => nameOf(use) === nameOf(own.use)),
+  );
+  return [...kept, ...named];
 }
 
 function availableModules(profile: Profile, { configured, inline, stored }: Offer): PolicyModule[] {
@@ -99,9 +116,10 @@ function resolveProfile(
   available: readonly PolicyModule[],
   loose: readonly string[],
 ): SelectedModule[] {
-  const { manifest, spec } = profile;
+  const { manifest, spec, base } = profile;
   const resolve = (uses: readonly ModuleUse[]): SelectedModule[] =>
     uses.map((use, index) => resolveUse(use, index, available));
+  if (base?.manifest) resolveProfile(base, {}, available, loose);
   if (manifest) within(manifest, () => verifySettings(spec, resolve(spec.modules), loose));
   return resolve(choice.modules === undefined ? spec.modules : overriding(profile, choice.modules));
 }
@@ -119,12 +137,19 @@ export function declarationsFor(
   };
 }
 
+/** A profile may extend one that came with it, a stored one, or the default. */
+export function wholeProfile(profile: Profile, { configured, inline, stored }: Offer): Profile {
+  const given = [...(inline?.profiles ?? []), ...(stored?.base ? [stored.base] : []), ...(configured?.profiles ?? [])];
+  return flattened(profile, [...given, DEFAULT_PROFILE]);
+}
+
 function assemble(choice: Choice, offer: Offer): Selection {
   const { configured, inline } = offer;
-  const profile = chooseProfile(choice.profile, offer);
+  const written = chooseProfile(choice.profile, offer);
+  const profile = wholeProfile(written, offer);
   const release = chooseRelease(choice, profile);
   const available = availableModules(profile, offer);
-  const keepsDefault = choice.modules === undefined && profile === (configured?.profile ?? DEFAULT_PROFILE);
+  const keepsDefault = onlyAdds(choice.modules ?? "+") && written === (configured?.profile ?? DEFAULT_PROFILE);
   const applied = [(keepsDefault && configured) || [], inline ?? []].flat();
   const loose = joined(applied.map((bundle) => bundle.admissionPolicies(release)));
 
@@ -134,7 +159,7 @@ function assemble(choice: Choice, offer: Offer): Selection {
     available,
     [...loose.validating, ...loose.mutating].map(({ name }) => name),
   );
-  const added = applied.flatMap((bundle) => (bundle.profile === profile ? [] : bundle.modules));
+  const added = applied.flatMap((bundle) => (bundle.profile === written ? [] : bundle.modules));
   const all = [...chosen, ...added.map(({ name }) => resolveUse({ use: name }, 0, available))];
   const modules = all.filter(({ module }, index) => all.findIndex((other) => other.module === module) === index);
   const admission = joined([...modules.map(({ module }) => module.admissionPolicies(release)), loose]);
@@ -172,4 +197,12 @@ export function select(choice: Choice, offer: Offer): Selection {
   } catch (error) {
     throw error instanceof Flaw ? new InputError(error.message) : error;
   }
+}
+
+/** A list of modules is easily taken for an addition to the profile's. */
+export function notesOnChoice({ modules: list }: Choice, { modules }: Selection): string[] {
+  if (list === undefined || modules.some(({ module }) => module.name === SERVER_MODULE)) return [];
+  return [
+    "The list of modules leaves out kubernetes, so nothing asked whether the API server accepts these objects. Write +NAME to add a module to the profile's.",
+  ];
 }

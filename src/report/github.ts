@@ -1,5 +1,6 @@
 import { truncate } from "../primitives/wording.ts";
 import { describePlace, describeSummary, entriesOf, portableName, skipGroups } from "./entries.ts";
+import { folded } from "./folding.ts";
 import { printable } from "./plain.ts";
 import type { Reporter } from "./reporter.ts";
 
@@ -23,7 +24,8 @@ export function workflowCommand(
 /** GitHub shows the first ten annotations of each level, and all of them in the log. */
 export const github: Reporter = {
   contentType: "text/plain; charset=utf-8",
-  render(verdict) {
+  render(whole) {
+    const verdict = folded(whole);
     const findings = entriesOf(verdict).map((entry) => {
       const { rule, action, message, fix, file, line, column, endColumn } = entry.finding;
       const place = {

@@ -1,5 +1,6 @@
 import { count, truncate } from "../primitives/wording.ts";
 import { describePlace, describeSummary, entriesOf, skipGroups } from "./entries.ts";
+import { folded } from "./folding.ts";
 import { escapeMarkdown } from "./markup.ts";
 import { describeObject } from "./plain.ts";
 import type { Reporter } from "./reporter.ts";
@@ -29,13 +30,14 @@ function section(title: string, head: readonly string[], rows: readonly (readonl
 
 export const markdown: Reporter = {
   contentType: "text/markdown; charset=utf-8",
-  render(verdict) {
+  render(whole) {
+    const verdict = folded(whole);
     const findings = entriesOf(verdict).map((entry) => {
       const { action, rule, message, fix = "", file, line } = entry.finding;
       return [action, file === undefined ? "" : `${file}:${line}`, describePlace(entry), rule, message, fix];
     });
     const exempted = verdict.results.flatMap((result) =>
-      result.exempted.map(({ rule, reason, expires }) => [describeObject(result), rule, reason, expires]),
+      result.exempted.map(({ rule, reason, expires = "" }) => [describeObject(result), rule, reason, expires]),
     );
     const blocks = [
       `## kubeverdict: ${verdict.verdict}`,

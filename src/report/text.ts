@@ -12,6 +12,7 @@ import {
   skipGroups,
 } from "./entries.ts";
 import { type Excerpt, excerptAt } from "./excerpt.ts";
+import { folded, withMendingNote } from "./folding.ts";
 import { describeObject, describeProfile, printable } from "./plain.ts";
 import type { Paint, Palette, Reporter } from "./reporter.ts";
 import { table } from "./table.ts";
@@ -91,7 +92,7 @@ function exemptionLines(results: readonly Result[], { bold, dim }: Palette): str
   const lines = results.flatMap((result) =>
     result.exempted.map(
       ({ rule, reason, expires }) =>
-        `${bold(`exempted[${printable(rule)}]`)}: ${printable(reason)} ${dim(`(${printable(describeObject(result))}, until ${printable(expires)})`)}`,
+        `${bold(`exempted[${printable(rule)}]`)}: ${printable(reason)} ${dim(`(${printable(describeObject(result))}${expires ? `, until ${printable(expires)}` : ""})`)}`,
     ),
   );
   return [...new Set(lines)];
@@ -103,7 +104,8 @@ function summaryLine(verdict: Verdict, palette: Palette): string {
 
 export const text: Reporter = {
   contentType: "text/plain; charset=utf-8",
-  render(verdict, { sources, palette = NO_COLOUR }) {
+  render(whole, { sources, palette = NO_COLOUR }) {
+    const verdict = withMendingNote(folded(whole));
     const files = byUniqueName(sources);
     const findings = findingsOf(verdict).map((entry) =>
       findingLines(entry, files.get(entry.finding.file ?? ""), palette),

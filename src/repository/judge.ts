@@ -2,10 +2,12 @@ import type { Environment } from "../engine/context.ts";
 import { TextJudge } from "../engine/text-judge.ts";
 import type { Unknown } from "../engine/unknowns.ts";
 import { outcomeOf, type Result, summarize, type Verdict, withResults } from "../engine/verdict.ts";
+import { type WaiverSpec, Waivers } from "../engine/waivers.ts";
 import { RELEASES } from "../kubernetes/built-in-types.ts";
 import { keepManifests } from "../manifest/manifest.ts";
 import type { Source } from "../manifest/source.ts";
 import { InputError } from "../primitives/errors.ts";
+import type { JsonObject } from "../primitives/json.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 import { parseRelease } from "../primitives/release.ts";
 import { count } from "../primitives/wording.ts";
@@ -13,8 +15,9 @@ import { Definitions, type SchemaSources } from "./definitions.ts";
 import { notesOn } from "./notes.ts";
 import type { Downloads } from "./remote.ts";
 import type { Entry, Prepared, Scope } from "./scope.ts";
-import { type Identity, placed, type Unbuilt } from "./unit.ts";
+import { editableOnly, type Identity, placed, placeIn, type Unbuilt } from "./unit.ts";
 import { unknownsIn } from "./unknowns.ts";
+import type { Ledger } from "./waivers.ts";
 
 export interface Request {
   readonly manifests: readonly Source[];
@@ -23,6 +26,25 @@ export interface Request {
   readonly base: readonly Source[];
   readonly unknowns: ReadonlyMap<number, readonly Unknown[]>;
   readonly environment?: Environment | undefined;
+  readonly waivers?: WaiverSpec | undefined;
+}
+
+/** One result of a run, whether or not it is shown. */
+export interface Judged {
+  /** The key of its scope. */
+  readonly scope: string;
+  readonly result: Result;
+  /** As it was rendered. Absent for a text that gives none. */
+  readonly object?: JsonObject | undefined;
+  readonly isShown: boolean;
+}
+
+/** What else a run takes. */
+export interface Hearing {
+  readonly ledger?: Ledger | undefined;
+  /** A finding in any other file loses its edits. */
+  mayEdit?(file: string): boolean;
+  readonly onJudged?: ((judged: Judged) => void) | undefined;
 }
 
 /** The engine in this process, or a service, with the settings of one cluster. */
@@ -59,13 +81,17 @@ function batchesOf(entries: readonly Entry[], { most }: Judging): Entry[][] {
 const keyOf = ({ apiVersion, kind, name }: Identity): string => `${apiVersion} ${kind} ${name}`;
 
 /** Joins what the renderers say of an object to its result. All else becomes a result of its own. */
-function withUnbuilt(results: readonly Result[], unbuilt: readonly Unbuilt[], judge: TextJudge): readonly Result[] {
+function withUnbuilt(
+  results: readonly Result[],
+  unbuilt: readonly Unbuilt[],
+  judge: (each: Unbuilt, index: number) => Result,
+): readonly Result[] {
   if (unbuilt.length === 0) return results;
   const [all, places] = [[...results], new Map<string, number[]>()];
   for (const [index, result] of all.entries()) getOrCreate(places, keyOf(result), () => []).push(index);
-  for (const each of unbuilt) {
+  for (const [place, each] of unbuilt.entries()) {
     const { identity } = each;
-    const own = { ...identity, ...judge.result(each) };
+    const own = judge(each, place);
     const isIt = (index: number): boolean =>
       [undefined, all[index]?.namespace ?? identity?.namespace].includes(identity?.namespace);
     const index = (identity && places.get(keyOf(identity))?.find(isIt)) ?? -1;
@@ -87,14 +113,24 @@ function withUnbuilt(results: readonly Result[], unbuilt: readonly Unbuilt[], ju
   return all;
 }
 
+/** For each object, the file that it comes from and the root that it was rendered by. */
+function filesOf({ unit, root }: Entry): string[][] {
+  return keepManifests(unit.source).map((item) => {
+    const at = "object" in item ? item.locate([]) : unit.source.position(item.problem.span);
+    return [placeIn(unit, at, []).source.name, ...(root === undefined ? [] : [root])];
+  });
+}
+
 class Trial {
   /** By the declared environment whose settings gave them. */
   readonly verdicts = new Map<string | undefined, Verdict[]>();
   private readonly earlier: Prepared | undefined;
   private readonly definitions: Definitions;
+  private readonly hearing: Hearing;
   private readonly said = new Set<string>();
 
-  constructor(prepared: Prepared, earlier: Prepared | undefined) {
+  constructor(prepared: Prepared, earlier: Prepared | undefined, hearing: Hearing) {
+    this.hearing = hearing;
     this.earlier = earlier;
     this.definitions = new Definitions(prepared);
   }
@@ -123,12 +159,21 @@ class Trial {
     const textJudge = new TextJudge(
       unbuilt.length > 0 ? (this.earlier?.scopes.flatMap((each) => each.unbuilt) ?? []) : [],
     );
-    const results = withUnbuilt(judged.flat(), unbuilt, textJudge);
+    const { ledger, onJudged } = this.hearing;
+    const spec = unbuilt.length > 0 && ledger?.waiversFor(scope, () => unbuilt.map(({ source }) => [source.name]));
+    const waivers = spec ? new Waivers(spec, environment?.name, new Date()) : undefined;
+    const results = withUnbuilt(judged.flat(), unbuilt, (each, index) => {
+      const { identity, source } = each;
+      const result = { ...identity, ...textJudge.result(each, undefined, waivers?.of({ identity, index, source })) };
+      ledger?.settle([result]);
+      onJudged?.({ scope: scope.key, result, isShown: true });
+      return result;
+    });
     return environment ? results.map((result) => ({ ...result, environment: environment.name })) : results;
   }
 
   private async judgeBatch(entries: readonly Entry[], scope: Scope, judging: Judging): Promise<Result[]> {
-    const { schemas } = judging;
+    const [{ schemas }, { ledger, mayEdit, onJudged }] = [judging, this.hearing];
     const units = entries.map(({ unit }) => unit);
     const before = this.earlier?.scopes.find(({ key }) => key === scope.key)?.entries.map(({ unit }) => unit) ?? [];
     const names = new Set(units.map(({ source }) => source.name));
@@ -142,13 +187,17 @@ class Trial {
       base: before.filter(({ source, partial }) => !partial || names.has(source.name)).map(({ source }) => source),
       unknowns: unknownsIn(units, facts),
       environment: scope.environment,
+      waivers: ledger?.waiversFor(scope, () => entries.flatMap(filesOf)),
     });
+    ledger?.settle(verdict.results);
     getOrCreate(this.verdicts, scope.declared, () => []).push(verdict);
     let index = 0;
     return entries.flatMap(({ unit, root, isShown }) =>
-      keepManifests(unit.source).flatMap(() => {
-        const result = schemas.catalogs.explain(placed(verdict.results[index++] as Result, unit));
-        if (!isShown && !result.findings.some(({ file = "" }) => scope.showsFile(file))) return [];
+      keepManifests(unit.source).flatMap((item) => {
+        const result = editableOnly(schemas.catalogs.explain(placed(verdict.results[index++] as Result, unit)), mayEdit);
+        const isListed = isShown || result.findings.some(({ file = "" }) => scope.showsFile(file));
+        onJudged?.({ scope: scope.key, result, object: "object" in item ? item.object : undefined, isShown: isListed });
+        if (!isListed) return [];
         return root === undefined ? result : { ...result, root };
       }),
     );
@@ -168,8 +217,9 @@ export async function judgePrepared(
   prepared: Prepared,
   earlier: Prepared | undefined,
   judgingOf: JudgingOf,
+  hearing: Hearing = {},
 ): Promise<Verdict> {
-  const trial = new Trial(prepared, earlier);
+  const trial = new Trial(prepared, earlier, hearing);
   const headOf = async (declared: string | undefined): Promise<Verdict> =>
     trial.verdicts.get(declared)?.[0] ?? (await judgingOf(declared)).empty();
   const judged: [Scope, readonly Result[]][] = [];

@@ -34,7 +34,7 @@ export interface PrepareOptions extends Bounds {
 }
 
 /** `clusters/live@edge` also answers to `clusters/live`, `live` and `edge`. */
-function answersTo({ name }: Pick<Environment, "name">, wanted: string): boolean {
+export function answersTo({ name }: Pick<Environment, "name">, wanted: string): boolean {
   const [start = "", destination] = name.split("@");
   return [name, start, basename(start), destination].includes(wanted.replace(/^\.\/|\/$/g, ""));
 }

@@ -53,6 +53,12 @@ function isIgnored(rules: Rules, name: string, isFolder: boolean): boolean {
 /** Whether the rules leave out a file or a folder above it. */
 export const isExcludedBy = (rules: Rules, name: string): boolean => isIgnored(rules, name, false);
 
+/** A text that is to take the place of a file. */
+export interface Revision {
+  readonly before: Source;
+  readonly text: string;
+}
+
 /** Files by the names that the user would type, wherever they are really kept. */
 export class Tree {
   /** Where a name is on disk. */
@@ -60,6 +66,7 @@ export class Tree {
   private readonly sources = new Map<string, Source>();
   private readonly listings = new Map<string, string[]>();
   private readonly fetched = new Set<string>();
+  private readonly revised = new Map<string, Revision>();
 
   constructor(locate: (name: string) => string = (name) => resolve(name)) {
     this.locate = locate;
@@ -68,6 +75,29 @@ export class Tree {
   /** Those that have been read. */
   get read(): Source[] {
     return [...this.sources.values()];
+  }
+
+  /** What differs from the disk. */
+  get revisions(): Revision[] {
+    return [...this.revised.values()];
+  }
+
+  /** The same files, but for these texts. Nothing is written. */
+  with(changed: readonly Source[]): Tree {
+    const tree = new Tree(this.locate);
+    for (const [path, source] of this.sources) tree.sources.set(path, source);
+    for (const [path, revision] of this.revised) tree.revised.set(path, revision);
+    for (const source of changed) {
+      const path = resolve(source.name);
+      tree.revised.set(path, { before: this.revised.get(path)?.before ?? this.source(source.name), text: source.text });
+      tree.sources.set(path, source);
+    }
+    return tree;
+  }
+
+  /** For a copy that a program is to read. */
+  contentOf(name: string): string | Uint8Array {
+    return this.revised.get(resolve(name))?.text ?? readFileSync(this.locate(name));
   }
 
   typeOf(name: string): "file" | "folder" | undefined {

@@ -113,3 +113,11 @@ export function placed(result: Result, { origin }: Unit): Result {
   const [findings, exempted] = [result.findings.map(place), result.exempted.map(place)];
   return { ...result, file: source.name, line, findings, exempted };
 }
+
+/** Takes the edits from findings that lie in a file which is not to be edited. */
+export function editableOnly(result: Result, mayEdit?: (file: string) => boolean): Result {
+  const isStuck = ({ mend, file = "" }: Finding): boolean => mend !== undefined && mayEdit?.(file) === false;
+  if (!result.findings.some(isStuck)) return result;
+  const withoutEdits = ({ mend: _, ...finding }: Finding): Finding => finding;
+  return { ...result, findings: result.findings.map((each) => (isStuck(each) ? withoutEdits(each) : each)) };
+}

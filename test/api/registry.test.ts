@@ -230,3 +230,29 @@ test("an export of the first format opens, and its pins outlast the built-in mod
     results: [{ findings: [{ rule: "own/replicas" }] }, { findings: [{ rule: "pod-security-baseline/as-it-was" }] }],
   });
 });
+
+test("a profile that extends a stored one keeps what that said when it was saved", async () => {
+  const { call, url } = await startService();
+  const live = {
+    ...profileUsing(),
+    metadata: { name: "live" },
+    spec: { extends: "own", modules: [{ use: "runnable" }] },
+  };
+  await call("PUT", "/v1/modules/own/1.0.0", replicaLimit("1.0.0", 3));
+  await call("PUT", "/v1/profiles/own", profileUsing("own@^1"));
+  await call("PUT", "/v1/modules/own/1.1.0", replicaLimit("1.1.0", 10));
+  expect((await call("PUT", "/v1/profiles/live", live)).status).toBe(201);
+  expect((await verdictBy(call, "profile=live")).verdict).toBe("deny");
+
+  await call("PUT", "/v1/profiles/own", profileUsing("own@^1"));
+  expect((await verdictBy(call, "profile=live")).verdict).toBe("deny");
+  const cwd = folderWith({ "live.json": live, "app.json": five });
+  const env = { KUBEVERDICT_URL: url, KUBEVERDICT_TOKEN: ADMIN };
+  expect(run(["check", "app.json", "--profile=live.json", "--format=json"], { cwd, env }).stdout).toContain('"1.1.0"');
+  await call("PUT", "/v1/profiles/live", live);
+  expect((await verdictBy(call, "profile=live")).verdict).toBe("allow");
+  expect((await verdictBy(call, "profile=live&modules=%2Bown@1.0.0")).modules.map(({ version }) => version)).toEqual([
+    "1.0.0",
+    "1.0.0",
+  ]);
+});

@@ -18,6 +18,8 @@ test("a finding shows its line, a caret under the value, the field and the fix",
   = in: Pod default/web, spec.hostPID
   = fix: Remove hostPID.
 
+note: kubeverdict fix --unsafe can mend 1 finding.
+
 deny: 1 object for Kubernetes 1.34; 1 denied, 0 with warnings
 `);
 });

@@ -2,9 +2,10 @@ import * as z from "zod";
 import type { ClusterFacts } from "../../engine/cluster-facts.ts";
 import { evaluate } from "../../engine/evaluate.ts";
 import { parseThreshold } from "../../engine/threshold.ts";
+import { waiversShape } from "../../engine/waivers.ts";
 import { inlineBundle } from "../../policy/built-in.ts";
 import type { Bundle } from "../../policy/bundle.ts";
-import type { Choice } from "../../policy/selection.ts";
+import { type Choice, notesOnChoice } from "../../policy/selection.ts";
 import { LimitError } from "../../primitives/errors.ts";
 import { REPORTER_NAMES, reporterNamed } from "../../report/index.ts";
 import { type Caller, mayReadFacts } from "../authentication.ts";
@@ -30,7 +31,9 @@ const files = (description: string): z.ZodType =>
 const query = z.object({
   profile: optional("The profile to judge by: NAME, or NAME@REVISION."),
   cluster: optional("Takes the profile, release and facts of a registered cluster."),
-  modules: optional("Comma-separated name or name@range. Replaces the profile's list; empty means none."),
+  modules: optional(
+    "Comma-separated name or name@range. Replaces the profile's list, or adds to it if each is +name. Empty means none.",
+  ),
   kubernetes: optional("The target release, such as 1.33."),
   openshift: optional("The target as an OpenShift release, such as 4.17."),
   namespace: optional("For objects that name none."),
@@ -56,6 +59,7 @@ const form = z.object({
   previous: files("Earlier versions. An object with a match is judged as an update."),
   base: files("The files before a change. They count as previous, and a fault that they have too only warns."),
   unknown: files("A mapping from the index of a result to the fields of that object whose value is still to come."),
+  waiver: files("A repository's own exceptions and baseline, as the command sends them."),
 });
 
 const unknownsShape = z.record(
@@ -142,7 +146,7 @@ export const evaluateEndpoint: Endpoint = {
         .some(({ text }) => COUNTED_REPETITION.test(text))
     )
       throw new LimitError("The input may hold a pattern that is costly to compile.");
-    const { manifest: manifests, policy, fact: facts, previous, base, unknown } = parts;
+    const { manifest: manifests, policy, fact: facts, previous, base, unknown, waiver } = parts;
     const listed = Object.entries(documentIn(unknown, unknownsShape, "The part unknown"));
     const unknowns = new Map(listed.map(([index, fields]) => [Number(index), fields]));
     const inline = inlineBundle(policy);
@@ -157,10 +161,11 @@ export const evaluateEndpoint: Endpoint = {
       previous,
       base,
       unknowns,
+      waivers: waiver.length > 0 ? documentIn(waiver, waiversShape(), "The part waiver") : undefined,
       environment: environment === undefined ? undefined : { name: environment, complete: complete === "true" },
       selection,
       namespace,
-      notes,
+      notes: [...notesOnChoice(choice, selection), ...(notes ?? [])],
       now: new Date(),
       budget: trial && { remaining: trial.cost },
     });

@@ -3,7 +3,7 @@ import { toJsonText } from "../../manifest/json-text.ts";
 import { readAll } from "../../policy/errors.ts";
 import { loadProfile } from "../../policy/profile.ts";
 import { modulesToPin, resolutionOf } from "../../policy/revision.ts";
-import { select } from "../../policy/selection.ts";
+import { select, wholeProfile } from "../../policy/selection.ts";
 import { InputError, LimitError } from "../../primitives/errors.ts";
 import { LIMITS } from "../../primitives/limits.ts";
 import { byteLength } from "../../primitives/text.ts";
@@ -15,7 +15,7 @@ import { changeRegistry, directory, resolutionIn } from "../directory.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { RequestContext } from "../environment.ts";
 import { followersOf, withInstallationWarnings } from "../installation-warnings.ts";
-import { portableProfile, storedModules } from "../policies.ts";
+import { portableProfile, storedBase, storedModules } from "../policies.ts";
 import { Problem } from "../problem.ts";
 import { pageSize, position, readQuery } from "../query.ts";
 import { jsonBody, jsonReply, problemReply, YAML_BODY } from "../schemas.ts";
@@ -86,12 +86,19 @@ async function saveProfile(context: RequestContext, caller: Caller): Promise<Res
     throw new InputError(`The body is the profile ${profile.name}, but the path names ${quote(name)}.`);
 
   const snapshot = await directory.latest(context);
+  // Else each save would build on the one before.
+  const base = profile.spec.extends === name ? undefined : await storedBase(context, [profile]);
   const modules = await storedModules(
     context,
     profile.spec.modules.map(({ use }) => use),
+    base,
   );
-  const selection = select({}, { stored: { profile, modules } });
-  const [resolution, source] = [toJsonText(resolutionOf(profile.spec, selection)), manifest.source.text];
+  const offer = { stored: { profile, base, modules } };
+  const selection = select({}, offer);
+  const [resolution, source] = [
+    toJsonText(resolutionOf(wholeProfile(profile, offer).spec, selection)),
+    manifest.source.text,
+  ];
   if (byteLength(resolution + source) > LIMITS.storedBytes) throw new LimitError("The profile is too large to store.");
   const pinned = modulesToPin(selection);
   const contents = pinned

@@ -1,10 +1,12 @@
 import { Site } from "../../kubernetes/site.ts";
 import type { FactEntry, Facts } from "../../policy/module/facts.ts";
-import { Scope } from "../../policy/module/scope.ts";
+import { type Run, Scope } from "../../policy/module/scope.ts";
 import type { RequestView } from "../../policy/request.ts";
 import type { SelectedModule } from "../../policy/resolve.ts";
 import type { Report } from "../../primitives/diagnostic.ts";
+import { lazy } from "../../primitives/lazy.ts";
 import type { Context } from "../context.ts";
+import { paramsIn } from "../enforcement.ts";
 import type { Subject } from "../subject.ts";
 import { FactSource } from "./fact-source.ts";
 import { FactView } from "./fact-view.ts";
@@ -25,13 +27,17 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
   const root = Site.at(subject.made?.at ?? [], object ?? oldObject, subject.kind.struct);
   const { release } = rules;
   const { onBreach } = context;
+  const paramsOf = (module: SelectedModule): Run["params"] =>
+    module.overrides ? lazy(() => paramsIn(module, namespace, context)) : () => module.params;
   context.metered((budget) => {
     const scopes = new Array<Scope | undefined>(rules.modules.length);
     walker.walk(root, ({ rule, moduleIndex }, site) => {
       const selected = rules.modules[moduleIndex] as SelectedModule;
       if (!hasWhatItNeeds(rule, selected, context)) return;
-      const { params } = selected;
-      scopes[moduleIndex] ??= new Scope({ view, params, release, budget, earlierCopy, written, facts, onBreach }, root);
+      scopes[moduleIndex] ??= new Scope(
+        { view, params: paramsOf(selected), release, budget, earlierCopy, written, facts, onBreach },
+        root,
+      );
       context.onRule?.(rule.id, subject.made?.owner ?? subject);
       rule.run(scopes[moduleIndex], site, report);
     });

@@ -19,7 +19,7 @@ import { aliasOf } from "./target.ts";
 /** One module's view of one object. */
 export interface Run {
   readonly view: RequestView;
-  readonly params: JsonObject;
+  params(): JsonObject;
   readonly release: Release;
   readonly budget: Budget;
   /** Where the request defines the same object before this one, or nothing. */
@@ -104,7 +104,7 @@ export function scopeEnvironment(
     ["self", { type: self, read: ({ site }) => site.value ?? null }],
     ["oldSelf", { type: self, read: ({ site, view }) => site.valueIn(view.oldObject) ?? null }],
     ["key", { type: DYN, read: ({ site }) => site.step }],
-    ["params", { type: params, read: ({ run }) => run.params }],
+    ["params", { type: params, read: ({ run }) => run.params() }],
     ["release", { type: INT, read: ({ run }) => run.release }],
     ["earlierCopy", { type: STRING, read: ({ run }) => run.earlierCopy }],
     ["written", { type: DYN, read: ({ run }) => run.written }],

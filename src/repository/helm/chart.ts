@@ -1,5 +1,5 @@
-import { cpSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { cpSync, writeFileSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
 import type { Source } from "../../manifest/source.ts";
 import { lazy } from "../../primitives/lazy.ts";
 import type { Fetched } from "../remote.ts";
@@ -59,11 +59,13 @@ export class Chart {
     return isInside(this.folder, file) && this.tree.typeOf(file) === "file" ? this.tree.source(file) : undefined;
   }
 
-  /** Where helm is to read it: in place, or at `copy` if dependencies have to be added. */
+  /** Where helm is to read it: in place, or at `copy` if dependencies have to be added or a file is revised. */
   assemble(copy: string, mustCopy = false): string {
-    if (this.added.size === 0 && !mustCopy) return this.tree.locate(this.folder);
+    const revised = this.tree.revisions.filter(({ before }) => isInside(this.folder, before.name));
+    if (this.added.size + revised.length === 0 && !mustCopy) return this.tree.locate(this.folder);
     const filter = (name: string): boolean => basename(name) !== ".git";
     cpSync(this.tree.locate(this.folder), copy, { recursive: true, dereference: true, filter });
+    for (const { before, text } of revised) writeFileSync(join(copy, relative(this.folder, before.name)), text);
     for (const [index, chart] of [...this.added.values()].entries())
       chart.assemble(join(copy, "charts", `dependency-${index}`), true);
     return copy;

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { toJsonText } from "../../manifest/json-text.ts";
 import type { Tree } from "../tree.ts";
@@ -31,7 +31,7 @@ export class Stage {
     const isOwn = (name: string): boolean => tree.holds(tree.fetchedAround(name) ?? top, name);
     let [readsAbove, readsOutside] = [false, false];
     for (const layer of closure) {
-      this.put(layer.file, layer.isChanged ? this.textOf(layer) : readFileSync(tree.locate(layer.file)));
+      this.put(layer.file, layer.isChanged ? this.textOf(layer) : tree.contentOf(layer.file));
       for (const { name } of layer.references)
         if (tree.typeOf(name) === "folder") mkdirSync(this.pathOf(name), { recursive: true });
       for (const { role, name, written } of layer.references.filter(({ name }) => tree.typeOf(name) === "file")) {
@@ -39,7 +39,7 @@ export class Stage {
         readsAbove ||= !isBelow;
         if (!isBelow && (!isOwn(name) || (isAbsolute(written) && !tree.fetchedAround(name)))) readsOutside = true;
         else if (!this.names.has(this.pathOf(name)))
-          this.put(name, mask && role === "resource" ? mask(tree.source(name).text) : readFileSync(tree.locate(name)));
+          this.put(name, mask && role === "resource" ? mask(tree.source(name).text) : tree.contentOf(name));
       }
     }
     for (const [name, units] of given)

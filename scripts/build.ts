@@ -122,6 +122,8 @@ await Promise.all([
     outdir: "dist",
     outExtension: { ".js": ".mjs" },
     splitting: true,
+    // write-file-atomic is CommonJS, and names its temporary files by this.
+    define: { __filename: "import.meta.url" },
     // commander is CommonJS, and requires Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   }),

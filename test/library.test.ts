@@ -7,7 +7,7 @@ import { folderWith } from "./support/cli.ts";
 import { change, configMap, deployment, moduleWith, privilegedPod } from "./support/objects.ts";
 import { worker } from "./support/worker.ts";
 
-const service = worker({});
+const service = worker({ KUBEVERDICT_PUBLIC: "true" });
 
 function project(files) {
   const cwd = folderWith(files);

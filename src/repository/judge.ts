@@ -194,7 +194,10 @@ class Trial {
     let index = 0;
     return entries.flatMap(({ unit, root, isShown }) =>
       keepManifests(unit.source).flatMap((item) => {
-        const result = editableOnly(schemas.catalogs.explain(placed(verdict.results[index++] as Result, unit)), mayEdit);
+        const result = editableOnly(
+          schemas.catalogs.explain(placed(verdict.results[index++] as Result, unit)),
+          mayEdit,
+        );
         const isListed = isShown || result.findings.some(({ file = "" }) => scope.showsFile(file));
         onJudged?.({ scope: scope.key, result, object: "object" in item ? item.object : undefined, isShown: isListed });
         if (!isListed) return [];

@@ -15,6 +15,7 @@ const ALLOWED = {
   "GET /app.css": ANYONE,
   "GET /icon.svg": ANYONE,
   "GET /rules.json": ANYONE,
+  "GET /schemas/{name}": ANYONE,
   "GET /healthz": ANYONE,
   "GET /healthz/storage": ANYONE,
   "GET /metrics": READERS,

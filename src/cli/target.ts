@@ -44,6 +44,7 @@ export async function targetFor(
   const snapshot = folder === undefined ? undefined : openSnapshot(folder, tree);
   const others = (list: readonly string[]): string[] => list.filter((path) => path !== folder);
   const served = new SchemaShelf(snapshot ? [snapshot.schemas] : [], tree);
+  const kinds = lazy(() => (snapshot?.hasAllKinds && !served.isEmpty ? served.kinds : undefined));
   const [fetch, catalogs] = [fetching.through(options.mirrors), (options.catalog ?? DEFAULT_CATALOGS).filter(Boolean)];
   const target: Target = {
     options,
@@ -53,15 +54,17 @@ export async function targetFor(
       namespace,
       release: lazy(async () => parseRelease((await (await target.judging()).empty()).kubernetes) as Release),
       facts: lazy(() => objectsOf(target.facts.map((source) => ({ source })))),
+      kinds,
       fetch,
       timeout,
       hidesSecrets,
     },
     schemas: {
       served,
-      discovery: lazy(() =>
-        snapshot?.hasAllKinds && !served.isEmpty ? sourceOf("discovery", asDiscovery(served.kinds)) : undefined,
-      ),
+      discovery: lazy(() => {
+        const all = kinds();
+        return all && sourceOf("discovery", asDiscovery(all));
+      }),
       shelf: new SchemaShelf(others(schemas), tree),
       catalogs: new Catalogs(catalogs, fetch),
     },

@@ -117,6 +117,8 @@ export class SchemaShelf {
         for (const schema of Object.values(objectOrEmpty(objectOrEmpty(document.components).schemas)).map(
           objectOrEmpty,
         )) {
+          // DeleteOptions and WatchEvent have no metadata, and claim every version that there ever was.
+          if (!objectOrEmpty(schema.properties).metadata) continue;
           const convert = lazy(() => structuralSchema(schema, { document, isServers: true }));
           for (const kind of objectsIn(schema["x-kubernetes-group-version-kind"]) as unknown as GroupVersionKind[])
             described.set(typeIdOf(kind), { kind, schema: convert });

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import type { GroupVersionKind } from "../kubernetes/identity.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import type { Release } from "../primitives/release.ts";
 import type { Kustomizations } from "./kustomize/kustomization.ts";
@@ -20,6 +21,8 @@ export interface Settings {
   release(): Promise<Release>;
   /** What the cluster is known to hold. */
   facts(): readonly JsonObject[];
+  /** The kinds that it serves, if a snapshot says. */
+  kinds(): readonly GroupVersionKind[] | undefined;
   readonly fetch: Fetch;
   /** For one run of a program, in seconds. */
   readonly timeout: number;
@@ -34,6 +37,8 @@ export interface Workshop {
   readonly settings: Settings;
   /** The CRDs that the cluster is known to have by now. */
   definitions(): readonly JsonObject[];
+  /** The custom kinds of the manifests that go to the cluster, which it must serve even if their CRDs are not at hand. */
+  kindsInUse?(): readonly GroupVersionKind[];
 }
 
 /** A folder for the input of a program, so that nothing is written into the repository. */

@@ -9,6 +9,7 @@ import { ACTION, step } from "../support/action.ts";
 import { commitAll, git } from "../support/checkout.ts";
 import { folderWith, serve } from "../support/cli.ts";
 import { change, configMap, deployment, privilegedPod } from "../support/objects.ts";
+import { webServer } from "../support/remotes.ts";
 
 const token = "secret-token";
 const { url, stop } = await serve([], { KUBEVERDICT_ADMIN_TOKEN: token, KUBEVERDICT_PUBLIC: "false" });
@@ -117,4 +118,23 @@ test("what the runner starts needs no package, and nothing that the build makes"
   const files = Object.keys(buildSync({ ...options, metafile: true, write: false }).metafile.inputs);
   expect(files).toContain("src/action/build.ts");
   expect(files.filter((name) => !/^src\/(?!generated).*\.ts$/.test(name))).toEqual([]);
+});
+
+test("fetch takes what the repository names from its mirror, within the allowed hosts", async () => {
+  const { url, requests } = await webServer({
+    "/example.com/widget_v1.json": '{"properties": {"size": {"type": "integer"}}}',
+  });
+  const cwd = folderWith({
+    "a.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: a }\nsize: big",
+    ".kubeverdict.yaml": "catalog: https://schemas.example",
+  });
+  const env = { XDG_CACHE_HOME: folderWith({}), KUBEVERDICT_MIRRORS: `https://schemas.example=${url}` };
+  const statusWith = async (inputs) => (await step(cwd, inputs, { env })).status;
+  expect([await statusWith({}), await statusWith({ fetch: "true", "allow-hosts": "localhost" }), requests]).toEqual([
+    0,
+    0,
+    [],
+  ]);
+  expect(await statusWith({ fetch: "true", "allow-hosts": "localhost\n127.0.0.1" })).toBe(1);
+  expect(await statusWith({ fetch: "yes" })).toBe(2);
 });

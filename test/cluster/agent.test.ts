@@ -238,6 +238,9 @@ test("a snapshot lets check judge as the cluster would, and holds no Secret's va
     kubernetes: "1.34",
     results: [{ findings: [{ rule: "node-maintenance/node-exists" }], skipped: [] }],
   });
+  const slip = JSON.stringify({ apiVersion: "networking.k8s.oi/v1", kind: "Ingress", metadata: { name: "web" } });
+  const { status, stdout } = run(["check", "-", "--snapshot=saved"], { cwd, input: slip });
+  expect([status, stdout]).toEqual([1, expect.stringContaining('Did you mean "networking.k8s.io"?')]);
   const secrets = readFileSync(join(cwd, "saved/facts/core_Secret.json"), "utf8");
   expect(["password", MARKER, btoa(MARKER)].map((text) => secrets.includes(text))).toEqual([true, false, false]);
 });

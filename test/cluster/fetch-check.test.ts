@@ -116,6 +116,32 @@ test("--fetch brings all that a Flux repository names through mirrors, and the n
   expect([cached.summary, cached.fetched, requests()]).toEqual([online.summary, online.fetched, []]);
 });
 
+test("a chart sees the kinds that its environment uses, or those of a snapshot", async () => {
+  const files = {
+    "cluster/sync.yaml": applying("apps", "./apps", "GitRepository", "flux-system"),
+    "apps/widget.yaml": "apiVersion: example.com/v2\nkind: Widget\nmetadata: { name: written }",
+    "apps/app.yaml": flux(
+      "helm",
+      "HelmRelease",
+      "app",
+      "chart: { spec: { chart: ./chart, sourceRef: { kind: GitRepository, name: flux-system } } }",
+    ),
+    "chart/Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0",
+    "chart/templates/a.yaml": ["v1", "v2"]
+      .map(
+        (version) =>
+          `{{ if .Capabilities.APIVersions.Has "example.com/${version}/Widget" }}\n---\n${named(version)}{{ end }}\n`,
+      )
+      .join(""),
+    "saved/snapshot.json": { format: 1, kubernetes: "1.34" },
+    "saved/facts/none.json": { apiVersion: "v1", kind: "NamespaceList", items: [] },
+    "saved/schemas/widget.yaml": CRD,
+  };
+  const check = checking(folderWith(files));
+  expect(deploymentsIn(await check("--helm", "--exclude=saved"))).toEqual(["v2"]);
+  expect(deploymentsIn(await check("--helm", "--snapshot=saved"))).toEqual(["v1"]);
+});
+
 test("helm does not download what a chart's schema refers to", async () => {
   const cwd = folderWith({
     "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0",

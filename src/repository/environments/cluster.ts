@@ -1,5 +1,11 @@
 import { isDefinition } from "../../kubernetes/custom/definition.ts";
-import { groupKindOf, groupVersionKind, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
+import {
+  type GroupVersionKind,
+  groupKindOf,
+  groupVersionKind,
+  nameOf,
+  namespaceOf,
+} from "../../kubernetes/identity.ts";
 import { keepManifests } from "../../manifest/manifest.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
@@ -57,6 +63,8 @@ export function unknownPathsOf({ written, unit }: Member): string[] {
 export class Cluster {
   deliveries: Delivery[] = [];
   readonly definitions: JsonObject[] = [];
+  /** By their ids. Those that charts chose are left out, since a chart chooses by this list. */
+  readonly customKinds = new Map<string, GroupVersionKind>();
   /** Whether some of it is not known. */
   isPartial = false;
   /** Whether that may hold further deployers, which a chart seldom does. */

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { isDefinition } from "../../kubernetes/custom/definition.ts";
+import { typeIdOf } from "../../kubernetes/identity.ts";
+import { Catalog } from "../../kubernetes/kinds.ts";
 import { canonicalJson } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
 import { withinReach } from "../changes.ts";
@@ -37,6 +39,7 @@ export class Rollout {
   ownFolder: string | undefined = undefined;
   private readonly around: Surroundings;
   private readonly onRendered: () => void;
+  private readonly builtIn = new Catalog();
   private readonly started = new Set<string>();
   private readonly done: [job: Job, applied: Delivery][] = [];
   private waiting: Job[] = [];
@@ -134,6 +137,7 @@ export class Rollout {
       ...around,
       cluster: clusters.get(home) as Cluster,
       definitions: () => [...(target?.definitions ?? []), ...around.settings.facts().filter(isDefinition)],
+      kindsInUse: () => [...(target?.customKinds.values() ?? [])],
     };
   }
 
@@ -141,8 +145,11 @@ export class Rollout {
     const cluster = getOrCreate(this.clusters, home, () => new Cluster());
     const { by, isPartial = false } = delivery;
     cluster.isPartial ||= isPartial;
-    cluster.lacksDeployers ||= isPartial && !(by && DEPLOYERS.get(by.member.kind)?.installsChart?.(by.member));
+    const isChart = by && DEPLOYERS.get(by.member.kind)?.installsChart?.(by.member);
+    cluster.lacksDeployers ||= isPartial && !isChart;
     for (const member of cluster.add(delivery)) {
+      const kind = this.builtIn.kindOf(member.written.object);
+      if (!isChart && kind.origin === "unknown") cluster.customKinds.set(typeIdOf(kind), kind);
       const deployer = DEPLOYERS.get(member.kind);
       if (deployer) this.waiting.push({ member, deployer, delivery, home });
     }

@@ -1,17 +1,21 @@
 import type { Unknown } from "../../engine/unknowns.ts";
 import { kindsServedBy } from "../../kubernetes/availability.ts";
 import { Definition } from "../../kubernetes/custom/definition.ts";
-import { apiVersionOf } from "../../kubernetes/identity.ts";
+import { apiVersionOf, type GroupVersionKind } from "../../kubernetes/identity.ts";
 import { type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import type { Release } from "../../primitives/release.ts";
 import type { Chart } from "./chart.ts";
 
 /** What `.Capabilities.APIVersions` holds in a cluster: each version of a group, alone and with each of its kinds. */
-export function apiVersionsOf(release: Release, crds: readonly JsonObject[]): Set<string> {
+export function apiVersionsOf(
+  release: Release,
+  crds: readonly JsonObject[],
+  others: readonly GroupVersionKind[],
+): Set<string> {
   const custom = crds
     .map((crd) => new Definition(crd))
     .flatMap(({ group, kind, versions }) => [...versions.keys()].map((version) => ({ group, version, kind })));
-  const kinds = [...kindsServedBy(release), ...custom];
+  const kinds = [...kindsServedBy(release), ...custom, ...others];
   return new Set(kinds.flatMap((each) => [apiVersionOf(each), `${apiVersionOf(each)}/${each.kind}`]));
 }
 

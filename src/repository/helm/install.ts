@@ -76,7 +76,11 @@ class HelmRun {
     if (broken) return this.lacking("needs-rendering", `${broken.source.name} is a template.`);
 
     const release = await workshop.settings.release();
-    const served = apiVersionsOf(release, workshop.definitions());
+    const served = apiVersionsOf(
+      release,
+      workshop.definitions(),
+      workshop.settings.kinds() ?? workshop.kindsInUse?.() ?? [],
+    );
     return withScratch(async (scratch) => {
       const args = [
         "template",

@@ -102,7 +102,8 @@ export class Tree {
 
   typeOf(name: string): "file" | "folder" | undefined {
     try {
-      return statSync(this.locate(name)).isDirectory() ? "folder" : "file";
+      const found = statSync(this.locate(name), { throwIfNoEntry: false });
+      return found && (found.isDirectory() ? "folder" : "file");
     } catch {
       return undefined;
     }
@@ -148,7 +149,7 @@ export class Tree {
 
   /** Whether a name exists within a folder, with links followed. */
   holds(folder: string, name: string): boolean {
-    const real = (each: string): string => realpathSync(this.locate(each));
+    const real = (each: string): string => realpathSync.native(this.locate(each));
     return this.typeOf(name) !== undefined && isInside(real(folder), real(name));
   }
 
@@ -218,7 +219,7 @@ export class Tree {
 
   /** `outer` has the .gitignore files above, when those count. `seen` ends a descent through a link back to a parent. */
   private walk(folder: string, outer: Rules | undefined, excluded: Rules, seen: Set<string> = new Set()): string[] {
-    const real = realpathSync(this.locate(folder));
+    const real = realpathSync.native(this.locate(folder));
     if (seen.has(real)) return [];
     seen.add(real);
     const rules = outer && [...outer, ...this.rulesIn(folder)];

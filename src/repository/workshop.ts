@@ -43,7 +43,7 @@ export interface Workshop {
 
 /** A folder for the input of a program, so that nothing is written into the repository. */
 export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "kubeverdict-")));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "kubeverdict-")));
   try {
     return await use(folder);
   } finally {

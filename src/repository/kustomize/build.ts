@@ -81,7 +81,9 @@ class KustomizeRun {
       const wrapped = await run(stage.entrance, stage, timeout);
       // An old release has no origins, and the message of a failure should not be about the wrapper.
       const outcome =
-        wrapped && "failure" in wrapped && wrapped.isRefusal ? await run(stage.root, stage, timeout) : wrapped;
+        wrapped && "failure" in wrapped && wrapped.isRefusal && stage.entrance !== stage.root
+          ? await run(stage.root, stage, timeout)
+          : wrapped;
       if (!outcome) return this.unbuilt("needs-rendering", "A kustomization needs kustomize or kubectl on the PATH.");
       if ("output" in outcome) return { objects: this.objectsIn(outcome.output, stage), unbuilt, inputs };
       const unrelated = outcome.isRefusal && (await this.withoutVars(scratch));

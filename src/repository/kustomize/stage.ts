@@ -1,56 +1,91 @@
 import { mkdirSync } from "node:fs";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { toJsonText } from "../../manifest/json-text.ts";
-import type { Tree } from "../tree.ts";
+import { isInside, type Tree } from "../tree.ts";
 import { objectsOf } from "../unit.ts";
 import { writeScratch } from "../workshop.ts";
 import type { Kustomization, Reference } from "./kustomization.ts";
 import { type Plan, withValueAt } from "./plan.ts";
 
+const ORIGINS = "originAnnotations";
+
+type Loading = "strict" | "loose" | "unsafe";
+
+/** Whether a kustomization may have a file: one in its own folder, in the repository, or that was fetched. */
+function mayRead({ folder }: Kustomization, { name, written }: Reference, top: string, tree: Tree): boolean {
+  const fetched = tree.fetchedAround(name);
+  if (isAbsolute(written) && !fetched) return false;
+  if (!tree.typeOf(name)) return isInside(fetched ?? top, name);
+  return tree.typeOf(name) === "folder" || tree.holds(folder, name) || tree.holds(fetched ?? top, name);
+}
+
+/** Flux lets a kustomization read files above its folder. That is only safe while they are all in the repository. */
+function loadingOf(closure: readonly Kustomization[], top: string, tree: Tree): Loading {
+  const isAbove = ({ folder, references }: Kustomization): boolean =>
+    references.some(({ name }) => tree.typeOf(name) === "file" && !tree.holds(folder, name));
+  if (!closure.some(isAbove)) return "strict";
+  // A plugin that a kustomization builds can be patched to read anything.
+  const buildsPlugin = ({ role, name }: Reference): boolean => role === "plugin" && tree.typeOf(name) === "folder";
+  const isSafe = (layer: Kustomization): boolean =>
+    layer.references.every((each) => mayRead(layer, each, top, tree) && !buildsPlugin(each));
+  return closure.every(isSafe) ? "loose" : "unsafe";
+}
+
+/** The deepest folder that no path of a build climbs out of. */
+function anchorOf(closure: readonly Kustomization[]): string {
+  const summits = closure.flatMap(({ folder, references }) => [
+    resolve(folder),
+    ...references.map(({ written }) =>
+      resolve(folder, /^(\/.*|(?:\.\.(?:\/|$))*)/.exec(posix.normalize(written))?.[1] ?? ""),
+    ),
+  ]);
+  let anchor = summits[0] ?? sep;
+  for (const summit of new Set(summits))
+    while (!isInside(anchor, summit) && dirname(anchor) !== anchor) anchor = dirname(anchor);
+  return anchor;
+}
+
 /** A copy of the files of one build, in which its kustomizations can differ from those of the repository. */
 export class Stage {
-  /** The folder to build. Only the outermost kustomization can ask for origins, so this wraps the root in one. */
+  /** The folder to build. Only the outermost kustomization can ask for origins, so one of the user's is wrapped. */
   readonly entrance: string;
   readonly root: string;
-  /** Flux lets a kustomization read files above its folder. That is only safe while they are all in the repository. */
-  readonly loading: "strict" | "loose" | "unsafe";
+  readonly loading: Loading;
   private readonly files: string;
+  private readonly anchor: string;
   private readonly tree: Tree;
   private readonly names = new Map<string, string>();
   private readonly folders: ReadonlyMap<string, string>;
 
+  /** `mask` changes the text of each resource. */
   constructor(scratch: string, { closure, given }: Plan, tree: Tree, mask?: (text: string) => string) {
-    this.entrance = join(scratch, "entrance");
+    const root = closure.at(-1) as Kustomization;
+    const top = tree.topOf(root.folder);
     this.files = join(scratch, "files");
+    this.anchor = anchorOf(closure);
     this.tree = tree;
     this.folders = new Map(closure.map(({ folder }) => [resolve(folder), folder]));
-    const { folder: rootFolder } = closure.at(-1) as Kustomization;
-    this.root = this.pathOf(rootFolder);
+    this.root = this.pathOf(root.folder);
+    this.loading = loadingOf(closure, top, tree);
 
-    const top = tree.topOf(rootFolder);
-    const isOwn = (name: string): boolean => tree.holds(tree.fetchedAround(name) ?? top, name);
-    let [readsAbove, readsOutside] = [false, false];
     for (const layer of closure) {
       this.put(layer.file, layer.isChanged ? this.textOf(layer) : tree.contentOf(layer.file));
-      for (const { name } of layer.references)
-        if (tree.typeOf(name) === "folder") mkdirSync(this.pathOf(name), { recursive: true });
-      for (const { role, name, written } of layer.references.filter(({ name }) => tree.typeOf(name) === "file")) {
-        const isBelow = tree.holds(layer.folder, name);
-        readsAbove ||= !isBelow;
-        if (!isBelow && (!isOwn(name) || (isAbsolute(written) && !tree.fetchedAround(name)))) readsOutside = true;
-        else if (!this.names.has(this.pathOf(name)))
+      for (const { role, name } of layer.references.filter((each) => mayRead(layer, each, top, tree))) {
+        const type = this.names.has(this.pathOf(name)) ? undefined : tree.typeOf(name);
+        if (type === "folder") mkdirSync(this.pathOf(name), { recursive: true });
+        if (type === "file")
           this.put(name, mask && role === "resource" ? mask(tree.source(name).text) : tree.contentOf(name));
       }
     }
     for (const [name, units] of given)
       this.put(name, toJsonText({ apiVersion: "v1", kind: "List", items: objectsOf(units) }));
 
-    // A plugin that a kustomization builds can be patched to read anything.
-    const buildsPlugin = ({ role, name }: Reference): boolean => role === "plugin" && tree.typeOf(name) === "folder";
-    const isOpen = closure.some(({ references }) => references.some(buildsPlugin));
-    this.loading = readsOutside || (readsAbove && isOpen) ? "unsafe" : readsAbove ? "loose" : "strict";
-    const wrapper = { resources: [relative(this.entrance, this.root)], buildMetadata: ["originAnnotations"] };
-    writeScratch(join(this.entrance, "kustomization.yaml"), toJsonText(wrapper));
+    const hasOrigins = root.settings.at("buildMetadata").items.some(({ text }) => text === ORIGINS);
+    this.entrance = root.isChanged && hasOrigins ? this.root : scratch;
+    if (this.entrance === scratch) {
+      const wrapper = { resources: [relative(scratch, this.root)], buildMetadata: [ORIGINS] };
+      writeScratch(join(scratch, "kustomization.yaml"), toJsonText(wrapper));
+    }
   }
 
   /** The file that an origin annotation names. */
@@ -61,12 +96,15 @@ export class Stage {
   /** A message of kustomize, with the names that the user knows. */
   inOwnWords(message: string): string {
     const [first, ...rest] = message.split(this.files);
-    const shown = (path: string): string => this.folders.get(path) ?? relative(".", path);
+    const shown = (way: string): string => {
+      const path = resolve(this.anchor, `.${way}`);
+      return this.folders.get(path) ?? relative(".", path);
+    };
     return [first, ...rest.map((text) => text.replace(/^[^'":,\s]*/, shown))].join("");
   }
 
   private pathOf(name: string): string {
-    return join(this.files, resolve(name).replace(/^\w:/, ""));
+    return join(this.files, relative(this.anchor, name));
   }
 
   private put(name: string, content: string | Uint8Array): void {

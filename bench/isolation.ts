@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ask, formOf, type Service, send } from "../src/client/client.ts";
 import type { AdmissionResponse } from "../src/report/admission.ts";
-import type { Decision } from "../src/report/decision.ts";
+import { fillLog } from "./log.ts";
 import { type Figure, median, milliseconds } from "./measure.ts";
 import { start } from "./service.ts";
 
@@ -10,7 +10,6 @@ const CLUSTER = "/v1/clusters/bench";
 const ROUNDS = 5;
 const REVIEW_PAUSE = 2;
 const LOGGED = 100_000;
-const LOG_BATCH = 5000;
 
 const times = <T>(amount: number, make: (index: number) => T): T[] =>
   Array.from({ length: amount }, (_, index) => make(index));
@@ -57,28 +56,6 @@ function manyFacts(): string {
   return times(10_000, (index) => JSON.stringify(object("v1", "ConfigMap", `map-${index}`, { data }))).join("\n");
 }
 
-async function fillLog(service: Service): Promise<void> {
-  const decisionAt = (index: number): Decision => ({
-    id: String(index),
-    time: new Date(Date.now() - LOGGED + index).toISOString(),
-    verdict: "warn",
-    user: "developer",
-    operation: "CREATE",
-    kind: "Pod",
-    namespace: "shop",
-    name: `web-${index}`,
-    subresource: "",
-    dryRun: false,
-    profile: "default",
-    judgedBy: "agent",
-    findings: times(3, (rule) => ({ rule: `own/rule-${rule}`, action: "warn", path: "spec", message: "It is amiss." })),
-  });
-  for (let first = 0; first < LOGGED; first += LOG_BATCH) {
-    const decisions = times(LOG_BATCH, (index) => decisionAt(first + index));
-    await send(service, "POST", `${CLUSTER}/decisions`, { body: JSON.stringify({ decisions, passes: [] }) });
-  }
-}
-
 type Work = readonly [name: string, method: string, path: string, body?: () => string | FormData];
 
 /** Reads the reply without keeping it, so that this process holds up none of its own reviews. */
@@ -114,8 +91,6 @@ export async function isolation(): Promise<Figure[]> {
   const works: Work[] = [
     ["a batch of 5,000", "POST", "/v1/evaluate", largeBatch],
     ["a costly inline policy", "POST", "/v1/evaluate?modules=", costlyPolicy],
-    ["the activity query", "GET", `${CLUSTER}/activity`],
-    ["a search of the log", "GET", `${CLUSTER}/decisions?user=nobody`],
     ["an export", "GET", "/v1/export"],
     ["an upload of facts", "PUT", `${CLUSTER}/facts`, manyFacts],
   ];
@@ -123,7 +98,7 @@ export async function isolation(): Promise<Figure[]> {
   try {
     await send(service, "PUT", CLUSTER, { body: "{}" });
     await send(service, "PUT", `${CLUSTER}/facts`, { body: JSON.stringify(object("v1", "Node", "worker")) });
-    await fillLog(service);
+    await fillLog(service, "bench", LOGGED);
     for (let warming = 0; warming < 200; warming++) await timedReview(service);
     const figures: Figure[] = [];
     for (const work of works) {

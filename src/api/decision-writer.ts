@@ -56,7 +56,9 @@ class DecisionWriter {
   async flush(env: Bindings): Promise<void> {
     this.writes++;
     try {
-      await this.queue.flush((batch) => withCluster(env, this.cluster, (store) => store.appendDecisions(batch)));
+      await this.queue.flush((batch) =>
+        withCluster(env, this.cluster, (store) => store.appendDecisions(batch, "service")),
+      );
       this.isFailing = false;
     } catch {
       this.isFailing = true;

@@ -49,6 +49,7 @@ const EFFECTS: Readonly<Record<Method, "read" | "write" | "append">> = {
   updateFacts: "write",
   noteAgent: "write",
   clear: "write",
+  catchUp: "write",
   saveRevision: "append",
   createToken: "append",
   appendDecisions: "append",

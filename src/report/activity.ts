@@ -4,15 +4,17 @@ import { ACTIONS } from "../primitives/diagnostic.ts";
 /** Requests in which a rule denied, warned or audited. */
 const figures = z.object({ denied: z.int(), warned: z.int(), audited: z.int() });
 
-const keptSince = z
-  .string()
-  .optional()
-  .describe("Set when the log is full: rules are only counted in full from this time on.");
+/** What the counts by rule lack. */
+const gaps = z
+  .object({
+    keptSince: z.string().describe("The log is full, and has dropped decisions from before this time."),
+    uncounted: z.int().describe("So many decisions still wait to be indexed."),
+  })
+  .partial();
 
-export const activityShape = z.object({
+export const activityShape = gaps.extend({
   hours: z.array(z.object({ time: z.string(), allowed: z.int(), warned: z.int(), denied: z.int() })),
   rules: z.array(figures.extend({ rule: z.string() })).describe("By denials, then by warnings."),
-  keptSince,
 });
 
 const workload = z.object({
@@ -25,13 +27,13 @@ const workload = z.object({
   dryRuns: z.int(),
 });
 
-export const impactShape = z.object({
+export const impactShape = gaps.extend({
   hours: z.array(figures.extend({ time: z.string() })),
   workloads: z.array(workload).describe("The last seen first, whether in a dry run or not."),
   next: z.string().nullable(),
-  keptSince,
 });
 
+export type Gaps = z.infer<typeof gaps>;
 export type Figures = z.infer<typeof figures>;
 export type Activity = z.infer<typeof activityShape>;
 export type Workload = z.infer<typeof workload>;

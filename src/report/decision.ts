@@ -57,7 +57,7 @@ type Omission = z.infer<typeof omission>;
 export type Batch = z.infer<typeof batchShape>;
 
 /** A decision on its way to storage. As one text it is cheap to keep, and to hand to a Durable Object. */
-export interface Entry extends Pick<Decision, "id" | "time"> {
+export interface Entry extends Pick<Decision, "id" | "time" | "verdict" | "dryRun"> {
   readonly json: string;
 }
 
@@ -66,7 +66,8 @@ export interface Entries extends Pick<Batch, "passes"> {
 }
 
 export function entryOf(decision: Decision): Entry {
-  return { id: decision.id, time: decision.time, json: JSON.stringify(decision) };
+  const { id, time, verdict, dryRun } = decision;
+  return { id, time, verdict, dryRun, json: JSON.stringify(decision) };
 }
 
 /** Every rule with a finding, exempted or not. */

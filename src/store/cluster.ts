@@ -3,7 +3,7 @@ import type { Coverage } from "../engine/cluster-facts.ts";
 import { DAY } from "../policy/exceptions.ts";
 import type { Activity, Impact } from "../report/activity.ts";
 import type { AgentContact } from "../report/agent-report.ts";
-import type { Entries } from "../report/decision.ts";
+import type { Decision, Entries } from "../report/decision.ts";
 import { AgentTable } from "./agent-table.ts";
 import { type Conflict, Database, EXPORT_PAGE_CHARACTERS, type Page, type Row } from "./database.ts";
 import type { Criteria } from "./decision-index.ts";
@@ -13,6 +13,13 @@ import type { Span } from "./log-entry.ts";
 import { CLUSTER_MIGRATIONS } from "./migrations.ts";
 import type { Totals } from "./request-counts.ts";
 import { CLUSTER_TABLES, type ClusterRow, type ClusterTable } from "./tables.ts";
+
+/** Decisions in one write, which an isolate makes each second. */
+const BURST = 50;
+/** A burst is over when nothing has come for this long. */
+const LULL = 10_000;
+/** The longest that a question waits for the index. */
+const CATCH_UP = 8000;
 
 /** One cluster's facts and decisions. */
 export class ClusterStore extends DurableObject {
@@ -41,26 +48,36 @@ export class ClusterStore extends DurableObject {
     return this.facts.since(sequence);
   }
 
-  async appendDecisions(batch: Entries): Promise<void> {
-    this.database.transaction(() => this.log.append(batch));
-    if ((await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(Date.now() + DAY);
+  /** Indexing costs several times what storing does, so a burst of the service's own reviews leaves it for later. */
+  async appendDecisions(batch: Entries, from: Decision["judgedBy"]): Promise<void> {
+    const { length } = batch.decisions;
+    this.database.transaction(() => {
+      this.log.append(batch);
+      if (from === "agent" || length < BURST) this.log.indexSome(length + BURST);
+    });
+    if (this.log.isBehind || (await this.ctx.storage.getAlarm()) === null) await this.scheduleUpkeep();
+  }
+
+  catchUp(): Promise<void> {
+    return this.log.catchUp(CATCH_UP);
   }
 
   /** Retention also holds for a cluster that has gone quiet. */
   override async alarm(): Promise<void> {
     await this.log.expire();
-    if (this.database.one("SELECT 1 FROM counts")) await this.ctx.storage.setAlarm(Date.now() + DAY);
+    await this.catchUp();
+    if (this.database.one("SELECT 1 FROM counts")) await this.scheduleUpkeep();
   }
 
   decisions(filter: Criteria & Paged): Promise<DecisionPage> {
     return this.log.find(filter);
   }
 
-  activity(span: Span, mostRules: number): Promise<Activity> {
+  activity(span: Span, mostRules: number): Activity {
     return this.log.activity(span, mostRules);
   }
 
-  impact(rule: string, page: Paged): Promise<Impact> {
+  impact(rule: string, page: Paged): Impact {
     return this.log.impact(rule, page);
   }
 
@@ -95,10 +112,7 @@ export class ClusterStore extends DurableObject {
   /** What is already there stays: it is newer than any export. */
   restore(rows: readonly { table: ClusterTable; row: Row }[]): number | Conflict {
     return this.database.transaction(() => {
-      const decisions = rows.filter(({ table }) => table === "decisions").map(({ row }) => row);
-      const logged = this.log.insert(decisions as ClusterRow<"decisions">[]);
       const added = rows.filter(({ table, row }) => {
-        if (table === "decisions") return false;
         if (table === "counts") return this.log.requests.restore(row as ClusterRow<"counts">);
         if (table !== "facts") return this.database.insert(table, row, "IGNORE");
         const { object: _, ...key } = row;
@@ -106,7 +120,12 @@ export class ClusterStore extends DurableObject {
         this.facts.update({ facts: [row as unknown as FactRow], coverage: [], replaces: false });
         return true;
       });
-      return logged.length + added.length;
+      this.log.indexSome(added.length);
+      return added.length;
     });
+  }
+
+  private scheduleUpkeep(): Promise<void> {
+    return this.ctx.storage.setAlarm(Date.now() + (this.log.isBehind ? LULL : DAY));
   }
 }

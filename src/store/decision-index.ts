@@ -4,7 +4,9 @@ import type { Database } from "./database.ts";
 import type { Key, Logged, Sign } from "./log-entry.ts";
 
 /** One step of a search passes at most this many entries of the index. */
-const STRIDE = 2000;
+const STRIDE = 3000;
+/** A term is as rare as this many of its entries reach back. */
+const SAMPLE = 200;
 const FIELDS = ["verdict", "dryRun", "user", "kind", "namespace", "name"] as const;
 const ENTRIES = "FROM terms AS own WHERE term = ? AND (time, position) < (?, ?) AND (time, position) >= (?, ?)";
 const NEWEST_FIRST = "ORDER BY time DESC, position DESC";
@@ -69,20 +71,23 @@ export class DecisionIndex {
     );
   }
 
-  /**
-   * One step back from a key: the decisions that have all the terms, and where to go on. It follows the term that is
-   * rarest here, so a search costs what its most selective criterion finds.
-   */
-  step(terms: readonly number[], before: Key, since: number, most: number): { keys: Key[]; next: Key | undefined } {
-    const reachOf = (term: number): Key | undefined =>
-      this.database.one(
-        `SELECT time, position ${ENTRIES} ${NEWEST_FIRST} LIMIT 1 OFFSET ${STRIDE}`,
-        ...[term, before.time, before.position, since, 0],
-      );
-    const { term, reach } = terms
-      .map((each) => ({ term: each, reach: reachOf(each) }))
-      .reduce((rarest, each) => ((each.reach?.time ?? 0) < (rarest.reach?.time ?? 0) ? each : rarest));
-    const others = terms.filter((other) => other !== term);
+  /** A search follows the first term, so that it costs what its most selective criterion finds. */
+  rarestFirst(terms: readonly number[], before: Key, since: number): number[] {
+    if (terms.length < 2) return [...terms];
+    return terms
+      .map((term) => ({ term, reach: this.reachOf(term, before, since, SAMPLE)?.time ?? 0 }))
+      .sort((left, right) => left.reach - right.reach)
+      .map(({ term }) => term);
+  }
+
+  /** One step back from a key: the decisions that have all the terms, and where to go on. */
+  step(
+    [term = 0, ...others]: readonly number[],
+    before: Key,
+    since: number,
+    most: number,
+  ): { keys: Key[]; next: Key | undefined } {
+    const reach = this.reachOf(term, before, since, STRIDE);
     const hasOther = "AND EXISTS (SELECT 1 FROM terms WHERE term = ? AND time = own.time AND position = own.position) ";
     const keys = this.database.all<Key>(
       `SELECT time, position ${ENTRIES} ${hasOther.repeat(others.length)} ${NEWEST_FIRST} LIMIT ?`,
@@ -93,5 +98,10 @@ export class DecisionIndex {
 
   clear(): void {
     this.database.run("DELETE FROM terms");
+  }
+
+  private reachOf(term: number, before: Key, since: number, entries: number): Key | undefined {
+    const query = `SELECT time, position ${ENTRIES} ${NEWEST_FIRST} LIMIT 1 OFFSET ?`;
+    return this.database.one(query, term, before.time, before.position, since, 0, entries);
   }
 }

@@ -1,5 +1,5 @@
 import { DAY } from "../policy/exceptions.ts";
-import type { Activity, Impact } from "../report/activity.ts";
+import type { Activity, Gaps, Impact } from "../report/activity.ts";
 import type { Decision, Entries } from "../report/decision.ts";
 import type { Database } from "./database.ts";
 import { type Criteria, DecisionIndex, matches, termsFor } from "./decision-index.ts";
@@ -7,14 +7,12 @@ import { cursorOf, type Key, keyOf, type Logged, type Sign, type Span } from "./
 import { RequestCounts } from "./request-counts.ts";
 import { RuleCounts } from "./rule-counts.ts";
 import { RuleWorkloads } from "./rule-workloads.ts";
-import type { ClusterRow } from "./tables.ts";
 
 const KEPT_DAYS = 30;
 /** Of denials, and as many of all else, so that a flood of warnings or dry runs pushes out no denial. */
 const KEPT_DECISIONS = 100_000;
 /** Long work on the log stops after this many rows, because a review may be waiting for the same object's facts. */
 const SLICE = 200;
-const ROW = "rowid AS position, time, decision";
 
 export interface Paged extends Span {
   readonly cursor?: string | undefined;
@@ -27,11 +25,12 @@ export interface DecisionPage {
   readonly next: string | null;
 }
 
-interface Stored extends Omit<ClusterRow<"decisions">, "id"> {
+interface Stored {
   readonly position: number;
+  readonly decision: string;
 }
 
-function opened(row: Omit<Stored, "time">): Logged {
+function opened(row: Stored): Logged {
   const decision: Decision = JSON.parse(row.decision);
   return { position: row.position, time: Date.parse(decision.time), decision };
 }
@@ -47,7 +46,7 @@ const withinRetention = <Asked extends Span>(span: Asked): Asked => ({
   since: Math.max(span.since, oldestKept()),
 });
 
-/** What a cluster's admission found, and how many requests it saw. No question reads the whole of it. */
+/** What a cluster's admission found, and how many requests it saw. */
 export class DecisionLog {
   readonly requests: RequestCounts;
   private readonly database: Database;
@@ -64,31 +63,42 @@ export class DecisionLog {
     this.workloads = new RuleWorkloads(database);
   }
 
+  /** A decision that arrives twice counts once. It is not yet in the index. */
   append({ decisions, passes }: Entries): void {
-    this.requests.add(this.insert(decisions.map(({ id, time, json }) => ({ id, time, decision: json }))), passes);
+    const added = decisions.filter(({ id, time, json }) =>
+      this.database.run("INSERT OR IGNORE INTO decisions (id, time, decision) VALUES (?, ?, ?)", id, time, json),
+    );
+    this.requests.add(added, passes);
     this.prune(decisions.length + SLICE);
-    this.indexOlder();
   }
 
-  /** Gives those that are new: a decision that arrives twice counts once. */
-  insert(rows: readonly ClusterRow<"decisions">[]): Logged[] {
-    const query = `INSERT OR IGNORE INTO decisions (id, time, decision, isIndexed) VALUES (?, ?, ?, true) RETURNING rowid`;
-    const added = rows.flatMap(({ id, time, decision }) => {
-      const position = this.database.value<number>(query, id, time, decision);
-      return position === undefined ? [] : opened({ position, decision });
-    });
-    this.derive(added, 1);
-    return added;
+  /** Takes decisions into the index and the counts by rule. Says whether there were any. */
+  indexSome(most: number = SLICE): boolean {
+    if (!this.isBehind) return false;
+    const some = "SELECT rowid FROM decisions WHERE NOT isIndexed LIMIT ?";
+    const query = `UPDATE decisions SET isIndexed = true WHERE rowid IN (${some}) RETURNING rowid AS position, decision`;
+    this.derive(this.database.all<Stored>(query, most).map(opened), 1);
+    return true;
+  }
+
+  /** Goes on for at most so many milliseconds. */
+  async catchUp(patience: number): Promise<void> {
+    const deadline = Date.now() + patience;
+    while (Date.now() < deadline && this.database.transaction(() => this.indexSome())) await pause();
+  }
+
+  get isBehind(): boolean {
+    return this.database.one("SELECT 1 FROM decisions WHERE NOT isIndexed LIMIT 1") !== undefined;
   }
 
   async find(filter: Criteria & Paged): Promise<DecisionPage> {
     const { limit, cursor, since, ...criteria } = withinRetention(filter);
-    const [terms, found]: [number[], Logged[]] = [termsFor(criteria), []];
-    if (terms.length > 0) await this.finishIndex();
+    const terms = this.index.rarestFirst(termsFor(criteria), keyOf(cursor), since);
+    const found: Logged[] = [];
+    const usesIndex = terms.length > 0 && !this.isBehind;
     for (let before = keyOf(cursor); ; await pause()) {
-      const most = Math.min(SLICE, limit + 1);
-      const { keys, next } =
-        terms.length > 0 ? this.index.step(terms, before, since, most) : this.step(before, since, most);
+      const most = terms.length > 0 && !usesIndex ? SLICE : Math.min(SLICE, limit + 1);
+      const { keys, next } = usesIndex ? this.index.step(terms, before, since, most) : this.step(before, since, most);
       found.push(...this.read(keys).filter(({ decision }) => matches(decision, criteria)));
       if (!next || found.length > limit) break;
       before = next;
@@ -97,17 +107,15 @@ export class DecisionLog {
     return { decisions: found.slice(0, limit).map(({ decision }) => decision), next: last ? cursorOf(last) : null };
   }
 
-  async activity(asked: Span, mostRules: number): Promise<Activity> {
-    await this.finishIndex();
+  activity(asked: Span, mostRules: number): Activity {
     const span = withinRetention(asked);
-    return { hours: this.requests.hours(span), rules: this.rules.top(span, mostRules), ...this.gapIn(span) };
+    return { hours: this.requests.hours(span), rules: this.rules.top(span, mostRules), ...this.gapsIn(span) };
   }
 
-  async impact(rule: string, asked: Paged): Promise<Impact> {
-    await this.finishIndex();
+  impact(rule: string, asked: Paged): Impact {
     const span = withinRetention(asked);
     const page = this.workloads.page(rule, span.since, keyOf(span.cursor), span.limit);
-    return { hours: this.rules.trend(rule, span), ...page, ...this.gapIn(span) };
+    return { hours: this.rules.trend(rule, span), ...page, ...this.gapsIn(span) };
   }
 
   async expire(): Promise<void> {
@@ -123,7 +131,7 @@ export class DecisionLog {
   /** As the index's step, through all decisions. */
   private step(before: Key, since: number, most: number): ReturnType<DecisionIndex["step"]> {
     const keys = this.database
-      .all<Omit<Stored, "decision">>(
+      .all<{ position: number; time: string }>(
         `SELECT rowid AS position, time FROM decisions
          WHERE (time, rowid) < (?, ?) AND time >= ? ORDER BY time DESC, rowid DESC LIMIT ?`,
         ...[new Date(before.time).toISOString(), before.position, new Date(since).toISOString(), most],
@@ -133,35 +141,24 @@ export class DecisionLog {
   }
 
   private read(keys: readonly Key[]): Logged[] {
-    const query = `SELECT ${ROW} FROM decisions WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY time DESC, 1 DESC`;
+    const query = `SELECT rowid AS position, decision FROM decisions WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY time DESC, 1 DESC`;
     return this.database.all<Stored>(query, JSON.stringify(keys.map(({ position }) => position))).map(opened);
   }
 
-  private gapIn({ since }: Span): Pick<Activity, "keptSince"> {
+  private gapsIn({ since }: Span): Gaps {
+    const oldest = "SELECT min(time) FROM decisions WHERE isDenial = classes.isDenial";
     const keptSince = this.database.value<string>(
-      `SELECT max((SELECT min(time) FROM decisions WHERE isDenial = classes.isDenial)) FROM classes WHERE size >= ?`,
+      `SELECT max((${oldest})) FROM classes WHERE size >= ?`,
       KEPT_DECISIONS,
     );
-    return keptSince !== undefined && Date.parse(keptSince) > since ? { keptSince } : {};
+    return {
+      keptSince: Date.parse(keptSince ?? "") > since ? keptSince : undefined,
+      uncounted: this.database.value<number>("SELECT count(*) FROM decisions WHERE NOT isIndexed") || undefined,
+    };
   }
 
   private derive(entries: readonly Logged[], sign: Sign): void {
     for (const part of [this.index, this.rules, this.workloads]) part.change(entries, sign);
-  }
-
-  /** Takes up some of what an earlier release has stored, which would be too much for one migration. */
-  private indexOlder(): boolean {
-    const some = `SELECT rowid FROM decisions WHERE NOT isIndexed LIMIT ${SLICE}`;
-    if (!this.database.one("SELECT 1 FROM decisions WHERE NOT isIndexed LIMIT 1")) return false;
-    const rows = this.database.all<Stored>(
-      `UPDATE decisions SET isIndexed = true WHERE rowid IN (${some}) RETURNING ${ROW}`,
-    );
-    this.derive(rows.map(opened), 1);
-    return true;
-  }
-
-  private async finishIndex(): Promise<void> {
-    while (this.database.transaction(() => this.indexOlder())) await pause();
   }
 
   /** Removes some of what is past a limit. Says whether there was any. */
@@ -177,11 +174,11 @@ export class DecisionLog {
 
   private removeOldest(most: number, condition: string, ...values: SqlStorageValue[]): boolean {
     const oldest = `SELECT rowid FROM decisions WHERE ${condition} ORDER BY time LIMIT ?`;
-    const removed = this.database.all<Stored & { isIndexed: number }>(
-      `DELETE FROM decisions WHERE rowid IN (${oldest}) RETURNING ${ROW}, isIndexed`,
+    const removed = this.database.all<Stored>(
+      `DELETE FROM decisions WHERE rowid IN (${oldest}) RETURNING rowid AS position, iif(isIndexed, decision, '') AS decision`,
       ...[...values, most],
     );
-    this.derive(removed.filter(({ isIndexed }) => isIndexed).map(opened), -1);
+    this.derive(removed.filter(({ decision }) => decision !== "").map(opened), -1);
     return removed.length > 0;
   }
 }

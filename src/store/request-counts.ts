@@ -1,8 +1,8 @@
 import { getOrCreate } from "../primitives/lazy.ts";
 import type { Activity } from "../report/activity.ts";
-import type { Batch, Decision } from "../report/decision.ts";
+import type { Batch, Decision, Entry } from "../report/decision.ts";
 import type { Database } from "./database.ts";
-import { hourOf, type Logged, type Span, timeOfHour } from "./log-entry.ts";
+import { hourOf, type Span, timeOfHour } from "./log-entry.ts";
 import type { ClusterRow } from "./tables.ts";
 
 /** The second column of each counts the dry runs among the first. */
@@ -25,13 +25,13 @@ export class RequestCounts {
     this.database = database;
   }
 
-  add(entries: readonly Logged[], passes: Batch["passes"]): void {
+  add(entries: readonly Entry[], passes: Batch["passes"]): void {
     const counts = new Map<string, Required<Count>>();
-    for (const { time, decision } of entries) {
-      const [hour, { verdict }] = [hourOf(time), decision];
+    for (const { time, verdict, dryRun } of entries) {
+      const hour = hourOf(Date.parse(time));
       const each = getOrCreate(counts, `${hour} ${verdict}`, () => ({ hour, verdict, count: 0, dryRuns: 0 }));
       each.count++;
-      if (decision.dryRun) each.dryRuns++;
+      if (dryRun) each.dryRuns++;
     }
     for (const each of counts.values()) this.count(each);
     for (const each of passes) this.count({ ...each, verdict: "allow" });

@@ -1,4 +1,5 @@
-import { ACTIONS } from "../primitives/diagnostic.ts";
+import { ACTIONS, type Action } from "../primitives/diagnostic.ts";
+import { getOrCreate } from "../primitives/lazy.ts";
 import type { Impact, Workload } from "../report/activity.ts";
 import { actionsByRule } from "../report/decision.ts";
 import type { Database } from "./database.ts";
@@ -13,21 +14,39 @@ export class RuleWorkloads {
   }
 
   change(entries: readonly Logged[], sign: Sign): void {
-    const rows = entries.flatMap(({ decision, time }) => {
+    const changes = new Map<
+      string,
+      { key: string[]; time: number; action: Action; requests: number; dryRuns: number }
+    >();
+    for (const { decision, time } of entries) {
       const { kind, name } = decision.owner ?? decision;
-      const counts = decision.dryRun ? [0, sign] : [sign, 0];
-      return Array.from(actionsByRule(decision), ([rule, actions]) => {
-        const action = ACTIONS.find((each) => actions.has(each));
-        return [rule, decision.namespace, kind, name, sign > 0 ? time : 0, action, ...counts];
-      });
-    });
+      for (const [rule, actions] of actionsByRule(decision)) {
+        const key = [rule, decision.namespace, kind, name];
+        const change = getOrCreate(changes, JSON.stringify(key), () => ({
+          key,
+          time: 0,
+          action: "warn" as const,
+          requests: 0,
+          dryRuns: 0,
+        }));
+        change[decision.dryRun ? "dryRuns" : "requests"] += sign;
+        if (sign > 0 && time >= change.time)
+          Object.assign(change, { time, action: ACTIONS.find((each) => actions.has(each)) });
+      }
+    }
     this.database.runOver(
       `INSERT INTO rule_workloads
        SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7
        FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET
          action = iif(excluded.time >= time, excluded.action, action), time = max(time, excluded.time),
          requests = requests + excluded.requests, dryRuns = dryRuns + excluded.dryRuns`,
-      rows,
+      Array.from(changes.values(), ({ key, time, action, requests, dryRuns }) => [
+        ...key,
+        time,
+        action,
+        requests,
+        dryRuns,
+      ]),
     );
   }
 

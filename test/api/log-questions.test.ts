@@ -150,3 +150,12 @@ test("the Pods of a Deployment are one workload, and a deleted cluster leaves no
   await call("PUT", "/v1/clusters/east", { profile: "own" });
   expect(await read("impact", query)).toEqual({ hours: [], workloads: [], next: null });
 });
+
+test("a burst of reviews is counted and found by the first question after it", async () => {
+  const { send, read } = await withCluster();
+  const named = (index) => change(privilegedPod, { "metadata.name": `pod-${index}` });
+  await Promise.all(Array.from({ length: 500 }, (_, index) => send(named(index))));
+  const { rules, uncounted } = await read("activity");
+  expect([rules[0].denied, uncounted]).toEqual([500, undefined]);
+  expect((await read("decisions", { name: "pod-499" })).decisions).toHaveLength(1);
+});

@@ -51,6 +51,8 @@ const aWeekAgo = (): number => Date.now() - 7 * DAY;
 async function flushedCluster(context: RequestContext): Promise<string> {
   const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
   await decisionWriterOf(name).flush(context.env);
+  // On a full disk this fails, and the log is read as it is.
+  await withCluster(context.env, name, (store) => store.catchUp()).catch(() => {});
   return name;
 }
 
@@ -85,7 +87,7 @@ export const decisionEndpoints: readonly Endpoint[] = [
       const { name } = await clusterNamed(context, context.req.param("cluster") ?? "");
       const batch = await readDocument(context.req, batchShape);
       const entries = { decisions: batch.decisions.map(entryOf), passes: batch.passes };
-      await withCluster(context.env, name, (store) => store.appendDecisions(entries));
+      await withCluster(context.env, name, (store) => store.appendDecisions(entries, "agent"));
       return Response.json({ decisions: batch.decisions.length });
     },
   },

@@ -1,82 +1,72 @@
-import { type JSX, render, type TargetedSubmitEvent } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { Reference } from "../engine/testing/reference.ts";
-import { Token, useService } from "./api.ts";
-import { Decisions } from "./decisions.tsx";
-import { Failure } from "./parts.tsx";
-import { Playground } from "./playground.tsx";
-import { Profiles } from "./profiles.tsx";
+import { type JSX, render } from "preact";
+import { useEffect } from "preact/hooks";
+import { type Address, linkTo, useAddress } from "./address.ts";
+import { Session } from "./api.ts";
+import { Clusters } from "./clusters.tsx";
+import { Decisions } from "./decisions/decisions.tsx";
+import { Exceptions } from "./exceptions.tsx";
+import { useFocus } from "./focus.ts";
+import { Playground } from "./playground/playground.tsx";
+import { Profiles } from "./profiles/profiles.tsx";
 import { Rules } from "./rules.tsx";
+import { Empty } from "./states.tsx";
+import { TokenForm, useToken } from "./token.tsx";
 
-const PAGES = ["playground", "rules", "profiles", "decisions"];
-
-/** `#rules/runnable/probe-port` is the page `rules`, and the rest. */
-function useRoute(): [page: string, rest: string] {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
-  const [page = "", ...rest] = hash.slice(1).split("/");
-  return [PAGES.includes(page) ? page : "playground", rest.join("/")];
+interface Page {
+  readonly title: string;
+  readonly View: (address: Address) => JSX.Element;
+  /** The scope of the token that it takes. */
+  readonly scope?: string;
 }
 
-function TokenForm({ token, onChange }: { token: string; onChange(token: string): void }): JSX.Element {
-  const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    onChange(String(new FormData(event.currentTarget).get("token") ?? "").trim());
-  };
-  return (
-    <form class="row" onSubmit={submit}>
-      {token === "" && (
-        <input
-          name="token"
-          type="password"
-          aria-label="Token"
-          placeholder="Token"
-          autocomplete="off"
-          pattern="[ -~]*"
-        />
-      )}
-      <button type="submit">{token === "" ? "Use token" : "Forget token"}</button>
-    </form>
-  );
-}
+const PLAYGROUND: Page = { title: "Playground", View: Playground };
 
-function Pages({ page, rest, hasToken }: { page: string; rest: string; hasToken: boolean }): JSX.Element {
-  const { value: reference, error } = useService<Reference>("rules.json");
-  const isStored = page === "profiles" || page === "decisions";
-  return (
-    <main>
-      <Failure error={error} />
-      {/* The playground stays, so that a look at a rule does not lose what was typed. */}
-      <div hidden={page !== "playground"}>{reference && <Playground reference={reference} />}</div>
-      {page === "rules" && reference && <Rules reference={reference} wanted={rest} />}
-      {isStored && !hasToken && <p>Enter a token at the top of the page to see what the service stores.</p>}
-      {isStored && hasToken && (page === "profiles" ? <Profiles /> : <Decisions />)}
-    </main>
-  );
-}
+const PAGES = new Map<string, Page>([
+  ["playground", PLAYGROUND],
+  ["rules", { title: "Rules", View: Rules }],
+  ["decisions", { title: "Decisions", View: Decisions, scope: "admin" }],
+  ["clusters", { title: "Clusters", View: Clusters, scope: "admin" }],
+  ["profiles", { title: "Profiles", View: Profiles, scope: "evaluate, publish or admin" }],
+  ["exceptions", { title: "Exceptions", View: Exceptions, scope: "evaluate, publish or admin" }],
+]);
 
 function App(): JSX.Element {
-  const [page, rest] = useRoute();
-  // It lasts as long as the tab.
-  const [token, setToken] = useState(sessionStorage.getItem("token") ?? "");
-  useEffect(() => sessionStorage.setItem("token", token), [token]);
+  const [address, tokenState] = [useAddress(), useToken()];
+  const page = PAGES.get(address.page) ?? PLAYGROUND;
+  const { title, View, scope } = page;
+  const { session } = tokenState;
+  const lacksToken = scope !== undefined && session.token === "";
+  useFocus(address);
+  useEffect(() => {
+    document.title = `${title} · kubeverdict`;
+  }, [title]);
   return (
-    <Token.Provider value={token}>
+    <Session.Provider value={session}>
       <header>
-        <h1>
+        <span class="brand">
           <img src="icon.svg" alt="" width="24" height="24" /> kubeverdict
-        </h1>
-        <nav>
-          {PAGES.map((name) => (
-            <a key={name} href={`#${name}`} aria-current={name === page ? "page" : undefined}>
-              {name}
+        </span>
+        <nav aria-label="Views">
+          {Array.from(PAGES, ([name, each]) => (
+            <a key={name} href={linkTo(name)} aria-current={each === page ? "page" : undefined}>
+              {each.title}
             </a>
           ))}
         </nav>
-        <TokenForm token={token} onChange={setToken} />
+        <TokenForm {...tokenState} />
       </header>
-      <Pages page={page} rest={rest} hasToken={token !== ""} />
-    </Token.Provider>
+      <main>
+        <div class={page === PLAYGROUND ? "unseen" : "row heading"}>
+          <h1 tabIndex={-1}>{title}</h1>
+          {scope && !lacksToken && (
+            <button type="button" onClick={session.askAgain}>
+              Refresh
+            </button>
+          )}
+        </div>
+        {lacksToken ? <Empty>Enter a token of the scope {scope} at the top of the page.</Empty> : <View {...address} />}
+      </main>
+    </Session.Provider>
   );
 }
 

@@ -1,99 +1,118 @@
 import type { ComponentChildren, JSX } from "preact";
-import { Refusal } from "./api.ts";
+import { go, linkTo, linkWith } from "./address.ts";
 
-export function Badge({ action }: { action: string }): JSX.Element {
-  return <span class={`badge ${action}`}>{action}</span>;
+export function Badge({ tone, children = tone }: { tone?: string; children?: ComponentChildren }): JSX.Element {
+  return <span class={`badge ${tone ?? ""}`}>{children}</span>;
 }
 
-export function Failure({ error }: { error: Error | undefined }): JSX.Element | null {
-  if (!error) return null;
-  const needsToken = error instanceof Refusal && (error.status === 401 || error.status === 403);
-  return (
-    <p class="failure" role="alert">
-      {error.message} {needsToken && "Enter a token at the top of the page."}
-    </p>
-  );
-}
+export type Option = string | readonly [value: string, text: string];
 
 interface SelectProps {
   readonly label: string;
   readonly value: string;
-  readonly options: readonly (string | readonly [value: string, text: string])[];
+  readonly options: readonly Option[];
   onChange(value: string): void;
 }
 
 export function Select({ label, value, options, onChange }: SelectProps): JSX.Element {
+  const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
+  // A value from a link may be none of the options, and is in force all the same.
+  if (!pairs.some(([key]) => key === value)) pairs.push([value, value]);
   return (
     <label class="field">
-      {label}
+      <span>{label}</span>
       <select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        {options
-          .map((option) => (typeof option === "string" ? [option, option] : option))
-          .map(([key, text]) => (
-            <option key={key} value={key}>
-              {text}
-            </option>
-          ))}
+        {pairs.map(([key, text]) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
       </select>
     </label>
   );
 }
 
-/** A table that scrolls by itself on a narrow screen. */
-export function Table({
-  label,
-  head,
-  children,
-}: {
-  label: string;
-  head: readonly string[];
-  children: ComponentChildren;
-}): JSX.Element {
+/** A choice that is kept in the address, under `name`. */
+export const Filter = ({ name, ...rest }: Omit<SelectProps, "onChange"> & { name: string }): JSX.Element => (
+  <Select {...rest} onChange={(value) => go(linkWith({ [name]: value }))} />
+);
+
+interface TableProps<Row> {
+  readonly label: string;
+  readonly rows: readonly Row[];
+  /** What each column shows of a row, by its heading. */
+  readonly columns: Readonly<Record<string, (row: Row) => ComponentChildren>>;
+  /** On a narrow screen, each row becomes a card. */
+  readonly stacks?: boolean;
+}
+
+export function Table<Row>({ label, rows, columns, stacks }: TableProps<Row>): JSX.Element {
+  const heads = Object.keys(columns);
+  const cells = rows.map((row) => Object.values(columns).map((cellOf) => cellOf(row)));
+  const classOf = (column: number): string | undefined =>
+    typeof cells[0]?.[column] === "number" ? "number" : undefined;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-    <section class="scroll" aria-label={label} tabIndex={0}>
-      <table>
-        <thead>
-          <tr>
-            {head.map((text) => (
-              <th key={text}>{text}</th>
+    <table class={stacks ? "stacks" : undefined} aria-label={label}>
+      <thead>
+        <tr>
+          {heads.map((head, column) => (
+            <th key={head} class={classOf(column)}>
+              {head}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {cells.map((row, index) => (
+          <tr key={index}>
+            {row.map((cell, column) => (
+              <td key={column} class={classOf(column)} data-label={heads[column]}>
+                <div>{typeof cell === "number" ? cell.toLocaleString() : cell}</div>
+              </td>
             ))}
           </tr>
-        </thead>
-        <tbody>{children}</tbody>
-      </table>
-    </section>
+        ))}
+      </tbody>
+    </table>
   );
 }
 
-export const RuleLink = ({ id }: { id: string }): JSX.Element => (
-  <a class="rule" href={`#rules/${id}`}>
+/** `profile` is the revision whose version of the rule is meant. */
+export const RuleLink = ({ id, profile }: { id: string; profile?: string | undefined }): JSX.Element => (
+  <a class="rule" href={linkTo("rules", id, { profile })}>
     {id}
   </a>
 );
 
-export const formatTime = (time: string): string =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-interface PagingProps {
-  readonly cursor: string | undefined;
-  readonly next: string | null | undefined;
-  onChange(cursor: string | undefined): void;
+export function Time({ of }: { of: string }): JSX.Element {
+  const time = new Date(of);
+  const year = time.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return (
+    <time dateTime={of} title={of}>
+      {time.toLocaleString(undefined, { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" })}
+    </time>
+  );
 }
 
-export function Paging({ cursor, next, onChange }: PagingProps): JSX.Element {
+interface PagingProps {
+  /** Where in the address the cursor is kept. */
+  readonly name?: string;
+  readonly cursor: string | undefined;
+  readonly next: string | null | undefined;
+}
+
+/** A button that leads nowhere stays, so that it keeps the focus. */
+export function Paging({ name = "cursor", cursor, next }: PagingProps): JSX.Element | null {
+  if (!cursor && !next) return null;
+  const step = (text: string, isPossible: boolean, to: string): JSX.Element => (
+    <button type="button" aria-disabled={!isPossible} onClick={() => isPossible && go(linkWith({ [name]: to }))}>
+      {text}
+    </button>
+  );
   return (
-    <div class="row">
-      {cursor && (
-        <button type="button" onClick={() => onChange(undefined)}>
-          Newest
-        </button>
-      )}
-      {next && (
-        <button type="button" onClick={() => onChange(next)}>
-          Older
-        </button>
-      )}
+    <div class="row paging">
+      {step("Newest", !!cursor, "")}
+      {step("Older", !!next, next ?? "")}
     </div>
   );
 }

@@ -1,92 +1,142 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import type { Example } from "../engine/testing/examples.ts";
-import type { Reference, RuleEntry } from "../engine/testing/reference.ts";
+import type { ModuleEntry, RuleEntry } from "../engine/testing/reference.ts";
 import { count } from "../primitives/wording.ts";
+import { type Address, go, linkTo } from "./address.ts";
+import { Refusal, Session } from "./api.ts";
+import { type Catalog, useCatalog } from "./catalog.ts";
 import { Badge } from "./parts.tsx";
+import { Empty, Failure, Loaded } from "./states.tsx";
+
+/** `hostPath` and `host-path` are one word. */
+const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
+
+function textOf({ id, reason, fix, targets = [], failing }: RuleEntry): string {
+  return plain([id, reason, fix, ...targets, failing?.name, failing?.message, failing?.lines].join(" "));
+}
+
+/** The name of a rule finds that rule alone. */
+function search({ modules, rules: byId }: Catalog, wanted: string): ModuleEntry[] {
+  const words = plain(wanted).split(/\s+/);
+  const isFound = (rule: RuleEntry): boolean =>
+    byId.has(wanted) ? rule.id === wanted : words.every((word) => textOf(rule).includes(word));
+  return modules
+    .map((module) => ({ ...module, rules: module.rules.filter(isFound) }))
+    .filter(({ rules }) => rules.length > 0);
+}
 
 function ExampleBlock({
+  tone,
   label,
   example,
-  message,
 }: {
+  tone: string;
   label: string;
-  example: Example | undefined;
-  message?: string;
-}): JSX.Element | null {
-  if (!example) return null;
-  const lines = [...example.lines, ...(message ? [`# ${message}`] : [])];
+  example: Example & { message?: string };
+}): JSX.Element {
   return (
-    <>
+    <div class={`example ${tone}`}>
       <p>
         <b>{label}:</b> {example.name} ({example.kind})
       </p>
-      {lines.length > 0 && <pre>{lines.join("\n")}</pre>}
-    </>
+      <pre>{[...example.lines, ...(example.message ? [`# ${example.message}`] : [])].join("\n")}</pre>
+    </div>
   );
 }
 
 function Rule({ rule, isOpen }: { rule: RuleEntry; isOpen: boolean }): JSX.Element {
+  const { token } = useContext(Session);
   return (
     <details class="card" open={isOpen}>
       <summary>
-        <span class="rule">{rule.id}</span> {rule.action && <Badge action={rule.action} />}
+        <span class="rule">{rule.id}</span> {rule.action && <Badge tone={rule.action} />}
         <span class="reason">{rule.reason}</span>
       </summary>
-      <p>
-        <b>Fix:</b> {rule.fix}
-      </p>
+      {rule.fix && (
+        <p>
+          <b>Fix:</b> {rule.fix}
+        </p>
+      )}
       {rule.targets && (
         <p class="place">
           {rule.targets.join(", ")} {rule.kubernetes && `on Kubernetes ${rule.kubernetes}`}
         </p>
       )}
-      <ExampleBlock label="Fails" example={rule.failing} message={rule.failing?.message} />
-      <ExampleBlock label="Passes" example={rule.passing} />
+      {rule.failing && <ExampleBlock tone="deny" label="Fails" example={rule.failing} />}
+      {rule.passing && <ExampleBlock tone="allow" label="Passes" example={rule.passing} />}
+      {token && <a href={linkTo("decisions", "", { rule: rule.id })}>What it finds in your clusters</a>}
     </details>
   );
 }
 
-export function Rules({ reference, wanted }: { reference: Reference; wanted: string }): JSX.Element {
-  const [search, setSearch] = useState(wanted);
-  useEffect(() => setSearch(wanted), [wanted]);
-  const words = search.toLowerCase().split(/\s+/);
-  const isFound = ({ id, reason, fix, targets = [] }: RuleEntry): boolean =>
-    words.every((word) => [id, reason, fix, ...targets].join(" ").toLowerCase().includes(word));
-  const modules = reference.modules
-    .map((module) => ({ ...module, rules: module.rules.filter(isFound) }))
-    .filter(({ rules }) => rules.length > 0);
+function Module({ module, isOwn, isOpen }: { module: ModuleEntry; isOwn: boolean; isOpen: boolean }): JSX.Element {
+  const { name, version, isDefault, description, params, rules } = module;
+  return (
+    <section>
+      <h2>
+        {name} <Badge>{isOwn ? `yours, ${version}` : isDefault ? "default" : "opt-in"}</Badge>
+      </h2>
+      <p>{description}</p>
+      {params.map((param) => (
+        <p key={param.name} class="quiet">
+          <code>{param.name}</code> {param.description} Default: <code>{JSON.stringify(param.default)}</code>
+        </p>
+      ))}
+      {rules.map((rule) => (
+        <Rule key={rule.id} rule={rule} isOpen={isOpen} />
+      ))}
+    </section>
+  );
+}
+
+export function Rules({ subject, query: { profile } }: Address): JSX.Element {
+  const { token } = useContext(Session);
+  const catalog = useCatalog(profile);
+  const { builtIn, own } = catalog;
+  const modules = search(catalog, subject.trim());
   const total = modules.reduce((sum, { rules }) => sum + rules.length, 0);
+  const lacksToken = !token && own.error instanceof Refusal && own.error.isOfToken;
+  const scope = token ? "" : " Published rules are shown once you enter a token.";
   return (
     <div class="narrow">
       <label class="field wide">
-        Search the rules
+        <span>Search the rules</span>
         <input
           type="search"
-          value={search}
-          placeholder="probe, selector, runnable/…"
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+          value={subject}
+          placeholder="latest, hostPath, runnable/…"
+          onInput={({ currentTarget }) => go(linkTo("rules", currentTarget.value, { profile }), "replace")}
         />
       </label>
-      <p class="quiet" role="status">
-        {total > 0 ? count(total, "rule") : "No built-in rule matches."}
-      </p>
-      {modules.map(({ name, isDefault, description, params, rules }) => (
-        <section key={name}>
-          <h2>
-            {name} <span class="badge">{isDefault ? "default" : "opt-in"}</span>
-          </h2>
-          <p>{description}</p>
-          {params.map((param) => (
-            <p key={param.name} class="quiet">
-              <code>{param.name}</code> {param.description} Default: <code>{JSON.stringify(param.default)}</code>
-            </p>
-          ))}
-          {rules.map((rule) => (
-            <Rule key={rule.id} rule={rule} isOpen={total === 1 || rule.id === search} />
-          ))}
-        </section>
-      ))}
+      <Loaded of={builtIn}>
+        {() =>
+          total === 0 ? (
+            <Loaded of={lacksToken ? { value: null } : (own as { value?: unknown })}>
+              {() => <Empty>No rule matches.{scope}</Empty>}
+            </Loaded>
+          ) : (
+            <>
+              {own.error && !lacksToken && <Failure error={own.error} />}
+              <p class="quiet" role="status">
+                {count(total, "rule")}.{scope}
+              </p>
+              {modules.map((module) => (
+                <Module
+                  key={`${module.name} ${module.version}`}
+                  module={module}
+                  isOwn={
+                    own.value?.modules.some(
+                      ({ name, version }) => name === module.name && version === module.version,
+                    ) ?? false
+                  }
+                  isOpen={total === 1}
+                />
+              ))}
+            </>
+          )
+        }
+      </Loaded>
     </div>
   );
 }

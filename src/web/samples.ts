@@ -140,3 +140,8 @@ spec:
       message: \${self.image} is not from our registry.
       fix: Mirror the image.
 `;
+
+export const STARTER_FACT = `apiVersion: v1
+kind: Namespace
+metadata: { name: default }
+`;

@@ -1,5 +1,6 @@
 import { endOf } from "../../policy/exceptions.ts";
 import type { Profile } from "../../policy/profile.ts";
+import { wholeProfile } from "../../policy/selection.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
 import { type ExceptionList, exceptionListShape } from "../../report/exception-list.ts";
 import { describeProfile } from "../../report/plain.ts";
@@ -17,7 +18,8 @@ interface Use {
 /** The latest revision of each profile, and any earlier one to which a cluster is held. */
 async function profilesInUse(context: RequestContext): Promise<Use[]> {
   const { clusters } = await directory.latest(context);
-  const configured = configuredBundle(context.env)?.profile;
+  const bundle = configuredBundle(context.env);
+  const configured = bundle?.profile && wholeProfile(bundle.profile, { configured: bundle });
   const uses = new Map<string, Use>();
   const useOf = (profile: Profile): Use =>
     getOrCreate(uses, describeProfile(profile), () => ({ profile, clusters: [] }));

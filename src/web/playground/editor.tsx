@@ -2,30 +2,34 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import type { ChangeSpec } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Finding } from "../engine/verdict.ts";
+import type { Finding } from "../../engine/verdict.ts";
+import { type Place, rangeOf } from "./range.ts";
 
 const SEVERITIES = { deny: "error", warn: "warning", audit: "info" } as const;
 
-export type Mark = Pick<Finding, "action" | "message" | "fix" | "line" | "column" | "endColumn">;
+export type Mark = Place & Pick<Finding, "action" | "message" | "fix">;
 
 interface EditorProps {
   readonly label: string;
   readonly text: string;
   readonly marks: readonly Mark[];
   /** A new value moves the cursor there. */
-  readonly focus?: Mark | undefined;
+  readonly focus?: Place | undefined;
   onChange(text: string): void;
 }
 
-/** A mark can be a keystroke behind the text. */
-function rangeOf({ line = 1, column = 1, endColumn = column + 1 }: Mark, text: Text): { from: number; to: number } {
-  const { from, to } = text.line(Math.min(line, text.lines));
-  return { from: Math.min(from + column - 1, to), to: Math.min(from + endColumn - 1, to) };
+/** The least change, so that the cursor and the scroll stay where they can. */
+function difference(before: string, after: string): ChangeSpec {
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
 export function Editor({ label, text, marks, focus, onChange }: EditorProps): JSX.Element {
@@ -66,7 +70,7 @@ export function Editor({ label, text, marks, focus, onChange }: EditorProps): JS
   // A deferred effect could run after the next keystroke, and undo it.
   useLayoutEffect(() => {
     if (text !== latest.current.text)
-      view.current?.dispatch({ changes: { from: 0, to: view.current.state.doc.length, insert: text } });
+      view.current?.dispatch({ changes: difference(view.current.state.doc.toString(), text) });
   }, [text]);
 
   useEffect(() => {
@@ -74,7 +78,7 @@ export function Editor({ label, text, marks, focus, onChange }: EditorProps): JS
     if (!state) return;
     const diagnostics = marks.map(
       (mark): Diagnostic => ({
-        ...rangeOf(mark, state.doc),
+        ...rangeOf(mark, state),
         severity: SEVERITIES[mark.action],
         message: [mark.message, mark.fix].join(" "),
       }),
@@ -84,7 +88,7 @@ export function Editor({ label, text, marks, focus, onChange }: EditorProps): JS
 
   useEffect(() => {
     if (!focus || !view.current) return;
-    const { from, to } = rangeOf(focus, view.current.state.doc);
+    const { from, to } = rangeOf(focus, view.current.state);
     view.current.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
     view.current.focus();
   }, [focus]);

@@ -20,6 +20,7 @@ spec:
       at: restartPolicy
       message: The Pods of a Job cannot restart Always, which is the default.
       fix: Set restartPolicy to Never or OnFailure.
+      mend: { set: { restartPolicy: OnFailure } }
 
     - name: job-name
       reason: The name becomes a label of the Pods, and the host name of those with an index.

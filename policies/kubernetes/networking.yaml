@@ -26,10 +26,12 @@ spec:
       checks:
         - fields:
             pathType: { required: true, enum: [Exact, Prefix, ImplementationSpecific] }
+          mend: { when: "!has(self.pathType)", set: { pathType: ImplementationSpecific } }
         - require: variables.path.startsWith('/') || variables.path == '' && !variables.isMatched
           at: path
           message: The path must start with /.
           fix: Write /${variables.path}
+          mend: { set: { path: "/${variables.path}" } }
         - when: variables.isMatched
           require: "!variables.path.matches('//|/[.][.]?(/|$)|%2[fF]')"
           at: path

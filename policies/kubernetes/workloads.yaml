@@ -11,6 +11,7 @@ spec:
           at: selector
           message: A ${object.kind} needs a selector that is not empty.
           fix: Copy the labels of the template to selector.matchLabels.
+          mend: { set: { selector.matchLabels: "${self.template.metadata.labels}" } }
         - when: has(self.selector)
           require: self.selector.selects(self.template.metadata.?labels.orValue({}))
           at: template.metadata.labels

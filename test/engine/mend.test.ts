@@ -39,6 +39,20 @@ describe("a finding of the server", () => {
     "resources: {requests: {memory: 1.1Gi}}",
   ])("has no edit for %s", (line) => expect(findingsIn(pod(line)).map(({ mend }) => mend)).toEqual([undefined]));
 
+  test("fills in what the server needs and has an obvious value", () => {
+    const template = "template: {metadata: {labels: {app: web}}, spec: {containers: [{name: a, image: a}]}}";
+    const object = (kind, spec) => `apiVersion: ${kind}\nmetadata: {name: web}\nspec:\n  ${spec}\n`;
+    const mendedAs = (...parts) => mended(object(...parts), { modules: "kubernetes" });
+    expect(mendedAs("apps/v1\nkind: Deployment", template)).toContain(
+      "  selector:\n    matchLabels:\n      app: web\n",
+    );
+    expect(mendedAs("batch/v1\nkind: Job", template)).toContain("restartPolicy: OnFailure}}");
+    const backend = "backend: {service: {name: a, port: {number: 80}}}";
+    expect(
+      mendedAs("networking.k8s.io/v1\nkind: Ingress", `rules: [{http: {paths: [{path: api, ${backend}}]}}]`),
+    ).toContain(`{path: /api, ${backend}, pathType: ImplementationSpecific}`);
+  });
+
   test("holds no value of a Secret", () => {
     const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {pin: 86753}\n";
     const verdict = verdictOn(secret);

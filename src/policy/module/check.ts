@@ -206,7 +206,7 @@ export class Check {
       path,
       message,
       fix,
-      mend: this.mend ? this.mend()(scope) : fault.mend,
+      mend: this.mend?.()(scope) ?? fault.mend,
       atKey,
       offset,
       basis: basisIn(scope, rule, when, atFault),

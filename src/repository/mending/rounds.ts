@@ -34,11 +34,24 @@ function* named({ judged }: Run, canMend: (finding: Finding) => boolean): Genera
       if (canMend(finding)) yield [finding, `${scope} ${nameOf(result)} ${finding.rule} ${finding.path}`];
 }
 
+/** A round that is tried again gives most files the same findings as before. */
+const attempts = new WeakMap<Source, { findings: readonly Finding[]; source: Source; mended: readonly Finding[] }>();
+
+function attempt(source: Source, findings: readonly Finding[]): { source: Source; mended: readonly Finding[] } {
+  const known = attempts.get(source);
+  if (known?.findings.length === findings.length && known.findings.every((each, index) => each === findings[index]))
+    return known;
+  const { text, mended } = mendSource(source, findings);
+  const made = { findings, source: new Source(source.name, text), mended };
+  attempts.set(source, made);
+  return made;
+}
+
 function edited(tree: Tree, findings: readonly Finding[]): { tree: Tree; mended: Set<Finding> } {
   const [sources, mended] = [[] as Source[], new Set<Finding>()];
   for (const [source, own] of grouped(findings, ({ file = "" }) => tree.source(file))) {
-    const result = mendSource(source, own);
-    if (result.mended.length > 0) sources.push(new Source(source.name, result.text));
+    const result = attempt(source, own);
+    if (result.mended.length > 0) sources.push(result.source);
     for (const finding of result.mended) mended.add(finding);
   }
   return { tree: tree.with(sources), mended };

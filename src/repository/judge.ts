@@ -164,7 +164,8 @@ class Trial {
     const waivers = spec ? new Waivers(spec, environment?.name, new Date()) : undefined;
     const results = withUnbuilt(judged.flat(), unbuilt, (each, index) => {
       const { identity, source } = each;
-      const result = { ...identity, ...textJudge.result(each, undefined, waivers?.of({ identity, index, source })) };
+      const own = textJudge.result(each, undefined, waivers?.of({ identity, index, source }));
+      const result = { ...identity, ...scope.secrets.outOfResult(own) };
       ledger?.settle([result]);
       onJudged?.({ scope: scope.key, result, isShown: true });
       return result;
@@ -194,10 +195,8 @@ class Trial {
     let index = 0;
     return entries.flatMap(({ unit, root, isShown }) =>
       keepManifests(unit.source).flatMap((item) => {
-        const result = editableOnly(
-          schemas.catalogs.explain(placed(verdict.results[index++] as Result, unit)),
-          mayEdit,
-        );
+        const own = scope.secrets.outOfResult(placed(verdict.results[index++] as Result, unit));
+        const result = editableOnly(schemas.catalogs.explain(own), mayEdit);
         const isListed = isShown || result.findings.some(({ file = "" }) => scope.showsFile(file));
         onJudged?.({ scope: scope.key, result, object: "object" in item ? item.object : undefined, isShown: isListed });
         if (!isListed) return [];

@@ -2,6 +2,7 @@ import type { Environment as Judged } from "../engine/context.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import type { Delivery } from "./environments/cluster.ts";
 import type { Environment } from "./environments/environments.ts";
+import { Secrets } from "./secrets.ts";
 import type { Unbuilt, Unit } from "./unit.ts";
 import type { View } from "./view.ts";
 
@@ -23,6 +24,8 @@ export interface Scope {
   readonly entries: readonly Entry[];
   /** What the renderers have to say. */
   readonly unbuilt: readonly Unbuilt[];
+  /** Those whose values went into other objects. */
+  readonly secrets: Secrets;
   showsFile(name: string): boolean;
 }
 
@@ -35,7 +38,8 @@ export interface Prepared {
 }
 
 export function scopeOf(key: string, { units, unbuilt, root }: Delivery): Scope {
-  return { key, entries: units.map((unit) => ({ unit, root, isShown: true })), unbuilt, showsFile: () => true };
+  const entries = units.map((unit) => ({ unit, root, isShown: true }));
+  return { key, entries, unbuilt, secrets: new Secrets([]), showsFile: () => true };
 }
 
 export function scopeOfEnvironment({ name, declared, cluster }: Environment, view: View): Scope {
@@ -44,6 +48,7 @@ export function scopeOfEnvironment({ name, declared, cluster }: Environment, vie
     key: `environment ${name}`,
     environment: { name, complete: !isPartial },
     declared,
+    secrets: new Secrets([...cluster.consulted]),
     entries: deliveries.flatMap((delivery) =>
       delivery.units.map((unit) => ({ unit, root: delivery.root, isShown: view.showsUnit(unit, delivery) })),
     ),

@@ -3,34 +3,26 @@ import { dump } from "js-yaml";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { keepManifests } from "../../manifest/manifest.ts";
 import type { Unreadable } from "../../manifest/unreadable.ts";
-import { redact } from "../../policy/redaction.ts";
 import { isDenial } from "../../primitives/diagnostic.ts";
-import { isObject, type Json } from "../../primitives/json.ts";
 import { printable } from "../../report/plain.ts";
 import { placeOfProblem } from "../../repository/changes.ts";
 import type { Scope } from "../../repository/scope.ts";
-import { diagnosticAt, writtenIn } from "../../repository/unit.ts";
+import { Secrets } from "../../repository/secrets.ts";
+import { diagnosticAt, objectsOf, writtenIn } from "../../repository/unit.ts";
 import { applyConfig } from "../config.ts";
 import { type InputOptions, readInputs, withInputOptions } from "../inputs.ts";
 import { withPolicyOptions } from "../options.ts";
 import { withProgress } from "../progress.ts";
 import { EXIT } from "../terminal.ts";
 
-/** A Secret can also lie within another object, such as a Template or a release's values. */
-function withoutSecrets(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutSecrets);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(redact(value)).map(([key, member]) => [key, withoutSecrets(member)]));
-}
-
-function documentsOf({ entries, environment }: Scope): string[] {
+function documentsOf({ entries, environment }: Scope, secrets: Secrets): string[] {
   return entries
     .filter(({ isShown }) => isShown)
     .flatMap(({ unit }) => writtenIn(unit))
     .map((object) => {
       const { source, line } = object.place();
       const heading = printable(`${source.name}:${line}${environment ? `, in ${environment.name}` : ""}`);
-      const value = withoutSecrets(object.object);
+      const value = secrets.outOfObject(object.object);
       const text = toJsonText(value);
       // Only JSON text can be written with an integer above 2^53.
       return `---\n# From ${heading}\n${/\d{16}[,\]}]/.test(text) ? `${text}\n` : dump(value, { lineWidth: -1 })}`;
@@ -51,7 +43,8 @@ async function render(paths: string[], given: InputOptions, self: Command): Prom
   const options = { ...self.opts<InputOptions>(), hidesSecrets: true };
   const where = paths.length > 0 || config.paths || config.environments.size > 0 ? paths : ["."];
   const { prepared } = await withProgress("Reading", (say) => readInputs(where, options, config, say));
-  process.stdout.write(prepared.scopes.flatMap(documentsOf).join(""));
+  const secrets = new Secrets(objectsOf(prepared.scopes.flatMap(({ entries }) => entries.map(({ unit }) => unit))));
+  process.stdout.write(prepared.scopes.flatMap((scope) => documentsOf(scope, secrets)).join(""));
 
   const problems = prepared.scopes.flatMap(problemsOf);
   const lines = problems.map(({ source, problem: { unchecked, rule, span, message } }) =>

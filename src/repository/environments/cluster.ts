@@ -65,12 +65,19 @@ export class Cluster {
   readonly definitions: JsonObject[] = [];
   /** By their ids. Those that charts chose are left out, since a chart chooses by this list. */
   readonly customKinds = new Map<string, GroupVersionKind>();
+  /** The ConfigMaps and Secrets that its deployers took values from. */
+  readonly consulted: Set<JsonObject>;
   /** Whether some of it is not known. */
   isPartial = false;
   /** Whether that may hold further deployers, which a chart seldom does. */
   lacksDeployers = false;
   private readonly members = new Map<string, Member>();
   private readonly byKind = new Map<string, Map<string, Member>>();
+
+  /** `home` is the cluster whose deployers send to this one. */
+  constructor(home?: Cluster) {
+    this.consulted = home?.consulted ?? new Set();
+  }
 
   add(delivery: Delivery): Member[] {
     const members = membersOf(delivery.units);

@@ -1,6 +1,5 @@
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, parse, relative, sep } from "node:path";
 import { getOrCreate, lazy } from "../../primitives/lazy.ts";
-import { KUSTOMIZATION } from "../flux/sources.ts";
 import { PathSet } from "../path-set.ts";
 import { readFiles, renderChart, renderRoot } from "../plain.ts";
 import { inParallel, RENDERERS_AT_ONCE } from "../programs.ts";
@@ -9,9 +8,10 @@ import { resolved } from "../substitution.ts";
 import type { Survey } from "../survey.ts";
 import type { Rules } from "../tree.ts";
 import type { Settings, Workshop } from "../workshop.ts";
+import { surveyor } from "./belongings.ts";
 import { type Cluster, type Delivery, type Member, membersOf } from "./cluster.ts";
 import { HOME, Rollout } from "./rollout.ts";
-import { type Candidate, candidatesIn, foldersNamedBy, grouped, mayDeploy, outermost } from "./starts.ts";
+import { type Candidate, candidatesIn, grouped, mayDeploy, outermost } from "./starts.ts";
 
 /** An environment of the project's file. */
 export interface Declared {
@@ -26,6 +26,11 @@ export interface Environment {
   /** The name of the declared one whose settings it has. */
   readonly declared?: string | undefined;
   readonly cluster: Cluster;
+}
+
+interface Started {
+  readonly start: readonly Candidate[];
+  readonly rollout: Rollout;
 }
 
 /** Renders the environments of one repository. */
@@ -54,73 +59,34 @@ export class Environments {
 
   /** Each starting point that nothing else turns out to deploy. */
   async find(): Promise<Environment[]> {
+    const taken = new Map<string, number>();
+    return independent(await this.rollOutAll()).flatMap(({ start, rollout }) => {
+      const place = rollout.ownFolder ?? placeOf(start);
+      const name = relative(this.top, place).split(sep).join("/") || ".";
+      const count = (taken.get(name) ?? 0) + 1;
+      taken.set(name, count);
+      return named(count === 1 ? name : `${name}#${count}`, rollout);
+    });
+  }
+
+  /** The outermost candidates go first, and those that they deploy are then no longer any. */
+  private async rollOutAll(): Promise<Started[]> {
     let candidates = candidatesIn(this.whole(), (file) => this.membersIn(file), this.workshop);
-    const rollouts: [start: Candidate[], rollout: Rollout][] = [];
+    const started: Started[] = [];
     while (candidates.length > 0) {
       const repository = await this.repository();
       const next = outermost(candidates, repository);
-      const others = new PathSet(
-        candidates
-          .flatMap((each) => foldersNamedBy(each, repository))
-          .filter((each) => relative(this.top, each) !== ""),
-      );
-      const starts = grouped(next, repository);
-      const surveys = starts.map((start) => this.surveyOf(start, candidates, others));
-      const done = await inParallel(surveys, RENDERERS_AT_ONCE, (found) => this.rollOut(found, this.workshop));
-      rollouts.push(...done.map((rollout, index): (typeof rollouts)[number] => [starts[index] ?? [], rollout]));
+      const surveyOf = surveyor(this.whole(), candidates, repository);
+      const rollOut = async (start: Candidate[]): Promise<Started> => ({
+        start,
+        rollout: await this.rollOut(surveyOf(start), this.workshop),
+      });
+      started.push(...(await inParallel(grouped(next, repository), RENDERERS_AT_ONCE, rollOut)));
       candidates = candidates.filter(
         (each) => !next.includes(each) && !each.files.every((file) => this.covered.holds(file)),
       );
     }
-    // What a generator or a chart deploys shows only afterwards.
-    const kept = new Map(
-      rollouts.map(([start, rollout]) => [start, { rollout, applied: new PathSet(deployedBy(rollout)) }]),
-    );
-    for (const start of [...kept.keys()].reverse()) {
-      const files = start.flatMap(({ files }) => files);
-      if ([...kept].some(([other, { applied }]) => other !== start && files.every((file) => applied.holds(file))))
-        kept.delete(start);
-    }
-    const taken = new Map<string, number>();
-    return [...kept].flatMap(([start, { rollout }]) => {
-      const name =
-        relative(this.top, rollout.ownFolder ?? commonFolder(start))
-          .split(sep)
-          .join("/") || ".";
-      taken.set(name, (taken.get(name) ?? 0) + 1);
-      return named(taken.get(name) === 1 ? name : `${name}#${taken.get(name)}`, rollout);
-    });
-  }
-
-  /** Flux applies all that lies in a cluster's folder, so a start takes that in, but for what others deploy. */
-  private surveyOf(start: readonly Candidate[], candidates: readonly Candidate[], others: PathSet): Survey {
-    const whole = this.whole();
-    const isFlux = ({ members, root }: Candidate): boolean =>
-      !root && members.some(({ kind }) => kind === KUSTOMIZATION);
-    const around = new PathSet(
-      start.filter((each) => isFlux(each) && relative(this.top, each.folder) !== "").map(({ folder }) => folder),
-    );
-    const [beside, own] = [
-      start.filter(({ root, isChart }) => !root && !isChart).map(({ folder }) => folder),
-      new Set(start.flatMap(({ files }) => files)),
-    ];
-    const foreign = new PathSet(
-      candidates.filter((each) => !start.includes(each) && around.holds(each.folder)).map(({ folder }) => folder),
-    );
-    const isOwn = (name: string): boolean =>
-      own.has(name) ||
-      beside.includes(dirname(name)) ||
-      (around.holds(name) && !others.holds(name) && !foreign.holds(name));
-    return {
-      ...whole,
-      named: [],
-      loose: whole.loose.filter(isOwn),
-      roots: whole.roots.filter(
-        ({ file, folder }) =>
-          own.has(file) || (around.holds(folder) && !others.holds(folder) && !foreign.holds(folder)),
-      ),
-      charts: whole.charts.filter((folder) => own.has(folder)),
-    };
+    return started;
   }
 
   private async rollOut(found: Survey, workshop: Workshop): Promise<Rollout> {
@@ -160,7 +126,21 @@ export class Environments {
 const deployedBy = ({ clusters }: Rollout): string[] =>
   [...clusters.values()].flatMap(({ deliveries }) => deliveries.flatMap(({ by, inputs }) => (by ? inputs : [])));
 
-function commonFolder(start: readonly Candidate[]): string {
+/** Leaves out the starts that another deploys. For a generator or a chart, that shows only once it is rendered. */
+function independent(all: readonly Started[]): Started[] {
+  const kept = new Map(all.map((each) => [each, new PathSet(deployedBy(each.rollout))]));
+  for (const each of all.toReversed()) {
+    const files = each.start.flatMap(({ files }) => files);
+    if ([...kept].some(([other, applied]) => other !== each && files.every((file) => applied.holds(file))))
+      kept.delete(each);
+  }
+  return [...kept.keys()];
+}
+
+/** What a start is named for. */
+function placeOf(start: readonly Candidate[]): string {
+  const [file] = start[0]?.isApart ? start[0].files : [];
+  if (file !== undefined) return join(dirname(file), parse(file).name);
   let folder = start[0]?.folder ?? ".";
   while (!start.every((each) => new PathSet([folder]).holds(each.folder))) folder = join(folder, "..");
   return folder;

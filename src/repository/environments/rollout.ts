@@ -28,6 +28,20 @@ interface Job {
   readonly home: string;
 }
 
+const keyOfJob = ({ home, member }: Job): string => `${home} ${keyOf(member)}`;
+
+const haveSameSpec = (left: Member, right: Member): boolean =>
+  canonicalJson(left.written.object.spec) === canonicalJson(right.written.object.spec);
+
+function whereIs({ written }: Member): string {
+  const { source, line } = written.place();
+  return `${source.name}:${line}`;
+}
+
+/** Whether two of one name are different deployers, and not one that is reached twice. */
+const areRivals = (left: Member, right: Member): boolean =>
+  !haveSameSpec(left, right) && whereIs(left) !== whereIs(right);
+
 function ancestorsOf({ by }: Delivery): Member[] {
   return by ? [by.member, ...ancestorsOf(by.delivery)] : [];
 }
@@ -40,7 +54,8 @@ export class Rollout {
   private readonly around: Surroundings;
   private readonly onRendered: () => void;
   private readonly builtIn = new Catalog();
-  private readonly started = new Set<string>();
+  /** The first deployer of each name. */
+  private readonly started = new Map<string, Member>();
   private readonly done: [job: Job, applied: Delivery][] = [];
   private waiting: Job[] = [];
 
@@ -78,7 +93,7 @@ export class Rollout {
   /** Those that lack nothing. When there are none, what is lacking will not come. */
   private takeNext(): Job[] {
     const isChart = ({ deployer, member }: Job): boolean => deployer.installsChart?.(member) ?? false;
-    const pending = new Set(this.waiting.map(({ home, member }) => `${home} ${keyOf(member)}`));
+    const pending = new Set(this.waiting.map(keyOfJob));
     const isNext = ({ deployer, member, home }: Job): boolean =>
       !deployer.needs?.(member).some((need) => need.kind === member.kind && pending.has(`${home} ${keyOf(need)}`));
     const hasAll = ({ deployer, member, home }: Job): boolean =>
@@ -92,9 +107,9 @@ export class Rollout {
   }
 
   private async runAll(jobs: readonly Job[]): Promise<Delivery[]> {
-    const fresh = jobs.filter(({ home, member }) => {
-      const key = `${home} ${keyOf(member)}`;
-      return !this.started.has(key) && this.started.add(key);
+    const fresh = jobs.filter((job) => {
+      const first = getOrCreate(this.started, keyOfJob(job), () => job.member);
+      return first === job.member || areRivals(first, job.member);
     });
     const renderings = await inParallel(fresh, RENDERERS_AT_ONCE, (job) => this.render(job).finally(this.onRendered));
     return fresh.map((job, index) => {
@@ -116,8 +131,12 @@ export class Rollout {
     const [ancestors, spec] = [ancestorsOf(delivery), member.written.at("spec")];
     const stop = (message: string, fix: string): Delivery =>
       failed([diagnosticAt(member.written, { rule: "environment/endless", action: "warn", message, fix })]);
-    const isSame = ({ written }: Member): boolean => canonicalJson(written.object.spec) === canonicalJson(spec.value);
-    if (ancestors.some(isSame) || ancestors.length >= MOST_NESTING)
+    const first = this.started.get(keyOfJob(job)) ?? member;
+    if (first !== member) {
+      const message = `A cluster holds only one of this name, and that of ${whereIs(first)} was rendered.`;
+      return failed([diagnosticAt(member.written, { rule: "environment", unchecked: "needs-rendering", message })]);
+    }
+    if (ancestors.some((each) => haveSameSpec(each, member)) || ancestors.length >= MOST_NESTING)
       return stop(
         "It deploys itself again under another name, with no end.",
         "Move it out of the folder that it deploys.",
@@ -142,7 +161,7 @@ export class Rollout {
   }
 
   private deliver(delivery: Delivery, home: string): void {
-    const cluster = getOrCreate(this.clusters, home, () => new Cluster());
+    const cluster = getOrCreate(this.clusters, home, () => new Cluster(this.clusters.get(HOME)));
     const { by, isPartial = false } = delivery;
     cluster.isPartial ||= isPartial;
     const isChart = by && DEPLOYERS.get(by.member.kind)?.installsChart?.(by.member);

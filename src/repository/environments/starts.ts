@@ -16,6 +16,8 @@ export interface Candidate {
   readonly folder: string;
   readonly root?: Kustomization;
   readonly isChart?: boolean;
+  /** It is one file of a folder that has one for each cluster. */
+  readonly isApart?: boolean;
   /** What it is known by: a kustomization's file, a chart's folder, or the files with its deployers. */
   readonly files: readonly string[];
   readonly members: readonly Member[];
@@ -46,7 +48,12 @@ export function candidatesIn(found: Survey, membersIn: (file: string) => Member[
   const byFolder = new Map<string, string[]>();
   for (const file of found.loose.filter((name) => deployersIn(name).length > 0 && !found.mayBePatch(tree.source(name))))
     getOrCreate(byFolder, dirname(file), () => []).push(file);
-  const folders = [...byFolder].map(([folder, files]) => ({ folder, files, members: files.flatMap(deployersIn) }));
+  const folders = [...byFolder].flatMap(([folder, files]): Candidate[] => {
+    const keys = files.flatMap((file) => [...new Set(deployersIn(file).map(keyOf))]);
+    // Files that define the same deployer are for different clusters.
+    if (new Set(keys).size === keys.length) return [{ folder, files, members: files.flatMap(deployersIn) }];
+    return files.map((file) => ({ folder, isApart: true, files: [file], members: deployersIn(file) }));
+  });
   const deploying = found.documents.filter((name) => settings.helm && mayDeploy(tree.source(name).text));
   const charts = found.charts
     .filter((folder) => deploying.some((name) => isInside(folder, name)))

@@ -37,7 +37,10 @@ export function settingsIn(
 ): Entries | undefined {
   const reference = settingsReference(entry, member);
   const found = site.cluster.find(reference) ?? membersOf(own()).find((each) => keyOf(each) === keyOf(reference));
-  if (found) return entriesOf(found, site.settings.hidesSecrets === true);
+  if (found) {
+    site.cluster.consulted.add(found.written.object);
+    return entriesOf(found, site.settings.hidesSecrets === true);
+  }
   const fact = site.settings
     .facts()
     .find(

@@ -46,6 +46,17 @@ describe("an Application with a chart", () => {
     expect(outcome(withHelm(helm), FILES).findings).toEqual([finding]);
   });
 
+  test("is denied at a parameter for an item of a list", () => {
+    const files = chart("web", {
+      "values.yaml": "ports: [80]",
+      "templates/service.yaml":
+        "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports:\n    - port: {{ first .Values.ports }}\n",
+    });
+    expect(outcome(withHelm({ parameters: [{ name: "ports[0]", value: "70005" }] }), files).findings).toEqual([
+      `${PORT} apps/web.yaml: value: '70005'`,
+    ]);
+  });
+
   test("takes values from another of its sources, and options from a file in the folder", () => {
     const sources = [
       {
@@ -127,6 +138,14 @@ test("a chart that nothing installs is tried with each file of ci/, and a fault 
   const cwd = fleet(chart("web", { ...broken, "ci/large-values.yaml": "port: 70000\n", "ci/notes.yaml": "port: 0" }));
   const { stdout } = run(["check", ".", "--helm", "--modules=kubernetes"], { cwd, env });
   expect(stdout.match(/(?<=--> )[^:]+/g).sort()).toEqual(["web/ci/large-values.yaml", "web/templates/more.yaml"]);
+});
+
+test("a chart's schema denies a value of ci/, but not one that nobody has given yet", () => {
+  const schema = JSON.stringify({ required: ["host"], properties: { port: { type: "integer" } } });
+  const cwd = fleet(chart("web", { "values.schema.json": schema, "ci/a-values.yaml": "host: a\nport: http\n" }));
+  expect(quoted(check(cwd, ". --helm", { env }), cwd)).toEqual([
+    "deny helm/does-not-build web/ci/a-values.yaml: port: http",
+  ]);
 });
 
 test("kustomize's helmCharts are rendered with --helm, and go through its other fields", () => {

@@ -150,6 +150,13 @@ describe("a Kustomization", () => {
     ],
     ["cannot be read", { substitute: { A: "a" } }, "${a.b}", ["deny kubernetes/wrong-type", "deny flux/substitution"]],
     ["may come from a Secret", { substituteFrom: [{ kind: "Secret", name: "vars" }] }, "${PORT:=0}", []],
+    [
+      "has a default for an optional ConfigMap",
+      { substitute: { A: "a" }, substituteFrom: [{ kind: "ConfigMap", name: "vars", optional: true }] },
+      "${PORT:=0}",
+      ["deny kubernetes/service-ports"],
+    ],
+    ["has none for that", { substituteFrom: [{ kind: "ConfigMap", name: "vars", optional: true }] }, "${PORT}", []],
     ["nothing replaces", undefined, "${PORT}", ["deny kubernetes/wrong-type"]],
   ])("with a variable that %s", (_, postBuild, port, expected) => {
     const { findings } = outcome({
@@ -157,6 +164,38 @@ describe("a Kustomization", () => {
       "web/service.yaml": service(port),
     });
     expect(findings.map((each) => each.split(" ", 2).join(" "))).toEqual(expected);
+  });
+
+  test("is denied at the line of an env file that gives its variable", () => {
+    const postBuild = { substituteFrom: [{ kind: "ConfigMap", name: "vars" }] };
+    const options = { disableNameSuffixHash: true };
+    expect(
+      outcome({
+        "live/all.yaml": [
+          kustomization("web", { ...IN_SHOP, postBuild }),
+          kustomization("vars", { targetNamespace: "flux-system" }),
+        ],
+        "vars/kustomization.yaml": { configMapGenerator: [{ name: "vars", envs: ["live.env"], options }] },
+        "vars/live.env": "A=1\r\nPORT=80800\r\n",
+        "web/service.yaml": service("${PORT}"),
+      }).findings,
+    ).toEqual(["deny kubernetes/service-ports vars/live.env: PORT=80800"]);
+  });
+
+  test("does not quote a variable that comes from a Secret", () => {
+    const metadata = { name: "vars", namespace: "flux-system" };
+    const stringData = { SHORT: "hunter_two", LONG: "hunter_two_".repeat(20) };
+    const postBuild = { substituteFrom: [{ kind: "Secret", name: "vars" }] };
+    const labelled = { ...service(80), metadata: { name: "web", labels: { a: "${SHORT}!", b: "${LONG}" } } };
+    const { results, findings } = outcome({
+      "live/all.yaml": [
+        kustomization("web", { ...IN_SHOP, postBuild }),
+        { apiVersion: "v1", kind: "Secret", metadata, stringData },
+      ],
+      "web/service.yaml": labelled,
+    });
+    expect(findings).toHaveLength(2);
+    expect(JSON.stringify(results)).not.toContain("hunter");
   });
 
   test("is told what only Flux refuses or waits for", () => {
@@ -225,7 +264,9 @@ describe("a HelmRelease", () => {
   test("names its release as Flux does", () => {
     expect(release({}).services).toEqual(["shop/web in live"]);
     expect(release({ targetNamespace: "edge" }).services).toEqual(["edge/edge-web in live"]);
-    expect(release({ releaseName: "--help" }).findings).toEqual([]);
+    const { results, status } = release({ releaseName: "--help" });
+    expect(status).toBe(1);
+    expect(JSON.stringify(results)).toContain("invalid release name");
   });
 
   test.each([
@@ -258,6 +299,34 @@ describe("a HelmRelease", () => {
     ],
   ])("is denied at %s", (_, spec, place) => {
     expect(release(spec, VALUES).findings).toEqual([`deny kubernetes/service-ports ${place}`]);
+  });
+
+  test("is denied at the file of a generated ConfigMap", () => {
+    const generator = { name: "values", files: ["values.yaml=live.yaml"], options: { disableNameSuffixHash: true } };
+    const files = {
+      "apps/kustomization.yaml": { resources: ["web.yaml"], configMapGenerator: [generator] },
+      "apps/live.yaml": "other: 1\nport: 70000\n",
+    };
+    expect(release(from(), files).findings).toEqual(["deny kubernetes/service-ports apps/live.yaml: port: 70000"]);
+  });
+
+  test.each([
+    [from({ valuesKey: "value.yaml" }), "apps/web.yaml: valuesKey: value.yaml"],
+    [from({ valuesKey: "port" }), "apps/values.yaml: port: '70001'"],
+    [{ values: "port" }, "apps/web.yaml: values: port"],
+  ])("is denied for values that Flux cannot read: %j", (spec, place) => {
+    expect(release(spec, VALUES).findings).toEqual([`deny flux/values ${place}`]);
+  });
+
+  test("goes without an optional ConfigMap that nothing deploys", () => {
+    expect(release(from({ optional: true }), {}, { "values.yaml": "port: 70000" }).findings).toEqual([
+      "deny kubernetes/service-ports charts/web/values.yaml: port: 70000",
+    ]);
+  });
+
+  test("is denied for a chart that does not take the cluster's release", () => {
+    const head = { "Chart.yaml": { apiVersion: "v2", name: "web", version: "1.0.0", kubeVersion: "<1.20.0" } };
+    expect(release({}, {}, head).findings).toEqual(["deny helm/does-not-build apps/web.yaml: chart: ./charts/web"]);
   });
 
   test("is not denied for a default that hidden values may replace", () => {

@@ -62,6 +62,39 @@ describe("environments that are found", () => {
     expect(judged(check(cwd, "."))).toEqual(["shop/web in .", "shop/web in .@edge.example"]);
   });
 
+  test("files of one folder that define the same deployer are for different clusters", () => {
+    const cwd = fleet({
+      "clusters/live.yaml": application("web", { path: "web" }),
+      "clusters/test.yaml": application("web", { path: "web" }, { namespace: "trial" }),
+      "web/service.yaml": service(80),
+    });
+    expect(judged(check(cwd, "."))).toEqual(["shop/web in clusters/live", "trial/web in clusters/test"]);
+  });
+
+  test("the second deployer of a name in one cluster is listed as skipped", () => {
+    const cwd = fleet({
+      "apps/all.yaml": [application("web", { path: "web" }), application("web", { path: "web" }, { namespace: "b" })],
+      "web/service.yaml": service(80),
+    });
+    expect(check(cwd, ".").skips).toContain("needs-rendering apps/all.yaml");
+  });
+
+  test("render blanks a parameter that goes into a Secret", () => {
+    const template = {
+      apiVersion: "template.openshift.io/v1",
+      kind: "Template",
+      metadata: { name: "login" },
+      parameters: [
+        { name: "KEY", value: "hunter-two" },
+        { name: "NAME", value: "front-door" },
+      ],
+      objects: [{ apiVersion: "v1", kind: "Secret", metadata: { name: "${NAME}" }, stringData: { key: "${KEY}" } }],
+    };
+    const { stdout } = run(["render"], { cwd: fleet({ "login.yaml": template }) });
+    expect(stdout).toContain("value: front-door");
+    expect(stdout).not.toContain("hunter-two");
+  });
+
   test("--since excuses an old fault in each of them, and a new one in none", () => {
     const cwd = fleet(TWO_CLUSTERS);
     commit(cwd);
@@ -145,6 +178,20 @@ describe("an Application", () => {
     expect(quoted(check(cwd, "apps"), cwd)).toEqual(["deny argo/path apps/web.yaml: path: link"]);
   });
 
+  test("applies the last of an object that two sources give", () => {
+    const sources = ["base", "live"].map((path) => ({ repoURL: REPOSITORY_URL, path }));
+    const verdict = check(
+      fleet({
+        "apps/web.yaml": application("web", sources),
+        "base/all.yaml": [service(99999), service(80, "other")],
+        "live/service.yaml": service(80),
+      }),
+      ".",
+    );
+    expect(verdict.findings).toEqual([]);
+    expect(judged(verdict)).toEqual(["shop/other in apps", "shop/web in apps"]);
+  });
+
   test("with a plugin is skipped by name", () => {
     const cwd = fleet({ "web.yaml": application("web", { path: "web", plugin: { name: "tanka" } }) });
     expect(check(cwd, ".").results[0].skipped).toContainEqual(
@@ -204,6 +251,18 @@ describe("an ApplicationSet of the older style", () => {
       skips: expect.arrayContaining(["needs-rendering sets/fleet.yaml"]),
       environments: [{ complete: false }],
     });
+  });
+
+  test("is denied when it gives a name twice", () => {
+    const set = applicationSet([list({ n: "a" }), list({ n: "a" })], "{{n}}", { path: "apps/shop" });
+    const cwd = fleet({ ...FILES, "sets/fleet.yaml": set });
+    expect(quoted(check(cwd, "sets"), cwd)).toEqual(["deny argo/template sets/fleet.yaml: name: '{{n}}'"]);
+  });
+
+  test("is told of a file of parameters that does not parse", () => {
+    const set = applicationSet([git({ files: [{ path: "teams/*.json" }] })], "{{team.name}}", { path: "apps/shop" });
+    const cwd = fleet({ ...FILES, "sets/fleet.yaml": set, "teams/a/team.json": '{"team": ' });
+    expect(check(cwd, "sets").findings).toEqual(["warn argo/generator teams/a/team.json:1"]);
   });
 
   test("that gives a million Applications is refused", () => {

@@ -1,6 +1,8 @@
+import { nameOf } from "../../kubernetes/identity.ts";
+import { quote } from "../../primitives/wording.ts";
 import type { Member } from "../environments/cluster.ts";
 import type { Deployer, Site } from "../environments/deployer.ts";
-import { joined, NOTHING, type Rendering, unitOf } from "../unit.ts";
+import { diagnosticAt, joined, NOTHING, objectsOf, type Rendering, type Unbuilt, unitOf } from "../unit.ts";
 import type { Written } from "../written.ts";
 import { Generators, MOST_APPLICATIONS, tooMany } from "./generators.ts";
 import { Halt, Templates } from "./templates.ts";
@@ -35,6 +37,15 @@ function withoutBlanks(template: Written): Written {
   return template.as(Object.fromEntries(template.entries.map(([key, value]) => [key, withoutBlanks(value)])));
 }
 
+function namesakes({ units }: Rendering, { written }: Member): Unbuilt[] {
+  const names = objectsOf(units).map(nameOf).sort();
+  const twice = names.find((name, index) => name === names[index + 1]);
+  if (twice === undefined) return [];
+  const message = `Several of its Applications are named ${quote(twice)}, and Argo CD refuses those.`;
+  const fix = "Put a parameter into the name that tells them apart.";
+  return [diagnosticAt(written.at("spec", "template", "metadata", "name"), { rule: "argo/template", message, fix })];
+}
+
 export const applicationSet: Deployer = {
   kind: "argoproj.io/ApplicationSet",
   starts: true,
@@ -48,6 +59,7 @@ export const applicationSet: Deployer = {
         parts.push(error.rendering);
       }
     }
-    return joined(parts);
+    const rendering = joined(parts);
+    return { ...rendering, unbuilt: [...rendering.unbuilt, ...namesakes(rendering, member)] };
   },
 };

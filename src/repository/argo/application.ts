@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { Catalog } from "../../kubernetes/kinds.ts";
 import { getOwn } from "../../primitives/json.ts";
 import { quote } from "../../primitives/wording.ts";
-import { inNamespace } from "../changes.ts";
-import { type Member, unknownPathsOf } from "../environments/cluster.ts";
+import { exploded, inNamespace } from "../changes.ts";
+import { keyOf, type Member, membersOf, unknownPathsOf } from "../environments/cluster.ts";
 import type { Deployer, Site } from "../environments/deployer.ts";
 import { faultOfPath, inCheckout } from "../repository.ts";
 import { failed, joined, NOTHING, type Rendering } from "../unit.ts";
@@ -109,13 +109,28 @@ async function renderSource(given: Written, member: Member, site: Site): Promise
   return refused(source.at(type), "path", `${folder} holds no ${type === "helm" ? "Chart.yaml" : "kustomization"}.`);
 }
 
+/** Of an object that several sources give, Argo CD applies the last. */
+function withoutThoseOf(later: readonly Rendering[], rendering: Rendering): Rendering {
+  const keys = new Set(
+    membersOf(later.flatMap(({ units }) => units)).flatMap((each) => (each.name ? keyOf(each) : [])),
+  );
+  const parts = rendering.units.map((unit) => {
+    const members = keys.size > 0 ? membersOf([unit]) : [];
+    const kept = members.filter((each) => !keys.has(keyOf(each))).map(({ written }) => written);
+    return { ...NOTHING, ...(kept.length < members.length ? exploded(unit, kept) : { units: [unit] }) };
+  });
+  return joined([{ ...rendering, units: [] }, ...parts]);
+}
+
 async function render(member: Member, site: Site): Promise<Rendering & { root?: string | undefined }> {
   const spec = member.written.at("spec");
   if (unknownPathsOf(member).some((path) => /^(metadata name|spec sources?( \d+)? (repoURL|path|chart))$/.test(path)))
     return skipped(spec, "needs-rendering", "What it deploys depends on a value that is not known.");
   const parts = [];
   for (const source of sourcesOf(member)) parts.push(await renderSource(source, member, site));
-  const rendering = inNamespace(joined(parts), spec.at("destination", "namespace"), new Catalog(site.definitions()));
+  const catalog = new Catalog(site.definitions());
+  const placed = parts.map((part) => inNamespace(part, spec.at("destination", "namespace"), catalog));
+  const rendering = joined(placed.map((part, index) => withoutThoseOf(placed.slice(index + 1), part)));
   return { ...rendering, root: parts.find(({ root }) => root)?.root };
 }
 

@@ -1,9 +1,12 @@
 import { posix, relative, sep } from "node:path";
 import picomatch from "picomatch";
+import { readDocuments } from "../../manifest/document.ts";
+import type { Source } from "../../manifest/source.ts";
 import { isObject, type Json, type JsonObject, textOf } from "../../primitives/json.ts";
 import type { Site } from "../environments/deployer.ts";
 import { inCheckout } from "../repository.ts";
-import { Written } from "../written.ts";
+import { diagnosticAt, failed } from "../unit.ts";
+import type { Written } from "../written.ts";
 import { checkoutOf } from "./sources.ts";
 import { Halt, type Templates } from "./templates.ts";
 
@@ -52,6 +55,18 @@ function chosen(names: readonly string[], entries: readonly Written[], options: 
   return names.filter((name) => isIncluded(name) && !isExcluded(name)).sort();
 }
 
+function objectsIn(source: Source): JsonObject[] {
+  const [first] = readDocuments(source);
+  if (first && "problem" in first) {
+    const message = `Its generator reads ${source.name}, which does not parse: ${first.problem.message}`;
+    const place = { source, ...source.position(first.problem.span) };
+    // Whether a pattern reaches this file depends on how Argo CD is set up.
+    const warning = diagnosticAt(place, { rule: "argo/generator", action: "warn", message });
+    throw new Halt(failed([warning, diagnosticAt(place, { rule: "argo", unchecked: "does-not-build", message })]));
+  }
+  return [first?.value ?? {}].flat().filter(isObject);
+}
+
 /** One set of parameters for each folder that matches, or for each object in a file that does. */
 export async function fromGit(git: Written, templates: Templates, site: Site): Promise<JsonObject[]> {
   const [directories, files] = [git.at("directories").items, git.at("files").items];
@@ -74,13 +89,12 @@ export async function fromGit(git: Written, templates: Templates, site: Site): P
   // Files are matched as git matches them, where a star passes over slashes.
   const ofFiles = chosen(directories.length > 0 ? [] : all, files, { bash: true, dot: true })
     .filter((name) => site.tree.holds(checkout.top, inCheckout(checkout, name)))
-    .flatMap((name) => {
-      const value = Written.documentsOf(site.tree.source(inCheckout(checkout, name)))[0]?.value ?? {};
-      return (Array.isArray(value) ? value : [value]).filter(isObject).map((object) => ({
+    .flatMap((name) =>
+      objectsIn(site.tree.source(inCheckout(checkout, name))).map((object) => ({
         ...(templates.isGo ? object : flattened(object)),
         ...parametersOf(posix.dirname(name), posix.basename(name)),
-      }));
-    });
+      })),
+    );
   return withValues([...ofFolders, ...ofFiles], git.at("values"), templates);
 }
 

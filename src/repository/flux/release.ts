@@ -6,15 +6,14 @@ import { inNamespace, unreadablesOf, withMetadata } from "../changes.ts";
 import { type Member, type Reference, unknownPathsOf } from "../environments/cluster.ts";
 import type { Deployer, Site } from "../environments/deployer.ts";
 import { type Installation, install } from "../helm/install.ts";
-import { assignment, type Values, valuesIn } from "../helm/values.ts";
+import { valuesIn } from "../helm/values.ts";
 import { type Built, build } from "../kustomize/build.ts";
 import { faultOfPath, inCheckout } from "../repository.ts";
-import { VARIABLE, WAS_ENCRYPTED } from "../substitution.ts";
-import { type Cause, diagnosticAt, failed, joined, objectsOf, type Rendering, type Unit, writtenIn } from "../unit.ts";
+import { diagnosticAt, failed, joined, objectsOf, type Rendering, type Unit, writtenIn } from "../unit.ts";
 import type { Written } from "../written.ts";
 import { overlaid } from "./folder.ts";
 import { destinationOf } from "./kustomization.ts";
-import { settingsIn, settingsReference } from "./settings.ts";
+import { settingsReference } from "./settings.ts";
 import {
   addressOf,
   checkoutOf,
@@ -24,6 +23,7 @@ import {
   sourceReference,
   undefinedSource,
 } from "./sources.ts";
+import { valuesOf } from "./values.ts";
 import { dependenciesOf, endlessWaits } from "./waiting.ts";
 
 const LONGEST_NAME = 53;
@@ -67,31 +67,6 @@ async function chartOf(member: Member, site: Site): Promise<ChartOf | Rendering>
   if (by.at("kind").text === "HelmChart") return chartIn(source.written.at("spec"), source, site);
   const chart = addressOf(source);
   return chart ? { by, chart } : elsewhere(by, `Only a cluster can read its ${by.at("kind").text}.`);
-}
-
-function valuesOf(member: Member, site: Site): Pick<Installation, "values" | "hidden" | "hasPlaceholders"> {
-  const spec = member.written.at("spec");
-  let hidden: Cause | undefined;
-  let hasPlaceholders = unknownPathsOf(member).some((path) => path.startsWith("spec values"));
-  const taken = spec.at("valuesFrom").items.flatMap((entry): Values[] => {
-    const [entries, key] = [settingsIn(entry, member, site), entry.at("valuesKey").text || "values.yaml"];
-    const [path, isSecret] = [entry.at("targetPath").text, entry.at("kind").text === "Secret"];
-    // Reports quote the line of a finding, which must not be that of a Secret.
-    const value = isSecret ? entries?.get(key) && entry.as(entries.get(key)?.value) : entries?.get(key);
-    if (entries && !entries.has(key)) return [];
-    hasPlaceholders ||= value ? value.text.match(VARIABLE) !== null : path !== "";
-    if (path !== "") {
-      const text = value?.text ?? WAS_ENCRYPTED;
-      const unquoted = /^(["']).*\1$/s.test(text) ? text.replace(/^["']+|["']+$/g, "") : undefined;
-      const flag = entry.at("literal").isTrue ? "set-literal" : unquoted === undefined ? "set" : "set-string";
-      return [assignment(flag, path, value ?? entry, flag === "set-string" ? (unquoted ?? "") : text)];
-    }
-    if (value) return [{ values: value.parsed }];
-    const message = `Its values from the ${entry.at("kind").text} ${entry.at("name").text} are not known.`;
-    hidden ??= { reason: isSecret ? "redacted" : "needs-rendering", message };
-    return [];
-  });
-  return { values: [...taken, { values: spec.at("values") }], hidden, hasPlaceholders };
 }
 
 /** Each post-renderer is a kustomization around the output of the one before. */

@@ -46,6 +46,8 @@ class Variables {
   readonly secret = new Set<string>();
   /** A source could not be read, so any other variable may be set too. */
   isOpen = false;
+  /** All such sources are optional, so the defaults are meant to be used. */
+  private defaultsCount = true;
   private readonly given: Site["settings"]["variables"];
 
   constructor(member: Member, site: Site, { objects }: Build) {
@@ -55,6 +57,7 @@ class Variables {
     for (const entry of postBuild.at("substituteFrom").items) {
       const entries = settingsIn(entry, member, site, own);
       this.isOpen ||= !entries;
+      this.defaultsCount &&= entries !== undefined || entry.at("optional").isTrue;
       for (const [name, value] of entries ?? []) {
         this.values.set(name, value?.text.match(VARIABLE) ? undefined : value);
         if (entry.at("kind").text === "Secret") this.secret.add(name);
@@ -70,10 +73,12 @@ class Variables {
       const { name } = expansion;
       const value = this.values.get(name)?.text.replaceAll("\n", "") ?? this.given.get(name);
       if (value !== undefined) return value;
-      const isUnknown = this.values.has(name) || this.isOpen;
-      if (isUnknown || !givesDefault(expansion)) (isUnknown ? unknown : unset).push(name);
+      const hasDefault = givesDefault(expansion) && expansion.args.length > 0;
+      const isUnknown = this.values.has(name) || (this.isOpen && !(hasDefault && this.defaultsCount));
+      if (isUnknown) unknown.push(name);
+      else if (!givesDefault(expansion)) unset.push(name);
       // A default stands in for what is unknown, and leaves less to skip than a placeholder.
-      return isUnknown && (!givesDefault(expansion) || expansion.args.length === 0) ? undefined : "";
+      return isUnknown && !hasDefault ? undefined : "";
     };
     let [text, from, malformed] = ["", 0, undefined as string | undefined];
     for (const each of expansionsIn(written)) {

@@ -14,7 +14,7 @@ import { type Workshop, withScratch, writeScratch } from "../workshop.ts";
 import type { Written } from "../written.ts";
 import { apiVersionsOf, doubtsAboutVersion } from "./capabilities.ts";
 import { Chart } from "./chart.ts";
-import { DOES_NOT_BUILD, faultOfChart, faultOfValues } from "./failure.ts";
+import { DOES_NOT_BUILD, faultOfChart, faultOfTrial, faultOfValues } from "./failure.ts";
 import { helmOrigin, valuesNamedIn } from "./origin.ts";
 import { fieldsOf, type Values, valuesIn } from "./values.ts";
 
@@ -174,7 +174,7 @@ class HelmRun {
     const unit = this.unitOf(printed);
     if (keepManifests(unit.source).some((item) => "problem" in item))
       return isTrial && this.lacksValue(unit) ? lack : { ...lack, units: [unit] };
-    const place = !isTrial && faultOfValues(failure, chart, given, by);
+    const place = isTrial ? faultOfTrial(failure, given) : faultOfValues(failure, chart, given, by);
     return place ? failed([diagnosticAt(place, { rule: DOES_NOT_BUILD, message })], chart.folders) : lack;
   }
 

@@ -9,7 +9,7 @@ export interface Values {
   readonly values: Written;
   /** The argument that gives it to helm, where it is no file. Helm applies those after all files. */
   readonly flag?: string;
-  /** Its text is not YAML. */
+  /** Why it cannot be read. */
   readonly broken?: Unreadable;
 }
 
@@ -19,6 +19,12 @@ export function valuesIn(source: Source): Values[] {
   return Written.documentsOf(source).map((values) => ({ values }));
 }
 
+/** Reads `a.b[0].c`, in which a backslash makes a dot part of a key. */
+const stepsOf = (path: string): FieldPath =>
+  [...path.matchAll(/\[(\d{1,4})\]|((?:\\.|[^.[])+)/g)].map(
+    ([, index, key]) => key?.replaceAll("\\.", ".") ?? Number(index),
+  );
+
 /** A value for one path, as `--set` and its kin take it. Only helm knows all of that syntax. */
 export function assignment(
   flag: "set" | "set-string" | "set-literal",
@@ -26,11 +32,9 @@ export function assignment(
   value: Written,
   text: string,
 ): Values {
-  const keys = path.split(/(?<!\\)\./).map((key) => key.replaceAll("\\.", "."));
-  return {
-    values: keys.reduceRight((inner, key) => value.as({ [key]: inner }), value),
-    flag: `--${flag}=${path}=${text}`,
-  };
+  const around = (inner: Written, step: string | number): Written =>
+    value.as(typeof step === "number" ? [...Array(step).fill(undefined), inner] : { [step]: inner });
+  return { values: stepsOf(path).reduceRight(around, value), flag: `--${flag}=${path}=${text}` };
 }
 
 /** Every field at any depth. */

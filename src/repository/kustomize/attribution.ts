@@ -1,9 +1,11 @@
 import { nameOf } from "../../kubernetes/identity.ts";
 import { Site } from "../../kubernetes/site.ts";
+import type { Source } from "../../manifest/source.ts";
 import { type FieldPath, parsePathPattern, valueAt } from "../../primitives/field-path.ts";
 import { type JsonObject, textOf } from "../../primitives/json.ts";
 import { isDnsSubdomain } from "../../primitives/names.ts";
 import type { Locator, Written } from "../written.ts";
+import { generatedFrom } from "./generated.ts";
 import type { Kustomization } from "./kustomization.ts";
 import { appliesTo, correspondingPath, couldGive, type Patch, setBy } from "./patches.ts";
 
@@ -55,6 +57,7 @@ export interface Layers {
   readonly closure: readonly Kustomization[];
   patches(): readonly Patch[];
   objectsIn(file: string): readonly Written[];
+  read(file: string): Source | undefined;
 }
 
 /** `origin` is the file that kustomize read the object from, or the kustomization that generated it. */
@@ -94,11 +97,16 @@ export function locatorFor(rendered: JsonObject, origin: string | undefined, lay
     // What is missing belongs with whoever wrote its nearest parent.
     return base && inBase.length >= path.length - 1 ? base.at(...inBase) : find(path.slice(0, -1));
   };
+  const inGeneratorsFile = (path: FieldPath): Written | undefined => {
+    const [field, key] = path;
+    if (!generator || rendered.kind !== "ConfigMap" || field !== "data" || key === undefined) return undefined;
+    return generatedFrom(String(key), textOf(valueAt(rendered, path)), closure, layers.read);
+  };
   return (path, atKey) => {
     // A path goes on below a string that holds a document, such as a patch of a Flux Kustomization.
     const length = path.findIndex((_, index) => typeof valueAt(rendered, path.slice(0, index)) === "string");
     const [outer, inner] = length < 0 ? [path, []] : [path.slice(0, length), path.slice(length)];
-    const field = find(outer);
+    const field = (!atKey && inGeneratorsFile(outer)) || find(outer);
     return (field.value === valueAt(rendered, outer) ? field.at(...inner) : field).place(atKey && path.length > 0);
   };
 }

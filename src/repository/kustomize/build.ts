@@ -145,6 +145,7 @@ class KustomizeRun {
     const layers: Layers = {
       closure: plan.closure,
       patches: lazy(() => plan.closure.flatMap((layer) => patchesOf(layer, tree))),
+      read: (file) => (tree.typeOf(file) === "file" ? tree.source(file) : undefined),
       objectsIn: (file) =>
         getOrCreate(read, file, () => (plan.given.get(file) ?? [{ source: tree.source(file) }]).flatMap(writtenIn)),
     };

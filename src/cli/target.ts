@@ -53,6 +53,7 @@ export async function targetFor(
       helm: options.helm || options.fetch || helmValues.length > 0 ? { values: helmValues } : undefined,
       namespace,
       release: lazy(async () => parseRelease((await (await target.judging()).empty()).kubernetes) as Release),
+      isReleaseChosen: [options.kubernetes, options.openshift, options.cluster, snapshot].some(Boolean),
       facts: lazy(() => objectsOf(target.facts.map((source) => ({ source })))),
       kinds,
       fetch,

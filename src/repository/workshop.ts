@@ -19,6 +19,8 @@ export interface Settings {
   readonly namespace: string | undefined;
   /** It may take a call to the service, so it is only asked for when a chart needs it. */
   release(): Promise<Release>;
+  /** The user named it, or a cluster. Otherwise it is only the default. */
+  readonly isReleaseChosen: boolean;
   /** What the cluster is known to hold. */
   facts(): readonly JsonObject[];
   /** The kinds that it serves, if a snapshot says. */

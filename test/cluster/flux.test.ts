@@ -241,21 +241,24 @@ describe("a Kustomization", () => {
 });
 
 describe("a HelmRelease", () => {
-  const release = (spec, files = {}, more = {}) =>
-    outcome({
-      ...chart("charts/web", more),
-      "live/apps.yaml": kustomization("apps", IN_SHOP),
-      "apps/web.yaml": {
-        apiVersion: "helm.toolkit.fluxcd.io/v2",
-        kind: "HelmRelease",
-        metadata: { name: "web" },
-        spec: {
-          chart: { spec: { chart: "./charts/web", sourceRef: { kind: "GitRepository", name: "flux-system" } } },
-          ...spec,
+  const release = (spec, files = {}, more = {}, flags = "") =>
+    outcome(
+      {
+        ...chart("charts/web", more),
+        "live/apps.yaml": kustomization("apps", IN_SHOP),
+        "apps/web.yaml": {
+          apiVersion: "helm.toolkit.fluxcd.io/v2",
+          kind: "HelmRelease",
+          metadata: { name: "web" },
+          spec: {
+            chart: { spec: { chart: "./charts/web", sourceRef: { kind: "GitRepository", name: "flux-system" } } },
+            ...spec,
+          },
         },
+        ...files,
       },
-      ...files,
-    });
+      flags,
+    );
   const from = (more) => ({ valuesFrom: [{ kind: "ConfigMap", name: "values", ...more }] });
   const VALUES = {
     "apps/values.yaml": configMap("values", { "values.yaml": "other: 1\nport: 70000\n", port: "70001" }),
@@ -326,7 +329,10 @@ describe("a HelmRelease", () => {
 
   test("is denied for a chart that does not take the cluster's release", () => {
     const head = { "Chart.yaml": { apiVersion: "v2", name: "web", version: "1.0.0", kubeVersion: "<1.20.0" } };
-    expect(release({}, {}, head).findings).toEqual(["deny helm/does-not-build apps/web.yaml: chart: ./charts/web"]);
+    expect(release({}, {}, head).findings).toEqual([]);
+    expect(release({}, {}, head, "--kubernetes 1.34").findings).toEqual([
+      "deny helm/does-not-build apps/web.yaml: chart: ./charts/web",
+    ]);
   });
 
   test("is not denied for a default that hidden values may replace", () => {

@@ -13,8 +13,6 @@ export const DOES_NOT_BUILD = "helm/does-not-build";
 /** The failures that no value can mend: a template that does not parse, or that calls one which does not exist. */
 const CERTAIN = /^parse error at \(([^:]+):(\d+)\)|^(?:template: )?([^:]+):(\d+):\d+.* no template "[^"]*" associated/;
 const IN_TEMPLATE = /([^\s:("]+\/templates\/[^\s:]+):(\d+)/;
-/** What helm refuses before it reads a template. */
-const BY_HELM = /chart requires kubeVersion: |: invalid release name/;
 const BY_SCHEMA = "values don't meet the specifications";
 /** How helm lists the values that a chart's schema refuses, from 3.18.5 on and before. */
 const REFUSED_VALUE =
@@ -49,6 +47,10 @@ function refusedValue(failure: string, given: readonly Written[]): Written | und
     .flatMap((path) => given.map((layer) => layer.at(...path)).findLast(({ value }) => value !== undefined) ?? [])[0];
 }
 
+/** Whether helm refuses a release before it reads a template. The default release says nothing about a cluster. */
+export const isRefusedOutright = (failure: string, isReleaseChosen: boolean): boolean =>
+  failure.includes(": invalid release name") || (isReleaseChosen && failure.includes("chart requires kubeVersion: "));
+
 /** A value of a trial that the chart's schema refuses. One that is only missing may still be given. */
 export function faultOfTrial(failure: string, given: readonly Written[]): Place | undefined {
   const value = failure.includes(BY_SCHEMA) ? refusedValue(failure, given) : undefined;
@@ -65,7 +67,6 @@ export function faultOfValues(
   given: readonly Written[],
   by: Written,
 ): Place | undefined {
-  if (BY_HELM.test(failure)) return by.place();
   if (failure.includes(BY_SCHEMA)) return (refusedValue(failure, given) ?? by).place();
   const template = chart.template(IN_TEMPLATE.exec(failure)?.[1] ?? "");
   const looksUp = chart.templates().some(({ text }) => /\blookup\s/.test(text));

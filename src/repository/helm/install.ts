@@ -11,10 +11,10 @@ import { isInside } from "../tree.ts";
 import { type Cause, diagnosticAt, failed, type Rendering, type Unit, writtenIn } from "../unit.ts";
 import { placeholdersBehind } from "../unknowns.ts";
 import { type Workshop, withScratch, writeScratch } from "../workshop.ts";
-import type { Written } from "../written.ts";
+import type { Place, Written } from "../written.ts";
 import { apiVersionsOf, doubtsAboutVersion } from "./capabilities.ts";
 import { Chart } from "./chart.ts";
-import { DOES_NOT_BUILD, faultOfChart, faultOfTrial, faultOfValues } from "./failure.ts";
+import { DOES_NOT_BUILD, faultOfChart, faultOfTrial, faultOfValues, isRefusedOutright } from "./failure.ts";
 import { helmOrigin, valuesNamedIn } from "./origin.ts";
 import { fieldsOf, type Values, valuesIn } from "./values.ts";
 
@@ -170,12 +170,16 @@ class HelmRun {
     }
     const fault = faultOfChart(failure, chart, this.defaults);
     if (fault) return failed([fault], chart.folders);
+    const refused = (place: Place): Rendering =>
+      failed([diagnosticAt(place, { rule: DOES_NOT_BUILD, message })], chart.folders);
+    const isSettled = !isTrial && !name.includes("${");
+    if (isSettled && isRefusedOutright(failure, this.workshop.settings.isReleaseChosen)) return refused(by.place());
     if (hidden || hasPlaceholders) return lack;
     const unit = this.unitOf(printed);
     if (keepManifests(unit.source).some((item) => "problem" in item))
       return isTrial && this.lacksValue(unit) ? lack : { ...lack, units: [unit] };
     const place = isTrial ? faultOfTrial(failure, given) : faultOfValues(failure, chart, given, by);
-    return place ? failed([diagnosticAt(place, { rule: DOES_NOT_BUILD, message })], chart.folders) : lack;
+    return place ? refused(place) : lack;
   }
 
   /** Whether the output is broken where a value goes that nobody gave. */

@@ -145,7 +145,8 @@ spec:
         isGranted: *isGranted
       when: >-
         self.?namespace.orValue(variables.here) != variables.here && has(self.name) && variables.kind == 'Secret' &&
-        (variables.secrets.get(self.name).hasValue() || variables.secrets.creatorsOf(self.name).size() > 0)
+        (variables.secrets.get(self.name).hasValue() || variables.secrets.creatorsOf(self.name).size() > 0 ||
+          facts.grants.within(self.namespace).isComplete())
       require: variables.isGranted
       at: namespace
       message: *notGranted

@@ -23,8 +23,10 @@ spec:
     clusterStores: { kind: external-secrets.io/ClusterSecretStore, includeRequest: true, optional: true }
   variables:
     here: object.metadata.?namespace.orValue('')
-    # Otherwise the namespace is chosen when the manifest is applied.
-    isPlaced: written == null || has(written.metadata.namespace)
+    # Otherwise the namespace is chosen when it is applied. A chart that nothing installs is rendered for default.
+    isPlaced: >-
+      written == null || has(written.metadata.namespace) &&
+        !(variables.here == 'default' && object.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'Helm')
 
     # For a monitor. One with an empty selector is meant for whatever comes along.
     selector: object.spec.?selector.orValue({})

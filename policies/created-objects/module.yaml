@@ -129,7 +129,10 @@ spec:
     - { by: postgresql.cnpg.io/Cluster, kind: [Pod, PersistentVolumeClaim, ServiceAccount] }
 
     # Workloads
-    - { by: gateway.networking.k8s.io/Gateway, kind: [Pod, core/Service] }
+    - { by: gateway.networking.k8s.io/Gateway, kind: Pod }
+    - by: gateway.networking.k8s.io/Gateway
+      kind: core/Service
+      names: "[self.metadata.name, self.metadata.name + '-*', 'cilium-gateway-' + self.metadata.name, 'envoy-*']"
     - { by: [serving.knative.dev/Service, serving.knative.dev/Configuration], kind: [Pod, core/Service] }
 
     # These create nothing that a manifest refers to, beyond what rendering them shows. Any other custom kind may.

@@ -41,7 +41,13 @@ spec:
         apiextensions.k8s.io: { customresourcedefinitions: [] }
         apiregistration.k8s.io: { apiservices: [] }
         apps:
-          { controllerrevisions: [], daemonsets: [], deployments: [scale], replicasets: [scale], statefulsets: [scale] }
+          {
+            controllerrevisions: [],
+            daemonsets: [],
+            deployments: [rollback, scale],
+            replicasets: [scale],
+            statefulsets: [scale],
+          }
         authorization.k8s.io:
           {
             localsubjectaccessreviews: [],
@@ -106,5 +112,7 @@ spec:
     definitions: { kind: CustomResourceDefinition, includeRequest: true, optional: true }
   variables:
     here: object.metadata.?namespace.orValue('')
-    # Otherwise the namespace is chosen when the manifest is applied.
-    isPlaced: written == null || has(written.metadata.namespace)
+    # Otherwise the namespace is chosen when it is applied. A chart that nothing installs is rendered for default.
+    isPlaced: >-
+      written == null || has(written.metadata.namespace) &&
+        !(variables.here == 'default' && object.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'Helm')

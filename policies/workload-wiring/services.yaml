@@ -24,8 +24,8 @@ spec:
     - name: service-port-number
       reason: >-
         kube-controller-manager 1.34 makes an endpoint of a numeric targetPort whether or not anything listens there.
-        A container need not declare its ports, so this is only reported when no Service reaches any declared port,
-        and the Pods mention the number nowhere.
+        A container need not declare its ports, so this is only reported when a probe uses a declared port, no
+        Service reaches any, and the Pods mention the number nowhere.
       action: warn
       needs: pods
       yieldsTo: references/service-port
@@ -38,8 +38,6 @@ spec:
             .map(service, service.spec.?ports.orValue([])).flatten().map(port, port.targetPort)
         isUnreached: >-
           !variables.declared.exists(port, port.containerPort in variables.allTargets || port.?name.orValue('') in variables.allTargets)
-        hasMainPort: >-
-          variables.declared.exists(port, !port.?name.orValue('').matches('metric|prom|monitor|health|probe|ready|admin|debug|prof'))
         containers: >-
           facts.programs.within(variables.here).selectedBy(variables.selector).map(pod, pod.spec.?containers.orValue([])).flatten()
         settings: >-
@@ -49,16 +47,20 @@ spec:
         probed: >-
           variables.containers.map(container, [container.?readinessProbe, container.?livenessProbe]
             .map(probe, probe.?httpGet.port.or(probe.?tcpSocket.port).or(probe.?grpc.port).orValue(0))).flatten()
+        # A declaration may be out of date. A probe shows that something does listen there.
+        listening: >-
+          variables.declared.filter(port, port.containerPort in variables.probed || port.?name.orValue('') in variables.probed)
+            .filter(port, !port.?name.orValue('').matches('metric|prom|monitor|health|probe|ready|admin|debug|status|manage'))
       when: >-
         type(self.targetPort) == int && !variables.isHeadless && !variables.declared.exists(port, port.containerPort == self.targetPort) &&
-        variables.hasMainPort && variables.allDeclare && variables.isUnreached
+        variables.selected.size() > 0 && variables.allDeclare && variables.isUnreached && variables.listening.size() > 0
       require: >-
         self.targetPort in variables.probed || variables.number.matches(params.injectedPorts) ||
         variables.settings.exists(text, text.matches('\\b' + variables.number + '\\b'))
       at: targetPort
       message: >-
-        The Service sends to port ${self.targetPort}, and ${variables.backends[0].title} declares
-        ${variables.declared.map(port, string(port.containerPort)).distinct().join(', ')}.
+        The Service sends to port ${self.targetPort}, and ${variables.backends[0].title} listens on
+        ${variables.listening[0].containerPort}.
       fix: Set targetPort to the container's port. If the container does listen on this one, declare it.
 
     - name: service-port-protocol

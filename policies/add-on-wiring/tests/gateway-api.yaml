@@ -129,6 +129,12 @@ spec:
       object: gateway
       with: [certificate]
       expect: ["gateway-certificate-grant at spec.listeners[1].tls.certificateRefs[0].namespace"]
+    - name: a certificate that is not at hand
+      object: gateway
+    - name: one that is made by hand, in a cluster with no grant
+      object: gateway
+      complete: true
+      expect: ["gateway-certificate-grant at spec.listeners[1].tls.certificateRefs[0].namespace"]
     - name: a certificate with a grant
       object: gateway
       with: [certificate, grant]

@@ -60,6 +60,9 @@ spec:
       with: [service]
       set: { metadata.namespace: monitoring }
       expect: [{ rule: service-monitor-selector, path: spec.selector, message: is in "shop" }]
+    - name: a chart whose release has no namespace yet
+      with: [service]
+      set: { metadata.namespace: default, metadata.labels: { app.kubernetes.io/managed-by: Helm } }
     - name: that namespace is listed
       with: [service]
       set: { metadata.namespace: monitoring, spec.namespaceSelector.matchNames: [shop] }

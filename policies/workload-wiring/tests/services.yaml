@@ -15,7 +15,15 @@ spec:
       spec:
         template:
           metadata: &labelled { labels: { app: web } }
-          spec: { containers: [{ name: web, image: "web:1", ports: [{ name: http, containerPort: 8080 }] }] }
+          spec:
+            containers:
+              - name: web
+                image: "web:1"
+                ports: [{ name: http, containerPort: 8080 }]
+                readinessProbe: { httpGet: { port: http } }
+    unprobed:
+      <<: *deployment
+      spec: { template: { metadata: *labelled, spec: { containers: [{ name: web, ports: [{ containerPort: 80 }] }] } } }
     proxied:
       <<: *deployment
       spec:
@@ -34,6 +42,7 @@ spec:
               - name: web
                 args: ["--listen=:9000"]
                 readinessProbe: { tcpSocket: { port: 9001 } }
+                livenessProbe: { tcpSocket: { port: 8080 } }
                 ports: [{ containerPort: 8080 }, { name: syslog, containerPort: 514, protocol: UDP }]
     operator:
       <<: *deployment
@@ -41,7 +50,17 @@ spec:
         template:
           {
             metadata: *labelled,
-            spec: { containers: [{ name: web, ports: [{ name: metrics, containerPort: 8080 }] }] },
+            spec:
+              {
+                containers:
+                  [
+                    {
+                      name: web,
+                      ports: [{ name: metrics, containerPort: 8080 }],
+                      livenessProbe: { httpGet: { port: 8080 } },
+                    },
+                  ],
+              },
           }
     worker:
       <<: *deployment
@@ -101,6 +120,8 @@ spec:
       with: [deployment]
       set: { "spec.ports[0].targetPort": null }
       expect: ["service-port-number at spec.ports[0].targetPort"]
+    - name: a declared port that nothing shows to be in use
+      with: [unprobed]
     - name: a container that declares no ports
       with: [proxied]
     - name: a container that declares only its metrics

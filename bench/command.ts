@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findTool } from "../scripts/cluster/programs.ts";
+import { CHAIN_MODULE } from "../src/policy/module/module.ts";
+import { DEFAULT_PROFILE } from "../src/policy/profile.ts";
 import { type Figure, inTurns, milliseconds, requireSame, timedProcess } from "./measure.ts";
 import { benchFindings, dataFile, SCRATCH, workload } from "./workload.ts";
 
@@ -35,6 +37,21 @@ export async function againstConftest(): Promise<Figure[]> {
   return [
     figure(`check, twelve rules, ${expected.length} findings`, alone, 8),
     figure("The same, and the default profile", withDefault, 4),
+  ];
+}
+
+/** The workload has no Namespace, LimitRange, quota or policy. */
+export async function idleChain(): Promise<Figure[]> {
+  const others = DEFAULT_PROFILE.spec.modules.map(({ use }) => use).filter((use) => use !== CHAIN_MODULE);
+  const check = [...CHECK, workload().folder, "--format=json"];
+  const [theirs, ours] = await inTurns(
+    11,
+    timing("unchained", [...check, `--modules=${others}`]),
+    timing("chained", check),
+  );
+  const texts = { ours: milliseconds(ours), theirs: `without: ${milliseconds(theirs)}` };
+  return [
+    { work: "The admission chain, with nothing to apply", ...texts, ratio: ours / theirs, target: { most: 1.05 } },
   ];
 }
 

@@ -1,7 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { againstBareRoute, coldStart } from "./admission.ts";
 import { againstApiServer } from "./batches.ts";
-import { againstConftest, smallFile } from "./command.ts";
+import { againstConftest, idleChain, smallFile } from "./command.ts";
 import { fluxFleet } from "./environments.ts";
 import { largeCluster } from "./facts.ts";
 import { isolation } from "./isolation.ts";
@@ -14,6 +14,7 @@ const BENCHMARKS = new Map(
   Object.entries({
     check: againstConftest,
     kyverno: againstKyverno,
+    chain: idleChain,
     small: smallFile,
     flux: fluxFleet,
     batches: againstApiServer,

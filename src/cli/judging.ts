@@ -1,7 +1,10 @@
 import { evaluateRemotely, type Part } from "../client/client.ts";
+import { chainKinds } from "../engine/chain/needs.ts";
+import { lacking } from "../engine/chain/notes.ts";
 import { evaluate, toVerdict } from "../engine/evaluate.ts";
 import type { Verdict } from "../engine/verdict.ts";
 import { Source } from "../manifest/source.ts";
+import { CHAIN_MODULE } from "../policy/module/module.ts";
 import { notesOnChoice, type Selection } from "../policy/selection.ts";
 import { lazy } from "../primitives/lazy.ts";
 import type { Judging, Request } from "../repository/judge.ts";
@@ -68,9 +71,18 @@ async function byService(target: Target): Promise<Judging> {
   };
 }
 
+/** A snapshot may be older than the admission chain, or taken by a user who could not read all of it. */
+function withNoteOnSnapshot(verdict: Verdict, kinds: readonly string[]): Verdict {
+  const missing = chainKinds().filter((kind) => !kinds.includes(kind));
+  if (missing.length === 0 || !verdict.modules.some(({ name }) => name === CHAIN_MODULE)) return verdict;
+  return { ...verdict, notes: [...(verdict.notes ?? []), `${lacking("The snapshot has", missing)} Take it again.`] };
+}
+
 /** By the service if the options name one, and otherwise in this process. */
 export async function judgingFor(target: Target): Promise<Judging> {
-  return target.options.server
-    ? byService(target)
-    : inProcess(await selectionFor(target.options, target.release), target);
+  const { options, release, factKinds } = target;
+  const judging = options.server ? await byService(target) : inProcess(await selectionFor(options, release), target);
+  return factKinds
+    ? { ...judging, judge: async (request) => withNoteOnSnapshot(await judging.judge(request), factKinds) }
+    : judging;
 }

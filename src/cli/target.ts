@@ -27,6 +27,8 @@ export interface Target {
   readonly previous: readonly Source[];
   /** That of the snapshot. */
   readonly release: string | undefined;
+  /** The kinds whose objects the snapshot says it has read. */
+  readonly factKinds: readonly string[] | undefined;
   /** What describes the cluster or the policies is not to be applied, even where it lies among what is. */
   readonly apart: readonly string[];
   judging(): Promise<Judging>;
@@ -76,6 +78,7 @@ export async function targetFor(
     ],
     previous: await readSources(previous),
     release: snapshot?.kubernetes,
+    factKinds: snapshot?.factKinds,
     apart: [
       ...facts,
       ...previous,

@@ -4,6 +4,7 @@ import type { PolicyFacts } from "../engine/chain/policy-facts.ts";
 import { NAMESPACE_KIND } from "../engine/context.ts";
 import { type FactNeed, factNeeds } from "../engine/fact-needs.ts";
 import { ObjectIndex } from "../engine/object-index.ts";
+import { Definition, isDefinition } from "../kubernetes/custom/definition.ts";
 import { groupKindOf, groupVersionKind, labelsOf, nameOf } from "../kubernetes/identity.ts";
 import { Catalog, DEFINITION_KIND } from "../kubernetes/kinds.ts";
 import { selects } from "../kubernetes/selector.ts";
@@ -21,7 +22,7 @@ function isRead(object: JsonObject, { validatingPolicies, mutatingPolicies }: Se
     .flatMap(({ bindings }) => bindings.flatMap(({ paramRef }) => paramRef ?? []));
   return (
     references.length === 0 ||
-    validatingPolicies.some(({ lookups }) => lookups?.some(({ apiVersion }) => apiVersion === object.apiVersion)) ||
+    policies.some(({ lookups }) => lookups?.some(({ apiVersion }) => apiVersion === object.apiVersion)) ||
     references.some(({ name, selector }) =>
       selector ? selects(selector as JsonObject, labelsOf(object)) : name === nameOf(object),
     )
@@ -53,6 +54,10 @@ export async function readWithPolicies(
 ): Promise<ReadFacts & { readonly ofPolicies: PolicyFacts }> {
   const { objects, covered, refusals, read, held } = await readPolicies(api, selection, factNeeds(selection));
   const last = await readFacts(api, read);
+  // `check` is otherwise given only the CRDs of its manifests.
+  const definitions = objects.filter(
+    (crd) => isDefinition(crd) && read.some(({ kind }) => kind === groupKindOf(new Definition(crd))),
+  );
   const refused = read.filter((need) => !last.covered.includes(need));
   return {
     objects,
@@ -60,7 +65,7 @@ export async function readWithPolicies(
     refusals: [...refusals, ...last.refusals],
     ofPolicies: {
       kinds: [...new Set(read.map(({ kind }) => kind))].filter((kind) => !refused.some((need) => need.kind === kind)),
-      objects: last.objects.filter((object) => isRead(object, held)),
+      objects: [...definitions, ...last.objects.filter((object) => isRead(object, held))],
     },
   };
 }

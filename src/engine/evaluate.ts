@@ -213,7 +213,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
   const { notes, typos } = remarksOnPolicies(context);
   const verdict = toVerdict(results, selection, [
     ...notes,
-    ...notesOnChain(inspector.chain(), context, evaluation.cluster),
+    ...notesOnChain(inspector.chain(), evaluation.cluster),
     ...(evaluation.notes ?? []),
   ]);
   return typos.length > 0 ? { ...verdict, typos } : verdict;

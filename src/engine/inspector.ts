@@ -12,7 +12,7 @@ import { withEmbeddedTypes } from "./modules/embedded.ts";
 import { runWithOffspring } from "./modules/offspring.ts";
 import { type RuleSets, ruleSetsOf } from "./modules/rule-set.ts";
 import { attributed } from "./mutation/attribution.ts";
-import { Draft } from "./mutation/draft.ts";
+import { type Author, Draft } from "./mutation/draft.ts";
 import { type Mutate, type Mutated, receiveMutated } from "./mutation/receive.ts";
 import { runMutatingPolicies } from "./mutation/run.ts";
 import { answerAsServer, type Submission } from "./server/answer.ts";
@@ -82,8 +82,10 @@ export class Inspector {
   }
 
   /** Hands on the diagnostics of an object in terms of what was written, which is not what mutators made of it. */
-  asWritten({ received: { draft } }: Submission, report: Report): Report {
-    return draft ? (diagnostic) => report(attributed(diagnostic, draft, this.basisOf)) : report;
+  asWritten({ received: { draft }, subject, manifest }: Submission, report: Report): Report {
+    if (!draft) return report;
+    const doubtAbout = (author: Author): string | undefined => this.chain()?.doubtAbout(author, subject, manifest);
+    return (diagnostic) => report(attributed(diagnostic, draft, this.basisOf, doubtAbout));
   }
 
   /** A validating webhook cannot change an object, so a mutating policy that would is skipped. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readEmbedded } from "../manifest/embedded.ts";
 import { InputError } from "../primitives/errors.ts";
-import { objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
+import { listOrEmpty, objectOrEmpty, stringOrEmpty } from "../primitives/json.ts";
 import type { Tree } from "./tree.ts";
 
 /** The layout of a snapshot's folder. This is a storage format. */
@@ -9,6 +9,8 @@ export const SNAPSHOT = { format: 1, head: "snapshot.json", facts: "facts", sche
 
 export interface Snapshot {
   readonly kubernetes: string;
+  /** The kinds whose objects were read. An older snapshot does not say. */
+  readonly factKinds: readonly string[];
   readonly facts: string;
   readonly schemas: string;
   /** Its schemas are those of all the kinds that the cluster has. */
@@ -20,12 +22,13 @@ export const isSnapshot = (folder: string, tree: Tree): boolean => tree.typeOf(j
 export function openSnapshot(folder: string, tree: Tree): Snapshot {
   if (!isSnapshot(folder, tree))
     throw new InputError(`${folder} is not a snapshot. Make one with kubeverdict snapshot.`);
-  const { format, kubernetes, lacksKinds } = objectOrEmpty(
+  const { format, kubernetes, factKinds, lacksKinds } = objectOrEmpty(
     readEmbedded(tree.source(join(folder, SNAPSHOT.head)).text).document?.value,
   );
   if (format !== SNAPSHOT.format) throw new InputError(`${folder} is damaged, or from a newer release of kubeverdict.`);
   return {
     kubernetes: stringOrEmpty(kubernetes),
+    factKinds: listOrEmpty(factKinds).map(stringOrEmpty),
     facts: join(folder, SNAPSHOT.facts),
     schemas: join(folder, SNAPSHOT.schemas),
     hasAllKinds: lacksKinds !== true,

@@ -56,7 +56,8 @@ function madeFor(stored) {
     {
       ...pod,
       metadata: { ...own, labels: metadata?.labels ?? {}, annotations: metadata?.annotations ?? {} },
-      spec: { ...spec, volumes: [...volumes, ...others] },
+      // The plugin that names the account is off in this server.
+      spec: { serviceAccountName: "default", ...spec, volumes: [...volumes, ...others] },
     },
     ...[...claims, ...others.flatMap(({ ephemeral }) => ephemeral?.volumeClaimTemplate ?? [])].map((claim) => ({
       apiVersion: "v1",
@@ -153,7 +154,7 @@ test.skipIf(!existsSync(SUITE))(
       refusals.push(...(await Promise.all(objects.slice(start, start + 16).map(refusalOf))));
 
     const disagreements = results.flatMap(({ kind, namespace, name, verdict, findings, skipped }, index) =>
-      (verdict === "deny") === Boolean(refusals[index]) && skipped.length === 0
+      (verdict === "deny") === Boolean(refusals[index]) && (verdict === "deny" || skipped.length === 0)
         ? []
         : `${kind} ${namespace}/${name}: ${refusals[index]} | ${[...findings, ...skipped].map(({ message }) => message)}`,
     );

@@ -135,7 +135,14 @@ describe("LimitRanges and quotas", () => {
 
   test("rival defaults only warn", () => {
     const facts = [range({ default: { cpu: "1" } }), range({ default: { cpu: "4" } }, "wide")];
-    expect(actionsOf(running(asking), { facts })).toEqual(["warn"]);
+    for (const object of [asking, running(asking)]) expect(actionsOf(object, { facts })).toEqual(["warn"]);
+  });
+
+  test("a default that is still to come denies nothing", () => {
+    const path = ["spec", "limits", 0, "default", "cpu"];
+    const unknowns = new Map([[1, [{ path, reason: "variable", message: "" }]]]);
+    const manifests = [asking, range({ default: { cpu: "$CPU" } }), quota({ "limits.cpu": "4" })];
+    expect(actionsOf(manifests, { unknowns })).toEqual(["warn"]);
   });
 
   test("one that names no namespace and lies in another folder only warns", () => {
@@ -270,6 +277,17 @@ describe("the cluster's policies", () => {
       [1, [{ path: ["spec", "validations", 0, "expression"], reason: "variable", message: "" }]],
     ]);
     expect(actionsOf([big, ...few], { environment: LIVE, unknowns })).toEqual(["warn"]);
+  });
+
+  test("so does what a mutation with such a part makes invalid", () => {
+    const fill = mutating(
+      "fill",
+      "deployments",
+      configuration("Object{metadata: Object.metadata{labels: {'team': '$TEAM'}}}"),
+    );
+    const unknowns = new Map([[1, [{ path: ["spec", "mutations"], reason: "variable", message: "" }]]]);
+    expect(actionsOf([deployment, ...fill], { environment: LIVE })).toEqual(["deny"]);
+    expect(actionsOf([deployment, ...fill], { environment: LIVE, unknowns })).toEqual(["warn"]);
   });
 
   test("one that cannot be read is skipped, and the others run", () => {

@@ -64,7 +64,8 @@ async function take(api: ClusterApi, options: PolicyOptions, warnings: string[])
   );
   warnings.push(...refusals);
   const files: Files = new Map();
-  for (const name of new Set(covered.map(({ kind }) => kind))) {
+  const factKinds = [...new Set(covered.map(({ kind }) => kind))];
+  for (const name of factKinds) {
     const [group, kind] = name.split("/");
     const items = objects.filter((object) => groupKindOf(groupVersionKind(object)) === name);
     // A List of a kind says that there are none, where no file would say that they are not known.
@@ -85,7 +86,13 @@ async function take(api: ClusterApi, options: PolicyOptions, warnings: string[])
     warnings,
   );
   const gap = warnings.length > earlier && { lacksKinds: true };
-  return files.set(SNAPSHOT.head, { format: SNAPSHOT.format, kubernetes, takenAt: new Date().toISOString(), ...gap });
+  return files.set(SNAPSHOT.head, {
+    format: SNAPSHOT.format,
+    kubernetes,
+    factKinds,
+    takenAt: new Date().toISOString(),
+    ...gap,
+  });
 }
 
 async function snapshot(folder: string, options: PolicyOptions & ClusterOptions): Promise<void> {

@@ -11,6 +11,7 @@ import { makerOf } from "../modules/offspring.ts";
 import type { RuleSets } from "../modules/rule-set.ts";
 import { runRules } from "../modules/run.ts";
 import { attributed } from "../mutation/attribution.ts";
+import type { Author } from "../mutation/draft.ts";
 import { type Mutate, type Mutated, receiveMutated } from "../mutation/receive.ts";
 import { runMutatingPolicies } from "../mutation/run.ts";
 import { manifestSubject, type Subject } from "../subject.ts";
@@ -72,6 +73,11 @@ export class Chain {
       this.pass({ subject, received, manifest, isMade: false }, subject.kind.kind, report, []);
   }
 
+  /** Why what a mutator did to an object may not be what the cluster will do. */
+  doubtAbout({ kind, name }: Author, subject: Subject, manifest: Manifest): string | undefined {
+    return kind === "policy" ? this.held.doubtAbout(name) : this.doubtAboutBounds(subject, manifest);
+  }
+
   private isGuarded(name: string): boolean {
     const hasGuard = (): boolean => {
       const { namespace, isBounded, gap } = this.guards.of(name);
@@ -95,8 +101,9 @@ export class Chain {
     for (const offspring of madeOf(withEmbeddedTypes(subject, embeddings, release))) {
       const made = this.make(offspring, subject.namespace, manifest);
       const { draft } = made.received;
+      const doubtAbout = (author: Author): string | undefined => this.doubtAbout(author, subject, manifest);
       const onMade: Report = (each) =>
-        forTemplate(atTemplate(draft ? attributed(each, draft, this.context.basisOf) : each, offspring));
+        forTemplate(atTemplate(draft ? attributed(each, draft, this.context.basisOf, doubtAbout) : each, offspring));
       if (draft) this.validate(made, offspring, (each) => onMade(aboutMade(each, owner, made.subject.kind.kind)));
       this.pass(made, owner, onMade, found);
     }
@@ -116,16 +123,15 @@ export class Chain {
   }
 
   /** What mutators have made invalid. The faults of the template itself are its owner's. */
-  private validate({ subject, manifest, received }: Passage, { object }: Offspring, report: Report): void {
+  private validate({ subject, received }: Passage, { object }: Offspring, report: Report): void {
     const { context, rules } = this;
     const { kind, namespace } = subject;
     const plain = manifestSubject(receive(object, undefined, kind, { ...context.reception, namespace }), kind);
     const before = new Set<string>();
     runRules(rules.server, plain, context, ({ rule, path }) => before.add(`${rule} ${formatPath(path)}`));
-    const sure = doubting(report, () => this.doubtAboutBounds(subject, manifest));
     runRules(rules.server, subject, context, (diagnostic) => {
       const written = received.draft?.provenanceOf(diagnostic.path).path ?? [];
-      if (isDenial(diagnostic) && !before.has(`${diagnostic.rule} ${formatPath(written)}`)) sure(diagnostic);
+      if (isDenial(diagnostic) && !before.has(`${diagnostic.rule} ${formatPath(written)}`)) report(diagnostic);
     });
   }
 
@@ -137,7 +143,7 @@ export class Chain {
       const mutators = otherMutators(subject, namespace, failures, held.context ?? context);
       return suppliedBy(mutators, diagnostic, subject, () => context.basisOf(diagnostic));
     });
-    for (const failure of failures) report(failure);
+    for (const failure of failures) report({ ...failure, doubt: held.doubtAbout(failure.rule) });
 
     const isPod = subject.kind.groupKind === POD_KIND;
     if (gap && (isPod || subject.kind.groupKind === "core/PersistentVolumeClaim")) report(gap.about(CHAIN_MODULE));
@@ -155,7 +161,7 @@ export class Chain {
     if (!held.context) return;
     const sender = isMade ? undefined : new UnknownSender(subject);
     const doubt = (each: Diagnostic): string | undefined =>
-      held.doubtAbout(each) ?? sender?.doubtAbout(each, context.basisOf);
+      held.doubtAbout(each.rule) ?? sender?.doubtAbout(each, context.basisOf);
     runValidatingPolicies(sender?.subject ?? subject, held.context, doubting(report, doubt));
   }
 

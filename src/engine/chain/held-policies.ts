@@ -5,7 +5,6 @@ import type { Unknowable } from "../../policy/expression.ts";
 import { importDeployed } from "../../policy/importers/import.ts";
 import type { Imported } from "../../policy/importers/importer.ts";
 import { isAdmissionPolicy, serves } from "../../policy/importers/table.ts";
-import type { Diagnostic } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { RecentCache } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
@@ -104,7 +103,7 @@ export class HeldPolicies {
     return this.names.has(rule.split("/", 1)[0] ?? "");
   }
 
-  doubtAbout({ rule }: Diagnostic): string | undefined {
+  doubtAbout(rule: string): string | undefined {
     return this.unsure.has(rule.split("/", 1)[0] ?? "") ? "a part of the policy is still to come." : undefined;
   }
 }

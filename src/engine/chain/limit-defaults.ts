@@ -1,8 +1,9 @@
 import { ensure } from "../../kubernetes/defaults/defaulter.ts";
 import { fillAmounts } from "../../kubernetes/defaults/resources.ts";
 import { nameOf } from "../../kubernetes/identity.ts";
-import { type JsonObject, objectOrEmpty, objectsIn } from "../../primitives/json.ts";
+import { type JsonObject, objectOrEmpty, objectsIn, stringOrEmpty } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
+import { Quantity } from "../../primitives/quantity.ts";
 import type { Draft } from "../mutation/draft.ts";
 
 const ANNOTATION = "kubernetes.io/limit-ranger";
@@ -13,7 +14,9 @@ const SIDES = [
 
 function defaultsOf({ spec }: JsonObject, field: string): JsonObject {
   const items = objectsIn(objectOrEmpty(spec).limits).filter(({ type }) => type === "Container");
-  return Object.fromEntries(items.flatMap((item) => Object.entries(objectOrEmpty(item[field]))));
+  const amounts = items.flatMap((item) => Object.entries(objectOrEmpty(item[field])));
+  // Anything else is the LimitRange's own fault, or a variable.
+  return Object.fromEntries(amounts.filter(([, amount]) => Quantity.parse(stringOrEmpty(amount))));
 }
 
 function withDefaults(original: JsonObject, range: JsonObject): JsonObject {

@@ -39,7 +39,9 @@ export const builtInPolicyKinds = (): string[] =>
 export const customPolicyKinds = (catalog: Catalog): string[] =>
   [...catalog.allDefinitions().keys()].filter(isPolicyKind);
 
-/** The kinds that the chain reads in any cluster, with their fields. */
+export const chainKinds = (): string[] => [LIMIT_RANGE_KIND, QUOTA_KIND, ...builtInPolicyKinds(), WEBHOOKS_KIND];
+
+/** The kinds that the engine reads for the chain in any cluster, with their fields. */
 export function chainReads(selection: Selection): [kind: string, fields: Projection][] {
   if (!hasChain(selection)) return [];
   const policies = builtInPolicyKinds().map((kind): [string, Projection] => [kind, POLICY_READ]);

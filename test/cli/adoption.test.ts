@@ -69,6 +69,29 @@ test("a service takes both, and the command says that a cluster would not", asyn
   );
 });
 
+test("a profile's file brings the one beside it that it extends", () => {
+  const profile = (name, spec) => ({ apiVersion: "kubeverdict/v1", kind: "Profile", metadata: { name }, spec });
+  const cwd = folderWith({
+    "profiles/live.yaml": profile("live", { extends: "base", kubernetes: "1.33" }),
+    "profiles/base.yaml": profile("base", { extends: "default", modules: [{ use: "pod-security-baseline" }] }),
+    "a.json": named("a"),
+  });
+  const verdict = checked(cwd, ".", "--profile=profiles/live.yaml");
+  expect([deniedIn(verdict), verdict.kubernetes, verdict.summary.objects]).toEqual([["a"], "1.33", 1]);
+});
+
+test("upgrade starts each environment from its own release", () => {
+  const store = change(deployment, { "spec.template.spec.volumes": [{ name: "a", cephfs: { monitors: ["a"] } }] });
+  const cwd = folderWith({
+    ".kubeverdict.yaml":
+      'environments:\n  live: { paths: [live], kubernetes: "1.30" }\n  test: { paths: [test], kubernetes: "1.32" }\n',
+    "live/a.json": store,
+    "test/a.json": store,
+  });
+  const { results } = JSON.parse(run(["upgrade", "--to=1.33", "--format=json"], { cwd }).stdout);
+  expect(results.map(({ environment, findings }) => [environment, findings[0].since])).toEqual([["live", "1.31"]]);
+});
+
 test("upgrade lists only what differs, with the release of each", () => {
   const cwd = folderWith({
     "flow.json": {

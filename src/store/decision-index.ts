@@ -35,6 +35,13 @@ function termsOf(decision: Decision): number[] {
   ];
 }
 
+/** A Bloom filter of 52 bits. With it, a search passes over most entries that lack another term without looking that up. */
+function signatureOf(terms: readonly number[]): number {
+  const half = (divisor: number): number =>
+    terms.reduce((bits, term) => bits | (1 << (Math.floor(term / divisor) % 26)), 0);
+  return half(1) * 2 ** 26 + half(26);
+}
+
 export function termsFor(criteria: Criteria): number[] {
   return Object.entries(criteria).flatMap(([field, value]) =>
     value === undefined ? [] : termOf(field === "workload" ? "name" : field, value),
@@ -58,15 +65,17 @@ export class DecisionIndex {
   }
 
   change(entries: readonly Logged[], sign: Sign): void {
-    const rows = entries.flatMap(({ decision, time, position }) =>
-      termsOf(decision).map((term) => [term, time, position]),
-    );
+    const rows = entries.flatMap(({ decision, time, position }) => {
+      const terms = termsOf(decision);
+      const signature = signatureOf(terms);
+      return terms.map((term) => [term, time, position, signature]);
+    });
     // Without the casts, a deletion would use only the first column of the key.
-    const given = `SELECT ${[0, 1, 2].map((index) => `CAST(value ->> ${index} AS INTEGER)`)} FROM json_each(?)`;
+    const key = [0, 1, 2].map((index) => `CAST(value ->> ${index} AS INTEGER)`).join();
     this.database.runOver(
       sign > 0
-        ? `INSERT OR IGNORE INTO terms ${given}`
-        : `DELETE FROM terms WHERE (term, time, position) IN (${given})`,
+        ? `INSERT OR IGNORE INTO terms SELECT ${key}, value ->> 3 FROM json_each(?)`
+        : `DELETE FROM terms WHERE (term, time, position) IN (SELECT ${key} FROM json_each(?))`,
       rows,
     );
   }
@@ -88,10 +97,21 @@ export class DecisionIndex {
     most: number,
   ): { keys: Key[]; next: Key | undefined } {
     const reach = this.reachOf(term, before, since, STRIDE);
+    const signature = signatureOf(others);
     const hasOther = "AND EXISTS (SELECT 1 FROM terms WHERE term = ? AND time = own.time AND position = own.position) ";
     const keys = this.database.all<Key>(
-      `SELECT time, position ${ENTRIES} ${hasOther.repeat(others.length)} ${NEWEST_FIRST} LIMIT ?`,
-      ...[term, before.time, before.position, reach?.time ?? since, reach?.position ?? 0, ...others, most],
+      `SELECT time, position ${ENTRIES} AND signature & ? = ? ${hasOther.repeat(others.length)} ${NEWEST_FIRST} LIMIT ?`,
+      ...[
+        term,
+        before.time,
+        before.position,
+        reach?.time ?? since,
+        reach?.position ?? 0,
+        signature,
+        signature,
+        ...others,
+        most,
+      ],
     );
     return { keys, next: keys[most - 1] ?? reach };
   }

@@ -46,7 +46,9 @@ export const CLUSTER_MIGRATIONS: readonly string[] = [
   "ALTER TABLE coverage ADD COLUMN fields TEXT;",
   `ALTER TABLE decisions ADD COLUMN isIndexed INTEGER NOT NULL DEFAULT false;
    CREATE INDEX decisions_to_index ON decisions (isIndexed) WHERE NOT isIndexed;
-   CREATE TABLE terms (term INTEGER, time INTEGER, position INTEGER, PRIMARY KEY (term, time, position)) WITHOUT ROWID;
+   CREATE TABLE terms (
+     term INTEGER, time INTEGER, position INTEGER, signature INTEGER NOT NULL,
+     PRIMARY KEY (term, time, position)) WITHOUT ROWID;
    CREATE TABLE rule_counts (
      hours INTEGER, start INTEGER, rule TEXT, isDryRun INTEGER,
      denied INTEGER NOT NULL, warned INTEGER NOT NULL, audited INTEGER NOT NULL,

@@ -47,7 +47,10 @@ const result = z.object({
   exempted: z.array(
     finding.extend({
       reason: z.string(),
-      expires: z.string().optional().describe("Only what the part `waiver` exempts can be without one."),
+      expires: z
+        .string()
+        .optional()
+        .describe("Only what the part `waiver` or a PolicyException exempts can be without one."),
       exception: z.string().optional().describe("The id of an exception of that part."),
       baseline: z.string().optional().describe("The entry of its baseline."),
     }),

@@ -4,7 +4,7 @@ import { asBool, attempt, type Closure, type Frame } from "./closure.ts";
 import { compare } from "./comparison.ts";
 import { type EvaluationError, fail } from "./errors.ts";
 import type { Fold } from "./syntax.ts";
-import { explain, forget, isTracing, markTrace, setAside } from "./trace.ts";
+import { explain, forget, isTracing, markTrace, noteEnd, setAside } from "./trace.ts";
 import { type AnyMap, entriesOf, isList, isMap, kindOf, type List, mapOf, type Value } from "./values.ts";
 
 export interface Loop {
@@ -39,6 +39,10 @@ class Turns {
     }
   }
 
+  get collection(): object {
+    return this.map ?? this.items;
+  }
+
   /** The value of the first variable. */
   get key(): Value {
     return this.frame.locals[this.loop.slots[0] ?? 0] ?? null;
@@ -67,7 +71,9 @@ class Turns {
 function quantifier(loop: Loop, decisive: boolean): Closure {
   const explained: Closure = (frame) => {
     const turns = new Turns(loop, frame);
-    return explain(() => (turns.next() ? asBool(loop.body(frame)) : undefined), decisive);
+    const answer = explain(() => (turns.next() ? asBool(loop.body(frame)) : undefined), decisive);
+    if (answer !== decisive) noteEnd(turns.collection);
+    return answer;
   };
   return (frame) => {
     if (isTracing()) return explained(frame);

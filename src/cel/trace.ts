@@ -94,6 +94,15 @@ export function noteMembers(collection: object): void {
   }
 }
 
+/** A search that found nothing rests on there being no further member. */
+export function noteEnd(collection: object): void {
+  const own = watched.get(collection);
+  if (own)
+    log?.push({
+      aside: [{ path: [...own.path, Object.keys(own.value ?? {}).length], value: undefined, isShallow: true }],
+    });
+}
+
 /** Computes a variable once. In a trace, each use of it rests on what it read. */
 export function remembered<Key extends object>(values: Map<Key, Value>, key: Key, compute: () => Value): Value {
   if (!log) return getOrCreate(values, key, compute);

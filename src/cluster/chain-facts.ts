@@ -8,6 +8,8 @@ import { Definition, isDefinition } from "../kubernetes/custom/definition.ts";
 import { groupKindOf, groupVersionKind, labelsOf, nameOf } from "../kubernetes/identity.ts";
 import { Catalog, DEFINITION_KIND } from "../kubernetes/kinds.ts";
 import { selects } from "../kubernetes/selector.ts";
+import { CONFIGURATION_LABEL } from "../policy/importers/kyverno/installation.ts";
+import { isEngineSettings } from "../policy/importers/table.ts";
 import type { Selection } from "../policy/selection.ts";
 import type { JsonObject } from "../primitives/json.ts";
 import type { ClusterApi } from "./api.ts";
@@ -47,6 +49,14 @@ async function readPolicies(
   };
 }
 
+/** Without it the defaults of Kyverno's chart count, so a user who may not list ConfigMaps only gets a warning. */
+async function readEngineSettings(api: ClusterApi, objects: readonly JsonObject[]): Promise<ReadFacts> {
+  const hasKyverno = objects.some((object) => groupVersionKind(object).group.endsWith("kyverno.io"));
+  const needs = hasKyverno ? [{ kind: "core/ConfigMap", namespace: "" }] : [];
+  const read = await readFacts(api, needs, { labelSelector: CONFIGURATION_LABEL });
+  return { ...read, objects: read.objects.filter(isEngineSettings) };
+}
+
 /** The facts of a selection, with the cluster's policies and what those read. */
 export async function readWithPolicies(
   api: ClusterApi,
@@ -58,14 +68,15 @@ export async function readWithPolicies(
   const definitions = objects.filter(
     (crd) => isDefinition(crd) && read.some(({ kind }) => kind === groupKindOf(new Definition(crd))),
   );
+  const settings = await readEngineSettings(api, objects);
   const refused = read.filter((need) => !last.covered.includes(need));
   return {
     objects,
     covered,
-    refusals: [...refusals, ...last.refusals],
+    refusals: [...refusals, ...last.refusals, ...settings.refusals],
     ofPolicies: {
       kinds: [...new Set(read.map(({ kind }) => kind))].filter((kind) => !refused.some((need) => need.kind === kind)),
-      objects: [...definitions, ...last.objects.filter((object) => isRead(object, held))],
+      objects: [...definitions, ...last.objects.filter((object) => isRead(object, held)), ...settings.objects],
     },
   };
 }

@@ -45,12 +45,16 @@ export interface ReadFacts {
 }
 
 /** Reads the facts once. A kind that the user may not list is left out, so that its rules are skipped. */
-export async function readFacts(api: ClusterApi, needs: readonly FactNeed[]): Promise<ReadFacts> {
+export async function readFacts(
+  api: ClusterApi,
+  needs: readonly FactNeed[],
+  query: Record<string, string> = {},
+): Promise<ReadFacts> {
   const [lists, covered, refusals]: [JsonObject[][], FactNeed[], string[]] = [[], [], []];
   for (const need of needs) {
     try {
       const resource = await findResource(api, need.kind);
-      if (resource) lists.push((await api.list(resource, need.namespace, {}, asFact)).objects);
+      if (resource) lists.push((await api.list(resource, need.namespace, { query }, asFact)).objects);
       covered.push(need);
     } catch (error) {
       if (!isRefusal(error) || error.status === 401) throw error;

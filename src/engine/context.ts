@@ -23,6 +23,7 @@ import { Company, type Member } from "./company.ts";
 import type { FactTrail } from "./fact-trail.ts";
 import { ObjectIndex } from "./object-index.ts";
 import type { Subject } from "./subject.ts";
+import { masked } from "./unknowns.ts";
 
 export const NAMESPACE_KIND = "core/Namespace";
 
@@ -98,7 +99,14 @@ export class Context {
   readonly budget: Budget;
   private knownReception: Reception | undefined = undefined;
   private readonly storedForms = new Map<JsonObject, JsonObject>();
+  private readonly maskedForms = new Map<JsonObject, JsonObject>();
   private readonly circumstances: Circumstances;
+  private readonly unfinished: () => ReadonlyMap<JsonObject, Member["unknowns"]> = lazy(
+    () =>
+      new Map(
+        this.members.flatMap(({ manifest, unknowns }) => (unknowns?.length ? [[manifest.object, unknowns]] : [])),
+      ),
+  );
 
   constructor(circumstances: Circumstances) {
     const {
@@ -210,6 +218,12 @@ export class Context {
     });
   }
 
+  /** As `stored`, for a policy to read: what is still to come in the manifest that gave it cannot be read. */
+  readable(object: JsonObject, written: JsonObject = object): JsonObject {
+    const [stored, unknowns] = [this.stored(object), this.unfinished().get(written)];
+    return unknowns ? getOrCreate(this.maskedForms, object, () => masked(stored, unknowns)) : stored;
+  }
+
   /** Whether the request came with the cluster's objects of a kind, or said that there are none. */
   wasGiven(kind: string): boolean {
     return this.given.holds(kind) || this.emptyKinds.includes(kind);
@@ -234,7 +248,8 @@ export class Context {
     const knowledge = this.cluster?.hasRead(NAMESPACE_KIND, name) ? "fresh" : this.knowledgeOf(NAMESPACE_KIND);
     if (isUnreliable(knowledge)) throw unknownFacts(knowledge, "Namespace");
     const found = this.trusted.find(NAMESPACE_KIND, name) ?? index.find(NAMESPACE_KIND, name);
-    if (found) return this.stored(found);
+    // The Namespace that a cluster's policy sees is the cluster's with the manifest applied.
+    if (found) return this.readable(found, this.isOfHeldPolicies ? index.find(NAMESPACE_KIND, name) : found);
     throw new Unknowable("no-facts", `The Namespace ${quote(name)} is needed. Give it as a fact.`);
   }
 

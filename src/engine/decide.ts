@@ -57,6 +57,7 @@ function weigh(
 
   const { setting: action, skip } = enforcement?.settingFor(rule, asked) ?? { setting: asked };
   if (action === "ignore") return { skip };
+  if (diagnostic.exemption) return { exemption: { action, grounds: diagnostic.exemption } };
 
   const [stored, own] = [enforcement?.exceptionTo(rule), waiver?.exceptionTo(diagnostic)];
   const { exception, left = 0 } = (own && (!stored || stored.left < own.left) ? own : stored) ?? {};

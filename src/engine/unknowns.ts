@@ -1,8 +1,9 @@
 import { writtenPath } from "../kubernetes/written-path.ts";
+import { Redacted } from "../policy/redaction.ts";
 import { type Basis, doubtIn, type Ground } from "../primitives/basis.ts";
 import type { Diagnostic } from "../primitives/diagnostic.ts";
-import { type FieldPath, formatPath, valueAt } from "../primitives/field-path.ts";
-import type { Json, JsonObject } from "../primitives/json.ts";
+import { type FieldPath, formatPath, startsWith, valueAt } from "../primitives/field-path.ts";
+import { isObject, type Json, type JsonObject } from "../primitives/json.ts";
 
 /** A field whose value is still to come. With no path it is the whole document. */
 export interface Unknown {
@@ -14,6 +15,18 @@ export interface Unknown {
   /** These two are those of the skip. */
   readonly reason: string;
   readonly message: string;
+}
+
+/** A copy for a policy to read beside the object that it judges. Reading an unknown value of it throws `Unknowable`. */
+export function masked(object: JsonObject, unknowns: readonly Unknown[]): JsonObject {
+  const mask = (value: Json, path: FieldPath): Json => {
+    if (Array.isArray(value)) return value.map((item, index) => mask(item, [...path, index]));
+    if (isObject(value))
+      return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mask(each, [...path, key])]));
+    const unknown = unknowns.find((each) => !each.isPartial && startsWith(path, each.path));
+    return unknown ? (new Redacted(unknown) as unknown as Json) : value;
+  };
+  return mask(object, []) as JsonObject;
 }
 
 /** The unknown fields of one object. */

@@ -27,7 +27,7 @@ export interface Finding {
 
 export interface ExemptedFinding extends Finding {
   readonly reason: string;
-  /** Only what a repository exempts can be without an end. */
+  /** Only what a repository or a PolicyException exempts can be without an end. */
   readonly expires?: string | undefined;
   /** Where a repository's exception is written. */
   readonly exception?: string | undefined;

@@ -46,10 +46,19 @@ export function redact(object: JsonObject): JsonObject {
   });
 }
 
-/** A value that was blanked. Whatever looks into it is skipped. */
+const SECRET = { reason: "redacted", message: "The rule needs a value of a Secret, and those stay in the cluster." };
+
+/** A value that was blanked, or is still to come. Whatever looks into it is skipped. */
 export class Redacted extends Boxed {
+  private readonly cause: typeof SECRET;
+
+  constructor(cause: { readonly reason: string; readonly message: string } = SECRET) {
+    super();
+    this.cause = cause;
+  }
+
   get kind(): never {
-    throw new Unknowable("redacted", "The rule needs a value of a Secret, and those stay in the cluster.");
+    throw new Unknowable(this.cause.reason, this.cause.message);
   }
 
   identity(): never {

@@ -10,6 +10,11 @@ export interface Span {
   readonly end: number;
 }
 
+export interface Exemption {
+  readonly reason: string;
+  readonly expires?: string | undefined;
+}
+
 /** What any check has to say, from the YAML reader to the last policy. Only the engine's `decide` gives it an effect. */
 export interface Diagnostic {
   /** `module/rule` */
@@ -25,6 +30,8 @@ export interface Diagnostic {
   readonly unchecked?: string | undefined;
   /** Why a denial is not certain, as the end of a sentence. */
   readonly doubt?: string | undefined;
+  /** An exception of the policy's own engine sets it aside. */
+  readonly exemption?: Exemption | undefined;
   /** The rule failed to run. */
   readonly error?: true | undefined;
   /** For a value of the wrong type: what was wanted. */
@@ -46,7 +53,8 @@ export interface Diagnostic {
 
 export type Report = (diagnostic: Diagnostic) => void;
 
-export const isDenial = ({ action = "deny", unchecked }: Diagnostic): boolean => action === "deny" && !unchecked;
+export const isDenial = ({ action = "deny", unchecked, exemption }: Diagnostic): boolean =>
+  action === "deny" && !unchecked && !exemption;
 
 /** The same diagnostic, for an object in which the fields are elsewhere. */
 export function relocated(diagnostic: Diagnostic, move: (path: FieldPath) => FieldPath): Diagnostic {

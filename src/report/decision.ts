@@ -37,7 +37,7 @@ export const decisionShape = z
     judgedBy: z.enum(["service", "agent"]),
     findings: z.array(finding).max(MOST_FINDINGS),
     exempted: z
-      .array(finding.extend({ reason: text, expires: text }))
+      .array(finding.extend({ reason: text, expires: text.optional() }))
       .max(MOST_FINDINGS)
       .optional()
       .describe("The findings that an exception set aside, if any."),
@@ -125,7 +125,7 @@ export function decisionOf(
   const exempted = allExempted.slice(0, MOST_FINDINGS).map((each) => ({
     ...logged(each),
     reason: short(each.reason),
-    expires: short(each.expires),
+    expires: each.expires && short(each.expires),
   }));
   return {
     id,

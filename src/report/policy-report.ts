@@ -46,7 +46,7 @@ function entriesOf({ apiVersion = "", kind = "", namespace, name = "", findings,
       entry(rule, error ? "error" : action === "deny" ? "fail" : "warn", [message, fix].join(" ").trim(), path),
     ),
     ...exempted.map(({ rule, reason, expires, path }) =>
-      entry(rule, "skip", `Exempted until ${expires}: ${reason}`, path),
+      entry(rule, "skip", `Exempted${expires ? ` until ${expires}` : ""}: ${reason}`, path),
     ),
     ...skipped.map(({ rule, message }) => entry(rule, "skip", message)),
   ];

@@ -206,9 +206,8 @@ describe("a mutator that cannot be run", () => {
   });
 
   test("a real Pod has a ServiceAccount and its volume", () => {
-    expect(actionsOf(pod, { facts: validating("own", "pods", "object.spec.serviceAccountName != 'root'") })).toEqual([
-      "warn",
-    ]);
+    const unless = (name) => ({ facts: validating("own", "pods", `object.spec.serviceAccountName != '${name}'`) });
+    expect([actionsOf(pod, unless("root")), actionsOf(deployment, unless("default"))]).toEqual([[], ["deny"]]);
     const volume = patch("op: 'add', path: '/spec/volumes/-', value: Object.spec.volumes{name: 'cache'}");
     expect(actionsOf(pod, { facts: mutating("own", "pods", volume) })).toEqual(["warn"]);
   });

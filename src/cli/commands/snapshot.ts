@@ -76,7 +76,7 @@ async function take(api: ClusterApi, options: PolicyOptions, warnings: string[])
     };
     files.set(join(name === DEFINITION_KIND ? SNAPSHOT.schemas : SNAPSHOT.facts, fileNameOf(name)), list);
   }
-  if (ofPolicies.kinds.length > 0)
+  if (ofPolicies.kinds.length + ofPolicies.objects.length > 0)
     files.set(join(SNAPSHOT.facts, fileNameOf("read-by-policies")), wrapPolicyFacts(ofPolicies));
   const earlier = warnings.length;
   await addOpenApi(

@@ -24,6 +24,7 @@ import { LIMIT_RANGE_KIND, QUOTA_KIND } from "./needs.ts";
 import { otherMutators, suppliedBy } from "./other-mutators.ts";
 import { runPodSecurity, setsPodSecurity } from "./pod-security.ts";
 import { UnknownSender } from "./sender.ts";
+import { withServiceAccount } from "./service-account.ts";
 
 const POD_KIND = "core/Pod";
 
@@ -34,6 +35,9 @@ interface Passage {
   readonly manifest: Manifest;
   readonly isMade: boolean;
 }
+
+const outcomeOf = ({ rule, action = "deny", exemption }: Diagnostic): string =>
+  `${exemption ? "exempt" : action} ${rule}`;
 
 const doubting =
   (report: Report, doubtAbout: (diagnostic: Diagnostic) => string | undefined): Report =>
@@ -83,16 +87,25 @@ export class Chain {
       const { namespace, isBounded, gap } = this.guards.of(name);
       return isBounded || gap !== undefined || (namespace !== undefined && setsPodSecurity(namespace));
     };
-    return this.held.context !== undefined || (name !== "" && getOrCreate(this.guarded, name, hasGuard));
+    return (
+      this.held.context !== undefined ||
+      this.held.standIns.length > 0 ||
+      (name !== "" && getOrCreate(this.guarded, name, hasGuard))
+    );
   }
 
-  /** `above` has the rules that refuse an owner. One that would refuse what it makes as well is named once. */
+  /** `above` has what rules said of an owner. One that says the same of what it makes is named once. */
   private pass(passage: Passage, owner: string, report: Report, above: readonly string[]): void {
     const { subject, manifest, isMade } = passage;
     const found = [...above];
+    const note: Report = (diagnostic) => {
+      if (!diagnostic.unchecked) found.push(outcomeOf(diagnostic));
+    };
+    // The judge reports these for the manifest itself.
+    if (!isMade) runValidatingPolicies(subject, this.context, note, this.held.standIns);
     this.inspect(passage, (diagnostic) => {
-      if (above.includes(diagnostic.rule)) return;
-      if (!diagnostic.unchecked) found.push(diagnostic.rule);
+      if (above.includes(outcomeOf(diagnostic))) return;
+      note(diagnostic);
       report(isMade && !diagnostic.unchecked ? aboutMade(diagnostic, owner, subject.kind.kind) : diagnostic);
     });
     const { embeddings, release } = this.context.selection;
@@ -158,11 +171,13 @@ export class Chain {
         context,
         doubting(report, () => this.doubtAboutBounds(subject, manifest)),
       );
+    const admitted = withServiceAccount(subject);
+    if (isMade) runValidatingPolicies(admitted, context, report, held.standIns);
     if (!held.context) return;
-    const sender = isMade ? undefined : new UnknownSender(subject);
+    const sender = isMade ? undefined : new UnknownSender(admitted);
     const doubt = (each: Diagnostic): string | undefined =>
       held.doubtAbout(each.rule) ?? sender?.doubtAbout(each, context.basisOf);
-    runValidatingPolicies(sender?.subject ?? subject, held.context, doubting(report, doubt));
+    runValidatingPolicies(sender?.subject ?? admitted, held.context, doubting(report, doubt));
   }
 
   private doubtAboutBounds({ namespace }: Subject, manifest: Manifest): string | undefined {

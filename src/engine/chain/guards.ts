@@ -1,6 +1,7 @@
 import { labelsOf, metadataOf, nameOf, namespaceOf } from "../../kubernetes/identity.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
-import type { Unknowable } from "../../policy/expression.ts";
+import { Unknowable } from "../../policy/expression.ts";
+import { type FieldPath, startsWith } from "../../primitives/field-path.ts";
 import { canonicalJson, type JsonObject, omit } from "../../primitives/json.ts";
 import { getOrCreate, lazy } from "../../primitives/lazy.ts";
 import { quote } from "../../primitives/wording.ts";
@@ -8,7 +9,9 @@ import { isUnreliable } from "../cluster-facts.ts";
 import { folderOf, type Member } from "../company.ts";
 import { type Context, NAMESPACE_KIND, unknownFacts } from "../context.ts";
 import type { Index } from "../object-index.ts";
+import type { Unknown } from "../unknowns.ts";
 import { DEFAULTS_READ, LIMIT_RANGE_KIND, QUOTA_KIND } from "./needs.ts";
+import { LABEL_PREFIX } from "./pod-security.ts";
 
 /** What guards one namespace. */
 export interface Guard {
@@ -25,6 +28,20 @@ const byNamespace = (standard: string): Index => ({
   name: `namespace ${standard}`,
   keysOf: (object) => [namespaceOf(object) || standard],
 });
+
+/** An unknown value that may change what a guard refuses. A label of a team does not. */
+function unknownIn({ manifest, unknowns }: Member): Unknown | undefined {
+  const isNamespace = manifest.object.kind === "Namespace";
+  const read: FieldPath = isNamespace ? ["metadata", "labels"] : ["spec"];
+  const isWithin = ({ path, atKey }: Unknown): boolean =>
+    startsWith(path, read) && (!isNamespace || atKey || String(path[2]).startsWith(LABEL_PREFIX));
+  return unknowns?.find(
+    (each) =>
+      startsWith(read, each.path) ||
+      startsWith(each.path, ["metadata", isNamespace ? "name" : "namespace"]) ||
+      isWithin(each),
+  );
+}
 
 /** The Namespaces, LimitRanges and quotas among the facts and the manifests. A manifest takes the place of its fact. */
 export class Guards {
@@ -43,12 +60,12 @@ export class Guards {
 
   /** Why the objects of these kinds may not be the ones that guard a manifest in the namespace. */
   doubtAbout(kinds: readonly string[], name: string, judged: Manifest): string | undefined {
-    const written = kinds.flatMap((kind) => this.copies(kind, name)).flatMap((each) => this.memberOf().get(each) ?? []);
     const contents = new Map<string, string>();
-    for (const { manifest, unknowns } of written) {
+    for (const member of this.written(kinds, name)) {
+      const { manifest } = member;
       const { object } = manifest;
       const what = `the ${object.kind} ${quote(nameOf(object))}`;
-      if (unknowns?.length) return `a part of ${what} is still to come.`;
+      if (unknownIn(member)) return `a part of ${what} is still to come.`;
       const content = canonicalJson([labelsOf(object), object.spec ?? {}]);
       if (getOrCreate(contents, what, () => content) !== content) return `the manifests define ${what} in two ways.`;
       const isAstray =
@@ -56,6 +73,23 @@ export class Guards {
         namespaceOf(object) === "" &&
         folderOf({ manifest }) !== folderOf({ manifest: judged });
       if (isAstray && !this.context.environment) return `${what} names no namespace, and lies in another folder.`;
+    }
+    return undefined;
+  }
+
+  private written(kinds: readonly string[], name: string): Member[] {
+    return kinds.flatMap((kind) => this.copies(kind, name)).flatMap((each) => this.memberOf().get(each) ?? []);
+  }
+
+  /** A level or a bound that is still to come refuses nothing, which must not read as a pass. */
+  private stillToCome(name: string): Unknowable | undefined {
+    for (const member of this.written([NAMESPACE_KIND, LIMIT_RANGE_KIND, QUOTA_KIND], name)) {
+      const [unknown, { object }] = [unknownIn(member), member.manifest];
+      if (unknown)
+        return new Unknowable(
+          unknown.reason,
+          `A part of the ${object.kind} ${quote(nameOf(object))} is not known. ${unknown.message}`,
+        );
     }
     return undefined;
   }
@@ -89,7 +123,7 @@ export class Guards {
       namespace: this.applied(name),
       limitRanges: Array.from(ranges.values(), (range) => context.stored(range)),
       isBounded: ranges.size > 0 || hasQuota,
-      gap: undefined,
+      gap: this.stillToCome(name),
     };
   }
 

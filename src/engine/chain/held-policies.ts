@@ -4,7 +4,8 @@ import { digestOf } from "../../policy/digest.ts";
 import type { Unknowable } from "../../policy/expression.ts";
 import { importDeployed } from "../../policy/importers/import.ts";
 import type { Imported } from "../../policy/importers/importer.ts";
-import { isAdmissionPolicy, serves } from "../../policy/importers/table.ts";
+import { isAdmissionPolicy, isEngineSettings, serves } from "../../policy/importers/table.ts";
+import type { ValidatingPolicy } from "../../policy/validating/policy.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { RecentCache } from "../../primitives/lazy.ts";
 import type { Release } from "../../primitives/release.ts";
@@ -46,6 +47,8 @@ export class HeldPolicies {
   readonly gap: Unknowable | undefined;
   /** There are policies among the manifests, which do not apply as the manifests are no environment. */
   readonly areLeftOut: boolean;
+  /** The policies that were given in the place of the cluster's. Like those, they judge what controllers make. */
+  readonly standIns: readonly ValidatingPolicy[] = [];
   private readonly names = new Set<string>();
   private readonly unsure = new Set<string>();
 
@@ -66,11 +69,14 @@ export class HeldPolicies {
     const deployed = environment ? written : [];
     if (facts.length + deployed.length === 0) return;
 
+    const read = policyFactsIn(trusted);
+    const configMaps = (environment ? peers : trusted).ofKind("core/ConfigMap");
     const { validating, mutating } = load(
-      facts,
+      [...facts, ...[...read.objects, ...configMaps].filter(isEngineSettings)],
       deployed.map(({ manifest }) => manifest),
       selection.release,
     );
+    this.standIns = selection.validatingPolicies.filter(({ name }) => validating.some((held) => held.name === name));
     const validatingPolicies = validating.filter(({ name }) => !given.has(name));
     const mutatingPolicies = mutating.filter(({ name }) => !given.has(name));
     const unfinished = deployed.filter(({ unknowns }) => unknowns?.length).map(({ manifest }) => manifest.object);
@@ -86,7 +92,6 @@ export class HeldPolicies {
     const namespaces = objects
       .filter((object) => !confined && peers.has(NAMESPACE_KIND, object))
       .map((each) => guards.of(nameOf(each)).namespace ?? each);
-    const read = policyFactsIn(trusted);
     this.context = context.forHeldPolicies(
       { ...selection, validatingPolicies, mutatingPolicies, support: [] },
       [...read.objects, ...(environment ? objects : []), ...namespaces],

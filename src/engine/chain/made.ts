@@ -25,9 +25,14 @@ export function madeOf({ object, kind, operation }: Subject): Offspring[] {
   return [...made, ...claims];
 }
 
-/** Moves a diagnostic on what was made to its template. */
+const FROM_OWNERS_NAME: FieldPath = ["name", "generateName"];
+
+/** Moves a diagnostic on what was made to its template. Its name comes from that of its owner. */
 export const atTemplate = (diagnostic: Diagnostic, { at }: Offspring): Diagnostic =>
-  relocated(diagnostic, (path) => (path[0] === "spec" || path[0] === "metadata" ? [...at, ...path] : at));
+  relocated(diagnostic, (path) => {
+    if (path[0] === "metadata" && FROM_OWNERS_NAME.includes(path[1] ?? "")) return ["metadata", "name"];
+    return path[0] === "spec" || path[0] === "metadata" ? [...at, ...path] : at;
+  });
 
 /** Says that it is not the owner that the server would refuse. */
 export function aboutMade(diagnostic: Diagnostic, owner: string, made: string): Diagnostic {

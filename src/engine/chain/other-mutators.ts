@@ -29,6 +29,13 @@ const SERVICE_ACCOUNT: OtherMutator = {
   onlyMendsErrors: true,
 };
 
+/** The server's own plugins, by the kind that they change. What they supply depends on other objects of the cluster. */
+const PLUGINS: ReadonlyMap<string, OtherMutator> = new Map([
+  ["core/Pod", SERVICE_ACCOUNT],
+  ["core/PersistentVolumeClaim", { name: "a default StorageClass", fields: ["storageClassName"] }],
+  ["networking.k8s.io/Ingress", { name: "a default IngressClass", fields: ["ingressClassName"] }],
+]);
+
 /** Expressions pass over these when they are absent, on their way to the fault. */
 const OPTIONAL_CONTAINERS: FieldPath = ["initContainers", "ephemeralContainers"];
 
@@ -61,11 +68,12 @@ export function otherMutators(
       ),
     )
     .map((configuration) => ({ name: `the mutating webhook ${quote(nameOf(configuration))}` }));
-  if (subject.kind.groupKind !== "core/Pod") return [...unrun, ...webhooks];
+  const others = [unrun, webhooks, PLUGINS.get(subject.kind.groupKind) ?? []].flat();
+  if (subject.kind.groupKind !== "core/Pod") return others;
   const isOpenShift =
     context.selection.isOpenShift ||
     "openshift.io/sa.scc.uid-range" in objectOrEmpty(metadataOf(namespace).annotations);
-  return [...(isOpenShift ? [CONSTRAINTS] : []), ...unrun, ...webhooks, SERVICE_ACCOUNT];
+  return isOpenShift ? [CONSTRAINTS, ...others] : others;
 }
 
 /** Why a denial may not stand: it is for the lack of something that one of these may supply. */

@@ -13,7 +13,7 @@ import { RuleSet } from "../modules/rule-set.ts";
 import { runRules } from "../modules/run.ts";
 import type { Subject } from "../subject.ts";
 
-const PREFIX = "pod-security.kubernetes.io/";
+export const LABEL_PREFIX = "pod-security.kubernetes.io/";
 const LEVELS = ["baseline", "restricted"];
 
 /** The strictest first. */
@@ -41,7 +41,7 @@ const levels = new WeakMap<JsonObject, boolean>();
 
 export const setsPodSecurity = (namespace: JsonObject): boolean =>
   getOrCreate(levels, namespace, () =>
-    MODES.some(({ mode }) => LEVELS.includes(stringOrEmpty(labelsOf(namespace)[PREFIX + mode]))),
+    MODES.some(({ mode }) => LEVELS.includes(stringOrEmpty(labelsOf(namespace)[LABEL_PREFIX + mode]))),
   );
 
 const imagesOf = (pod: JsonObject | null): string[] =>
@@ -52,9 +52,9 @@ export function runPodSecurity(pod: Subject, namespace: JsonObject, context: Con
   if (pod.oldObject && jsonEquals(imagesOf(pod.object), imagesOf(pod.oldObject))) return;
   const [labels, seen] = [labelsOf(namespace), new Set<string>()];
   for (const { mode, action, verb } of MODES) {
-    const level = stringOrEmpty(labels[PREFIX + mode]);
+    const level = stringOrEmpty(labels[LABEL_PREFIX + mode]);
     if (!LEVELS.includes(level)) continue;
-    const [pin, minor] = /^v1\.(\d+)$/.exec(stringOrEmpty(labels[`${PREFIX}${mode}-version`])) ?? [];
+    const [pin, minor] = /^v1\.(\d+)$/.exec(stringOrEmpty(labels[`${LABEL_PREFIX}${mode}-version`])) ?? [];
     const release = Math.min(Number(minor ?? Infinity), context.selection.release);
     const cause = `The Namespace ${quote(nameOf(namespace))} ${verb} the ${level} level${pin ? ` of ${pin}` : ""}.`;
     runRules(rulesFor(level, release), pod, context, (diagnostic) => {

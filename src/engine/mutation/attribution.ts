@@ -9,6 +9,15 @@ function changeAt(path: FieldPath, earlier: FieldPath, draft: Draft): string {
   return `${formatPath(path)} was ${valueAt(draft.object, path) === undefined ? "removed" : "set"}`;
 }
 
+/** A mutator may have copied a value that is still to come, which only the value itself shows. */
+function withOwnValue(diagnostic: Diagnostic, draft: Draft): Diagnostic {
+  const { path, atKey, basis } = diagnostic;
+  const value = valueAt(draft.object, path);
+  if (atKey || typeof value !== "string") return diagnostic;
+  const own: Basis = { aside: [{ path, value, isShallow: false }] };
+  return { ...diagnostic, basis: (budget) => (basis ? { all: [own, basis(budget)] } : own) };
+}
+
 /**
  * Moves a diagnostic on a mutated object to the field that was written, and names the mutator that it rests on.
  * `doubtAbout` says why a cluster's mutator may not be as it was taken to be.
@@ -20,7 +29,7 @@ export function attributed(
   doubtAbout: (author: Author) => string | undefined,
 ): Diagnostic {
   if (diagnostic.unchecked || diagnostic.span) return diagnostic;
-  const moved = relocated(diagnostic, (path) => draft.provenanceOf(path).path);
+  const moved = relocated(withOwnValue(diagnostic, draft), (path) => draft.provenanceOf(path).path);
   const grounds = groundsIn(basisOf(diagnostic) ?? { all: [] }).filter(({ isShallow }) => !isShallow);
   for (const { path } of [diagnostic, ...grounds]) {
     const { author, path: earlier } = draft.provenanceOf(path);

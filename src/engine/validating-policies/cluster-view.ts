@@ -28,7 +28,7 @@ function find(lookup: Lookup, context: Context): JsonObject[] {
     context.trail?.note({ kind: groupKind, namespace: namespace ?? "", name });
   // Of two copies, the later counts.
   const distinct = new Map(found.map((object) => [`${homeOf(object)} ${nameOf(object)}`, object]));
-  return Array.from(distinct.values(), (object) => context.stored(object));
+  return Array.from(distinct.values(), (object) => context.readable(object));
 }
 
 const views = new WeakMap<Context, ClusterView>();

@@ -3,12 +3,13 @@ import { SCHEMAS } from "../../kubernetes/built-in-types.ts";
 import { labelsOf, typeIdOf } from "../../kubernetes/identity.ts";
 import { partition, requirementsOf, selects } from "../../kubernetes/selector.ts";
 import { Unknowable } from "../../policy/expression.ts";
+import { requireReadable } from "../../policy/redaction.ts";
 import type { Candidate, Filter } from "../../policy/validating/filter.ts";
 import type { Binding } from "../../policy/validating/policy.ts";
 import type { MatchResources, ResourceRule } from "../../policy/validating/shapes.ts";
 import type { Basis, Ground } from "../../primitives/basis.ts";
 import { type FieldPath, valueAt } from "../../primitives/field-path.ts";
-import { type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
+import { getOwn, type Json, type JsonObject, stringOrEmpty } from "../../primitives/json.ts";
 import type { Subject } from "../subject.ts";
 
 const NAME_LABEL = "kubernetes.io/metadata.name";
@@ -90,7 +91,11 @@ function matchesNamespace(selector: JsonObject, subject: Subject, namespaceObjec
   if (namespace === "") return true;
   // Every Namespace has its name as a label, so that much is known without facts.
   const [aboutName, rest] = partition(selector, NAME_LABEL);
-  return selects(aboutName, { [NAME_LABEL]: namespace }) && (!rest || selects(rest, labelsOf(namespaceObject())));
+  if (!selects(aboutName, { [NAME_LABEL]: namespace })) return false;
+  if (!rest) return true;
+  const labels = labelsOf(namespaceObject());
+  for (const { key, values } of requirementsOf(rest)) if (values) requireReadable(getOwn(labels, stringOrEmpty(key)));
+  return selects(rest, labels);
 }
 
 const isEmpty = (selector: MatchResources["objectSelector"]): boolean =>
@@ -121,11 +126,13 @@ export function match(
 }
 
 const passes = (filter: Filter, candidate: Candidate, subject: Subject, namespaceObject: () => JsonObject): boolean =>
-  filter(
-    candidate,
-    (selector, test) =>
-      matchesNamespace(selector, subject, namespaceObject) && (test?.(labelsOf(namespaceObject())) ?? true),
-  );
+  filter(candidate, (selector, test) => {
+    if (!matchesNamespace(selector, { ...subject, namespace: candidate.namespace }, namespaceObject)) return false;
+    if (!test) return true;
+    const labels = labelsOf(namespaceObject());
+    requireReadable(labels);
+    return test(labels);
+  });
 
 /** As `match`, for a policy as one of its bindings narrows it. */
 export function matchBound(

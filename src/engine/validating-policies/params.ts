@@ -18,7 +18,7 @@ export function paramsFor(
 ): (JsonObject | null)[] {
   if (!spec.paramKind) return [params ?? null];
   const kind = context.catalog.find(groupVersionKind(spec.paramKind));
-  const stored = (objects: readonly JsonObject[]): JsonObject[] => objects.map((object) => context.stored(object));
+  const stored = (objects: readonly JsonObject[]): JsonObject[] => objects.map((object) => context.readable(object));
   if (!paramRef) {
     // A policy that was sent alone is being tried, with whatever parameters came with it.
     const given = bindings.length === 0 ? context.selection.support.filter((object) => object.kind === kind.kind) : [];

@@ -3,7 +3,7 @@ import { Unknowable } from "../../policy/expression.ts";
 import type { RequestView } from "../../policy/request.ts";
 import type { Binding, ValidatingPolicy } from "../../policy/validating/policy.ts";
 import type { Basis } from "../../primitives/basis.ts";
-import type { Report } from "../../primitives/diagnostic.ts";
+import type { Exemption, Report } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import type { Context } from "../context.ts";
 import type { Subject } from "../subject.ts";
@@ -64,12 +64,20 @@ function runBinding(
     });
   }
   const cluster = clusterViewOf(context);
+  const bound = binding.conditions ? { ...policy, conditions: [...policy.conditions, ...binding.conditions] } : policy;
   for (const params of allParams) {
     context.metered((budget) =>
-      validate(policy, binding.action, { view, params, budget, variables: new Map(), cluster }, reach, report),
+      validate(bound, binding.action, { view, params, budget, variables: new Map(), cluster }, reach, report),
     );
   }
 }
+
+/** What an exception covers needs no check, so none is missed. */
+const exempting =
+  (exemption: Exemption, report: Report): Report =>
+  (diagnostic) => {
+    if (!diagnostic.unchecked) report({ ...diagnostic, exemption });
+  };
 
 /** Runs the policies as a cluster does, but reports every failure and not only the first. */
 export function runValidatingPolicies(
@@ -81,11 +89,12 @@ export function runValidatingPolicies(
   if (isExempt(subject)) return;
   for (const policy of policies) {
     for (const binding of policy.bindings.length > 0 ? policy.bindings : TRIAL) {
+      const own = binding.exemption ? exempting(binding.exemption, report) : report;
       try {
-        runBinding(policy, binding, subject, context, report);
+        runBinding(policy, binding, subject, context, own);
       } catch (error) {
         if (!(error instanceof Unknowable)) throw error;
-        report(error.about(policy.name));
+        own(error.about(policy.name));
       }
     }
   }

@@ -8,7 +8,7 @@ import { didYouMean } from "../../primitives/suggestion.ts";
 import { enumerate, quote } from "../../primitives/wording.ts";
 import { Flaw, PolicyError, readAll, within } from "../errors.ts";
 import { type Imported, type Importer, type Intake, joined } from "./importer.ts";
-import { importerOf, isKubernetes } from "./table.ts";
+import { importerOf, isEngineSettings, isKubernetes } from "./table.ts";
 import { unreadable } from "./unrunnable.ts";
 
 interface Entry {
@@ -42,7 +42,7 @@ function verifyVersion({ document: { object }, importer }: Entry): void {
 function load(
   entry: Entry,
   companions: readonly Entry[],
-  intake: Pick<Intake, "release" | "isDeployed">,
+  intake: Pick<Intake, "release" | "isDeployed" | "settings">,
 ): Partial<Imported> {
   const { document, importer } = entry;
   if (!("load" in importer)) return {};
@@ -81,7 +81,7 @@ export function importGiven(documents: readonly Manifest[], release: Release): I
         if (!seen.has(identityOf(entry))) return seen.add(identityOf(entry));
         throw new Flaw(`The policy ${quote(nameOf(entry.document.object))} is given twice.`, ["metadata", "name"]);
       });
-      return load(entry, companions, { release, isDeployed: false });
+      return load(entry, companions, { release, isDeployed: false, settings: [] });
     }),
   );
 }
@@ -95,12 +95,13 @@ export function importDeployed(objects: readonly (Manifest | JsonObject)[], rele
     if (each instanceof Manifest) return each;
     return importerOf(each) ? manifestsOf([each], `${each.kind} ${nameOf(each)}`) : [];
   });
+  const settings = objects.map((each) => (each instanceof Manifest ? each.object : each)).filter(isEngineSettings);
   const entries = [...new Map(entriesOf(documents).map((entry) => [identityOf(entry), entry])).values()];
   const companions = entries.filter(({ importer }) => "serves" in importer);
   return joined(
     entries.map((entry) => {
       try {
-        return load(entry, companions, { release, isDeployed: true });
+        return load(entry, companions, { release, isDeployed: true, settings });
       } catch (error) {
         if (!(error instanceof PolicyError)) throw error;
         return { validating: [unreadable(entry.document, error, entry.importer.mutates)] };

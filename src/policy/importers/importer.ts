@@ -29,6 +29,8 @@ export interface Intake {
   /** It lies in a cluster, and was not given to be enforced. It applies as it would there, and is never refused. */
   readonly isDeployed: boolean;
   readonly isNamespaced: boolean;
+  /** The ConfigMaps that configure the policy engines of its cluster. */
+  readonly settings: readonly JsonObject[];
 }
 
 export interface ImportedKind {

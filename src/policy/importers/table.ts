@@ -5,6 +5,7 @@ import { importValidatingAdmissionPolicy } from "../validating/load.ts";
 import { GATEKEEPER_IMPORTERS } from "./gatekeeper/importers.ts";
 import type { Importer, PolicyImporter } from "./importer.ts";
 import { KYVERNO_IMPORTERS } from "./kyverno/importers.ts";
+import { isKyvernoConfiguration } from "./kyverno/installation.ts";
 
 const KUBERNETES = "admissionregistration.k8s.io";
 
@@ -40,6 +41,9 @@ export function importerOf(object: JsonObject): Importer | undefined {
 
 /** Whether it is a policy itself, and no mere companion. */
 export const isAdmissionPolicy = (object: JsonObject): boolean => "load" in (importerOf(object) ?? {});
+
+/** Whether a ConfigMap tells a policy engine what to leave alone. */
+export const isEngineSettings: (object: JsonObject) => boolean = isKyvernoConfiguration;
 
 export function serves(companion: JsonObject, policy: JsonObject): boolean {
   const importer = importerOf(companion);

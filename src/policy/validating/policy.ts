@@ -5,7 +5,7 @@ import type { Program } from "../../cel/program.ts";
 import { DYN, named } from "../../cel/types.ts";
 import type { Value } from "../../cel/values.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
-import type { Action } from "../../primitives/diagnostic.ts";
+import type { Action, Exemption } from "../../primitives/diagnostic.ts";
 import type { JsonObject } from "../../primitives/json.ts";
 import { type RequestView, requestVariables } from "../request.ts";
 import type { ClusterView, Lookup } from "./cluster-view.ts";
@@ -61,6 +61,10 @@ export interface Binding extends Omit<BindingSpec, "policyName" | "validationAct
   readonly action: Action;
   /** What it asks of a request beyond its resource rules. */
   readonly filter?: Filter | undefined;
+  /** These must hold as well as the policy's own. */
+  readonly conditions?: readonly PolicyProgram[] | undefined;
+  /** It takes in what an exception covers, only so that its failures are listed as exempted. */
+  readonly exemption?: Exemption | undefined;
   /** The parameter object, for one that holds it itself. */
   readonly params?: JsonObject | undefined;
   /** For a parameter object that is missing, if not a denial. */

@@ -2,6 +2,7 @@ import { labelsOf, metadataOf, nameOf } from "../../../kubernetes/identity.ts";
 import { selects } from "../../../kubernetes/selector.ts";
 import { matchesGlob } from "../../../primitives/glob.ts";
 import { type JsonObject, stringOrEmpty } from "../../../primitives/json.ts";
+import { Unknowable } from "../../expression.ts";
 import type { Operation } from "../../request.ts";
 import {
   allOf,
@@ -68,6 +69,16 @@ function exclusionsIn({ companions, isDeployed }: Intake, process: string): stri
   return isDeployed ? [OWN_NAMESPACE, ...configured] : configured;
 }
 
+/** Gatekeeper lets few Namespaces have this label, so one that is not at hand is taken to lack it. */
+const isWatched: Filter = (_, inNamespace) => {
+  try {
+    return inNamespace({ matchExpressions: [{ key: "admission.gatekeeper.sh/ignore", operator: "DoesNotExist" }] });
+  } catch (error) {
+    if (error instanceof Unknowable && error.reason === "no-facts") return true;
+    throw error;
+  }
+};
+
 export function filterOf(
   match: Match,
   operations: readonly Operation[],
@@ -86,6 +97,7 @@ export function filterOf(
     scope !== "*" && (({ namespace }) => (namespace === "") === (scope === "Cluster")),
     namespaces.length > 0 && ((each) => namespaceFor(each) === "" || matchesAny(namespaces, namespaceFor(each))),
     outside([...excludedNamespaces, ...exclusionsIn(intake, process)]),
+    intake.isDeployed && isWatched,
     anyOf(byContent(match, "object"), byContent(match, "oldObject")),
   );
 }

@@ -92,12 +92,16 @@ export function importClusterPolicy(document: Manifest, intake: Intake): Partial
   const importRule = (rule: Rule, at: FieldPath, copy: RuleCopy): ValidatingPolicy => {
     const { match, exclude, template } = copy;
     const operations = operationsOf(match);
-    const filter = allOf(
+    const matched = allOf(
       reach,
       ({ operation }) => operations.includes(operation),
       matchFilter(match),
       not(matchFilter(exclude)),
-      not(exemptFrom(copy.name)),
+    );
+    const exceptions = exemptFrom(copy.name);
+    const filter = allOf(matched, not(anyOf(...exceptions.map((each) => each.filter))));
+    const exempted = exceptions.flatMap(({ filter: covers, exemption }) =>
+      bindingsOf(rule, spec, allOf(matched, covers)).map((binding) => ({ ...binding, exemption })),
     );
     const id = `${name}/${rule.name}`;
     const [obstacle, field = ""] = obstacleIn(rule, spec) ?? [];
@@ -118,7 +122,7 @@ export function importClusterPolicy(document: Manifest, intake: Intake): Partial
       conditions: [...ofWebhook.conditions, ...conditions],
       obstacle: met ?? ofWebhook.blocked?.obstacle,
       kinds: kindRulesOf(match),
-      bindings: bindingsOf(rule, spec, filter),
+      bindings: [...bindingsOf(rule, spec, filter), ...exempted],
     };
   };
 

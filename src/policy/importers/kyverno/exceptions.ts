@@ -3,12 +3,14 @@ import { failureOf } from "../../../cel/program.ts";
 import { listOf, STRING } from "../../../cel/types.ts";
 import { nameOf } from "../../../kubernetes/identity.ts";
 import type { Manifest } from "../../../manifest/manifest.ts";
+import type { Exemption } from "../../../primitives/diagnostic.ts";
 import { valueAt } from "../../../primitives/field-path.ts";
 import { type JsonObject, objectsIn, stringOrEmpty } from "../../../primitives/json.ts";
 import { parseTimestamp } from "../../../primitives/timestamp.ts";
+import { quote } from "../../../primitives/wording.ts";
 import { Flaw, within } from "../../errors.ts";
 import { PolicyCompiler } from "../../validating/compile.ts";
-import type { Dialect, PolicyProgram, PolicyScope } from "../../validating/policy.ts";
+import type { Binding, Dialect, PolicyProgram, PolicyScope } from "../../validating/policy.ts";
 import type { CompanionImporter } from "../importer.ts";
 import { readCustom } from "../shapes.ts";
 import { type Kyverno, kyvernoShapes } from "./shapes.ts";
@@ -16,8 +18,13 @@ import { type Kyverno, kyvernoShapes } from "./shapes.ts";
 type Spec = Kyverno["exception"]["spec"];
 
 interface Exception extends Spec {
+  readonly exemption: Exemption;
   covers(scope: PolicyScope): boolean;
 }
+
+export const exemptionBy = ({ object }: Manifest): Exemption => ({
+  reason: `The PolicyException ${quote(nameOf(object))} covers it.`,
+});
 
 const referencesOf = (exception: JsonObject): JsonObject[] => objectsIn(valueAt(exception, ["spec", "policyRefs"]));
 
@@ -47,7 +54,7 @@ function readException(document: Manifest, dialect: Dialect): Exception {
   const end = spec.expiresAt === undefined ? Infinity : Number((parseTimestamp(spec.expiresAt) ?? 0n) / 1_000_000n);
   const covers = (scope: PolicyScope): boolean =>
     scope.cluster.now.getTime() <= end && conditions.every((condition) => holds(condition, scope));
-  return { ...spec, covers };
+  return { ...spec, covers, exemption: { ...exemptionBy(document), expires: spec.expiresAt } };
 }
 
 export interface Excepting {
@@ -55,6 +62,8 @@ export interface Excepting {
   readonly dialect: Dialect;
   /** False for an object that is exempt from the whole policy. */
   readonly conditions: readonly PolicyProgram[];
+  /** For each exception, what it takes out of the policy. */
+  readonly exempted: readonly Pick<Binding, "conditions" | "exemption">[];
 }
 
 /** An exception that lists images or values only hands them to the policy. Any other switches the policy off. */
@@ -71,5 +80,9 @@ export function withExceptions(documents: readonly Manifest[], dialect: Dialect)
   }
   const whole = exceptions.filter(({ images, allowedValues }) => images.length + allowedValues.length === 0);
   const isLiable: PolicyProgram = { source: "", evaluate: (scope) => !whole.some(({ covers }) => covers(scope)) };
-  return { dialect: { ...dialect, variables }, conditions: whole.length > 0 ? [isLiable] : [] };
+  const exempted = whole.map(({ covers, exemption }) => ({
+    conditions: [{ source: "", evaluate: covers }],
+    exemption,
+  }));
+  return { dialect: { ...dialect, variables }, conditions: whole.length > 0 ? [isLiable] : [], exempted };
 }

@@ -1,13 +1,15 @@
 import { groupVersionKind, nameOf, namespaceOf } from "../../../kubernetes/identity.ts";
 import type { Manifest } from "../../../manifest/manifest.ts";
+import type { Exemption } from "../../../primitives/diagnostic.ts";
 import { valueAt } from "../../../primitives/field-path.ts";
 import { type JsonObject, objectsIn, stringOrEmpty } from "../../../primitives/json.ts";
 import { within } from "../../errors.ts";
 import { Unknowable } from "../../expression.ts";
-import { allOf, anyOf, type Filter } from "../../validating/filter.ts";
+import { allOf, type Filter } from "../../validating/filter.ts";
 import type { CompanionImporter, Intake } from "../importer.ts";
 import { readCustom } from "../shapes.ts";
 import { notRun, refuseIfGiven } from "../unrunnable.ts";
+import { exemptionBy } from "./exceptions.ts";
 import { blocksOf, fitsAny, matchFilter, namesRoles, ROLES } from "./rule-match.ts";
 import { ruleShapes } from "./rule-shapes.ts";
 
@@ -32,8 +34,13 @@ export const RULE_EXCEPTION_REFERENCES: Pick<CompanionImporter, "serves" | "want
   },
 };
 
+export interface RuleException {
+  readonly filter: Filter;
+  readonly exemption: Exemption;
+}
+
 /** Gives the requests that a policy's exceptions take from a rule. A copy for controllers goes by its own name. */
-export function exemptionsOf({ object }: Manifest, intake: Intake): (rule: string) => Filter {
+export function exemptionsOf({ object }: Manifest, intake: Intake): (rule: string) => RuleException[] {
   const exceptions = intake.companions.map((document) => {
     const { metadata, spec } = readCustom(document, ruleShapes().exception);
     const obstacle = spec.conditions ? CONDITIONS : blocksOf(spec.match).some(namesRoles) ? ROLES : undefined;
@@ -42,7 +49,7 @@ export function exemptionsOf({ object }: Manifest, intake: Intake): (rule: strin
     );
     const own = spec.exceptions.filter(({ policyName }) => policyName === referenceTo(object));
     const filter = allOf(matchFilter(spec.match), Boolean(spec.conditions) && byConditions);
-    return { rules: own.flatMap(({ ruleNames }) => ruleNames), filter };
+    return { rules: own.flatMap(({ ruleNames }) => ruleNames), filter, exemption: exemptionBy(document) };
   });
-  return (rule) => anyOf(...exceptions.filter(({ rules }) => fitsAny(rules, rule)).map(({ filter }) => filter));
+  return (rule) => exceptions.filter(({ rules }) => fitsAny(rules, rule));
 }

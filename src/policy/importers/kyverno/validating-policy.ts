@@ -2,7 +2,7 @@ import type { Manifest } from "../../../manifest/manifest.ts";
 import { Flaw } from "../../errors.ts";
 import { compilePrograms, PolicyCompiler } from "../../validating/compile.ts";
 import { actionOf } from "../../validating/load.ts";
-import type { Obstacle, ValidatingPolicy } from "../../validating/policy.ts";
+import type { Binding, Obstacle, ValidatingPolicy } from "../../validating/policy.ts";
 import type { PolicySpec } from "../../validating/shapes.ts";
 import type { Imported, Intake } from "../importer.ts";
 import { EMPTY_SPEC, readCustom } from "../shapes.ts";
@@ -18,7 +18,7 @@ export function importValidatingPolicy(document: Manifest, intake: Intake): Part
   const { failurePolicy, matchConstraints, matchConditions, variables, evaluation, validationActions } = policy.spec;
   if (policy.spec.validations.length === 0) throw new Flaw("The policy has no validations.", ["spec"]);
   if (!evaluation.admission.enabled && !evaluation.background.enabled) return {};
-  const { name, digest, filter, dialect, conditions, lookups } = settingOf(document, policy, intake);
+  const { name, digest, filter, dialect, conditions, exempted, lookups } = settingOf(document, policy, intake);
   // Without admission, Kyverno only reports.
   const action = !evaluation.admission.enabled
     ? "audit"
@@ -32,12 +32,14 @@ export function importValidatingPolicy(document: Manifest, intake: Intake): Part
   // Its audit annotations only add properties to Kyverno's reports.
   const written = { ...EMPTY_SPEC, failurePolicy, matchConstraints, matchConditions, variables, validations };
 
+  const liable = conditions.length > 0 ? { conditions } : {};
+  const bindings = [liable, ...exempted].map((own): Binding => ({ action, filter, ...own }));
+
   const compile = (spec: PolicySpec, isDerived: boolean): ValidatingPolicy => {
     const compiler = new PolicyCompiler(spec, dialect, { isChecked: isDerived });
     const programs = compilePrograms(name, spec, compiler);
     if (compiler.blocked) refuseIfGiven(compiler.blocked.obstacle, name, compiler.blocked.path, intake);
-    const common = { name, digest, spec, dialect, document, isDerived, bindings: [{ action, filter }] } as const;
-    return { ...common, ...programs, conditions: [...programs.conditions, ...conditions] };
+    return { name, digest, spec, dialect, document, isDerived, bindings, ...programs };
   };
   const own = compile(written, false);
   const generated = controllersFor(policy.spec).map(({ template, matchConstraints }) =>

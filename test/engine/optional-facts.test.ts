@@ -151,7 +151,7 @@ describe("a cluster", () => {
   const resourcesFor = (selection) => requestNeeds(selection, new Catalog()).flatMap(({ resources }) => resources);
 
   test("is asked for no more facts by the default profile than before it compared objects", () => {
-    const earlier = selecting([], { modules: "kubernetes,node-maintenance" });
+    const earlier = selecting([], { modules: "kubernetes,admission-chain,node-maintenance" });
     expect(factNeeds(selecting())).toEqual(factNeeds(earlier));
     expect(resourcesFor(selecting())).toContain("roles");
     for (const unwanted of ["secrets", "serviceaccounts", "*"])

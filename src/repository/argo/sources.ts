@@ -38,6 +38,7 @@ export async function checkoutOf(
   site: Site,
 ): Promise<Checkout | Rendering> {
   const { repository, tree, settings } = site;
+  if (url.text === "") return skipped(url, "does-not-build", "It names no repoURL.");
   const here = repository.isAt(url.text, path, url.place().source.name) && repository.checkoutAt(revision, path);
   if (here) return here;
   const fetched = await settings.fetch(addressOf(url.text, revision));

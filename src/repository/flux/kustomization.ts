@@ -10,9 +10,9 @@ import { faultOfPath, inCheckout } from "../repository.ts";
 import { resolved } from "../substitution.ts";
 import { diagnosticAt, failed, identityOf, type Rendering, type Unbuilt, type Unit, writtenIn } from "../unit.ts";
 import { overlaid, resourcesIn } from "./folder.ts";
+import { afterPostBuild } from "./post-build.ts";
 import { settingsReference } from "./settings.ts";
 import { checkoutOf, findSource, KUSTOMIZATION, OWN_SOURCE, sourceReference } from "./sources.ts";
-import { afterPostBuild } from "./variables.ts";
 import { endlessWaits } from "./waiting.ts";
 
 /** With a kubeconfig, Flux deploys to another cluster. */

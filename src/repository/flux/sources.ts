@@ -63,35 +63,46 @@ async function checkoutOfArtifact(
   return "units" in whole ? whole : { ...whole, top: inCheckout(whole, part.folder) };
 }
 
-/** The files of the source that a deployer names, in which it wants `path`. */
-export async function checkoutOf(by: Written, path: string, member: Member, site: Site): Promise<Checkout | Rendering> {
-  const { repository, tree, cluster } = site;
-  const reference = sourceReference(by, member);
-  const generated = generatedAs(reference, site);
-  if (generated) return checkoutOfArtifact(generated, by, path, site);
-  const source = findSource(reference, site);
-  const spec = source?.written.at("spec");
-  const serves = ({ written, namespace }: Member): boolean => {
+/** Whether a path that is wanted from a source, by this deployer or by any Kustomization, is in the repository. */
+function isUsedHere(reference: Reference, path: string, { repository, cluster }: Site): boolean {
+  const findsItsPath = ({ written, namespace }: Member): boolean => {
     const { name, kind } = sourceReference(written.at("spec", "sourceRef"), { namespace });
     return name === reference.name && kind === reference.kind && repository.has(written.at("spec", "path").text);
   };
-  const isUsedHere = (): boolean => repository.has(path) || cluster.all(KUSTOMIZATION).some(serves);
+  return repository.has(path) || cluster.all(KUSTOMIZATION).some(findsItsPath);
+}
 
+/** The working tree, if a source stands for it. */
+function ownCheckout(reference: Reference, path: string, member: Member, site: Site): Checkout | undefined {
+  const { repository } = site;
+  const spec = findSource(reference, site)?.written.at("spec");
   const isNamed = spec !== undefined && repository.isAt(spec.at("url").text, path, member.written.place().source.name);
   const isGit = reference.kind.endsWith("/GitRepository");
-  const isOwn = reference.name === OWN_SOURCE ? !source || isUsedHere() : !source && isGit && isUsedHere();
   // Its URL may be that of an artifact which is built from this repository, or its files may come from other sources too.
   const isWhole = isGit && !spec?.at("include").exists;
-  if (isOwn) return { top: repository.top, isCertain: repository.isInGit && isWhole && reference.name === OWN_SOURCE };
-  const revision = ["commit", "name", "semver", "tag", "branch"]
-    .map((field) => spec?.at("ref", field).text)
-    .find(Boolean);
-  const here = isNamed && isGit && repository.checkoutAt(revision ?? "", path);
-  if (here) return { ...here, isCertain: here.isCertain && isWhole };
+  if (reference.name === OWN_SOURCE && (!spec || isUsedHere(reference, path, site)))
+    return { top: repository.top, isCertain: repository.isInGit && isWhole };
+  if (!isGit) return undefined;
+  if (!spec) return isUsedHere(reference, path, site) ? { top: repository.top, isCertain: false } : undefined;
+  const revision = ["commit", "name", "semver", "tag", "branch"].map((each) => spec.at("ref", each).text).find(Boolean);
+  const here = isNamed ? repository.checkoutAt(revision ?? "", path) : undefined;
+  return here && { ...here, isCertain: here.isCertain && isWhole };
+}
+
+/** The files of the source that a deployer names, in which it wants `path`. */
+export async function checkoutOf(by: Written, path: string, member: Member, site: Site): Promise<Checkout | Rendering> {
+  const reference = sourceReference(by, member);
+  if (reference.name === "")
+    return failed([diagnosticAt(by, { rule: "flux", unchecked: "does-not-build", message: "It names no source." })]);
+  const generated = generatedAs(reference, site);
+  if (generated) return checkoutOfArtifact(generated, by, path, site);
+  const own = ownCheckout(reference, path, member, site);
+  if (own) return own;
+  const source = findSource(reference, site);
   if (!source) return undefinedSource(by, reference);
   const address = addressOf(source);
   if (!address) return elsewhere(by, `Only a cluster can read its ${by.at("kind").text}.`);
   const fetched = await site.settings.fetch(address);
   if ("lack" in fetched) return elsewhere(by, fetched.lack);
-  return { top: tree.adopt(fetched.path), isCertain: !spec?.at("include").exists };
+  return { top: site.tree.adopt(fetched.path), isCertain: !source.written.at("spec", "include").exists };
 }

@@ -1,36 +1,16 @@
-import type { Unknown } from "../../engine/unknowns.ts";
-import { labelsOf, metadataOf } from "../../kubernetes/identity.ts";
-import { type FieldPath, textsIn } from "../../primitives/field-path.ts";
-import { objectOrEmpty } from "../../primitives/json.ts";
 import { lazy } from "../../primitives/lazy.ts";
-import { didYouMean } from "../../primitives/suggestion.ts";
-import { quote } from "../../primitives/wording.ts";
 import { type Member, unknownPathsOf } from "../environments/cluster.ts";
 import type { Site } from "../environments/deployer.ts";
 import { type Expansion, expand, expansionsIn, givesDefault } from "../envsubst.ts";
-import { type Build, type Built, withGivenVariables } from "../kustomize/build.ts";
+import type { Build } from "../kustomize/build.ts";
 import { VARIABLE } from "../substitution.ts";
-import {
-  type Cause,
-  diagnosticAt,
-  identityOf,
-  isKeyAt,
-  joined,
-  NOTHING,
-  type Origin,
-  objectsOf,
-  placeIn,
-  type Rendering,
-} from "../unit.ts";
+import type { Cause } from "../unit.ts";
 import { noValueFor } from "../unknowns.ts";
 import type { Written } from "../written.ts";
 import { settingsIn } from "./settings.ts";
 
-const OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute";
-const NAME = /^[A-Za-z_]\w*$/;
-
 /** What became of one text. */
-interface Substituted {
+export interface Substituted {
   readonly text: string;
   /** The variables without a known value that it rests on. */
   readonly unknown: readonly string[];
@@ -39,7 +19,7 @@ interface Substituted {
 }
 
 /** The variables of one Kustomization. */
-class Variables {
+export class Variables {
   /** One that is there with no value is unknown. */
   readonly values = new Map<string, Written | undefined>();
   /** Reports quote the line of a finding, which must not be that of a Secret. */
@@ -96,74 +76,4 @@ class Variables {
       ? { reason: "redacted", message: `The value of \${${name}} is secret, or still to come. Give one with --var.` }
       : noValueFor(name);
   }
-}
-
-function substituteIn({ text, object, reread }: Built, variables: Variables): Rendering {
-  const isOptedOut = [labelsOf(object.object), objectOrEmpty(metadataOf(object.object).annotations)].some(
-    (each) => each[OPT_OUT] === "disabled",
-  );
-  if (isOptedOut || !text.includes("$")) return { ...NOTHING, units: [{ ...reread(text), placeholders: "none" }] };
-
-  const whole = variables.substitute(text);
-  const unit = reread(whole.text);
-  const fields = [...textsIn(object.object)]
-    .filter((field) => field.text.includes("${"))
-    .map((field) => ({ ...field, result: variables.substitute(field.text) }));
-  const afterwards = (path: FieldPath): FieldPath =>
-    path.map((step) => (typeof step === "string" ? variables.substitute(step).text : step));
-  const unknowns = fields.flatMap(
-    ({
-      path,
-      atKey,
-      result: {
-        unknown: [name],
-      },
-    }): Unknown[] => (name === undefined ? [] : [{ path: afterwards(path), atKey, ...variables.causeOf(name) }]),
-  );
-  const identity = identityOf(objectsOf([unit])[0] ?? object.object);
-  const unbuilt = fields.flatMap(({ path, atKey, result: { malformed, unset } }) => {
-    if (!malformed && unset.length === 0) return [];
-    const [place, [name = ""]] = [object.at(...path).place(atKey), unset];
-    const ways =
-      "Write $${ for a plain ${, or annotate the object with kustomize.toolkit.fluxcd.io/substitute: disabled.";
-    const problem = malformed
-      ? {
-          rule: "flux/substitution",
-          message: `Flux cannot read ${quote(malformed)}, so it applies nothing of this Kustomization.`,
-          fix: ways,
-        }
-      : ({
-          rule: "flux/unset-variable",
-          action: "warn",
-          message: `Nothing sets \${${name}}, so Flux leaves it empty or, in strict mode, fails.${didYouMean(name, variables.values.keys())}`,
-          fix: `Set it, or give it a default. ${ways}`,
-        } as const);
-    return { ...diagnosticAt(place, problem), identity };
-  });
-  // A value that is one variable is mended where that is set.
-  const origin: Origin = (at, path) => {
-    const [, name = ""] = /^\$\{(\w+)\}$/.exec(object.at(...path).text) ?? [];
-    const setter = variables.secret.has(name) || isKeyAt(unit, at, path) ? undefined : variables.values.get(name);
-    return setter?.place() ?? placeIn(unit, at, path);
-  };
-  return { ...NOTHING, units: [{ ...unit, origin, unknowns, placeholders: "none" }], unbuilt };
-}
-
-/** A build after Flux's `postBuild`. */
-export function afterPostBuild(build: Build, member: Member, site: Site): Rendering {
-  const postBuild = member.written.at("spec", "postBuild");
-  const variables = new Variables(member, site, build);
-  const substitutes =
-    variables.values.size > 0 || variables.isOpen || postBuild.at("substituteStrategy").text === "Always";
-  if (!substitutes) {
-    const { units, ...rest } = withGivenVariables(build, site);
-    return { ...rest, units: units.map((unit) => ({ ...unit, placeholders: "none" })) };
-  }
-  const misnamed = [...variables.values].flatMap(([name, value]) => {
-    const message = `${quote(name)} cannot be the name of a variable, so Flux applies nothing of this Kustomization.`;
-    const problem = { rule: "flux/substitution", message, fix: "Use only letters, digits and _." };
-    return NAME.test(name) ? [] : diagnosticAt((value ?? postBuild).place(true), problem);
-  });
-  const parts = build.objects.map((built) => substituteIn(built, variables));
-  return joined([{ ...build, units: [] }, ...parts, { ...NOTHING, unbuilt: misnamed }]);
 }

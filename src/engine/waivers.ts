@@ -57,11 +57,18 @@ const identityOf = ({ identity }: Waived): Identity => ({
 
 const word = (text: string): string => (/^[\w.:/@-]*$/.test(text) ? text : JSON.stringify(text));
 
+/** What is written may be a secret. */
+const markOf = (text: string): string => `#${digestOf(text).slice(-12)}`;
+
+/** An item with no fields, such as a capability, is known by its value, so that another in its place is new. */
+const itemName = (item: Json | undefined): string =>
+  item === undefined || typeof item === "object" ? word(stringOrEmpty(childAt(item, "name"))) : markOf(String(item));
+
 /** Names list items by their names, so that the place is the same after they have moved. */
 function steadyPath(object: Json | undefined, path: FieldPath): string {
   const steps = path.map((step, at) =>
     typeof step === "number"
-      ? `[${word(stringOrEmpty(childAt(valueAt(object, path.slice(0, at + 1)), "name")))}]`
+      ? `[${itemName(valueAt(object, path.slice(0, at + 1)))}]`
       : formatPath([step]).replace(/^(?!\[)/, at > 0 ? "." : ""),
   );
   return steps.join("");
@@ -78,8 +85,7 @@ export const holderIn = (entry: string): string => /^(?:"(?:[^"\\]|\\.)*"|[^\s"]
 /** The line of a baseline, without its action. It names no file and no line, since those move. */
 function entryOf({ rule, path, span }: Diagnostic, waived: Waived, environment: string | undefined): string {
   const { identity, object, source } = waived;
-  // The line itself may hold a secret.
-  const line = span && !object && `#${digestOf(source.line(source.position(span).line).trim()).slice(-12)}`;
+  const line = span && !object && markOf(source.line(source.position(span).line).trim());
   return [holderOf(identity, environment), word(rule), line || steadyPath(object, path)].filter(Boolean).join(" ");
 }
 

@@ -1,5 +1,6 @@
 import { type ExecFileException, execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { inherited } from "../repository/programs.ts";
 import { shown } from "../repository/remote.ts";
 import type { Found } from "./cache.ts";
 import { type Mirrors, refusalOf } from "./places.ts";
@@ -53,7 +54,7 @@ export function demandAllowed(url: string, schemes: readonly string[], { hosts }
   if (refusal) throw new Lack(`it leads to ${shown(url)}, and ${refusal}`);
 }
 
-/** What a program prints. It does not get our own variables, among which is the service's token. */
+/** What a program prints. */
 export async function run(
   program: string,
   args: readonly string[],
@@ -61,8 +62,7 @@ export async function run(
   env: NodeJS.ProcessEnv = {},
   input?: string,
 ): Promise<string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("KUBEVERDICT_"));
-  const options = { env: { ...Object.fromEntries(inherited), ...env }, signal, maxBuffer: bounds.file };
+  const options = { env: { ...inherited(), ...env }, signal, maxBuffer: bounds.file };
   const running = promisify(execFile)(program, args, options);
   running.child.stdin?.on("error", () => {}).end(input);
   try {

@@ -21,6 +21,10 @@ export type Outcome = { readonly output: string } | Failure;
 /** The cause of a failure comes last. */
 export const briefly = (failure: string): string => (failure.length > 400 ? `…${failure.slice(-400)}` : failure);
 
+/** What a program inherits: none of our own variables, among which is the service's token. */
+export const inherited = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("KUBEVERDICT_")));
+
 /** Runs one of the user's programs. No shell is involved, so a file's name stays a name. */
 export async function runProgram(
   program: string,
@@ -30,7 +34,7 @@ export async function runProgram(
 ): Promise<Outcome> {
   try {
     const limits = { timeout: seconds * 1000, killSignal: "SIGKILL", maxBuffer: MOST_OUTPUT } as const;
-    const options = { env: { ...process.env, ...env }, ...limits };
+    const options = { env: { ...inherited(), ...env }, ...limits };
     return { output: (await promisify(execFile)(program, args, options)).stdout };
   } catch (error) {
     const { code, stdout = "", stderr = "", killed } = error as ExecFileException;

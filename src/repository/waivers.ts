@@ -6,12 +6,23 @@ import { lazy } from "../primitives/lazy.ts";
 import { answersTo } from "./prepare.ts";
 import type { Scope } from "./scope.ts";
 
+/** Each doubles the work. */
+const MOST_DOUBLE_STARS = 6;
+
 export interface ProjectException extends Omit<LocalException, "match" | "objects"> {
   readonly match?:
     | (LocalException["match"] & { file?: string | undefined; environment?: string | undefined })
     | undefined;
   /** The declared environment under which it is written. */
   readonly declared?: string | undefined;
+}
+
+/** Two stars before a slash stand for whole folders, or for none, and never for the start of a name. */
+function patternsFor(file: string): string[] {
+  const [first = "", ...parts] = file.split("**/");
+  const joined = (heads: string[], part: string): string[] =>
+    heads.flatMap((head) => [head + part, `${head}*/${part}`]);
+  return parts.length > MOST_DOUBLE_STARS ? [] : parts.reduce(joined, [first]);
 }
 
 /** The exceptions and the baseline of a repository, over the requests of one run. */
@@ -38,9 +49,9 @@ export class Ledger {
       if (declared !== undefined && declared !== scope.declared) return [];
       if (environment !== undefined && !(own && (answersTo(own, environment) || matchesGlob(environment, own.name))))
         return [];
-      const pattern = file?.replace(/^\.\/|\/$/g, "").replaceAll("**/", "*");
-      if (pattern === undefined) return { ...rest, match };
-      const isMeant = (name: string): boolean => matchesGlob(pattern, name) || matchesGlob(`${pattern}/*`, name);
+      if (file === undefined) return { ...rest, match };
+      const patterns = patternsFor(file.replace(/^\.\/|\/$/g, "")).flatMap((pattern) => [pattern, `${pattern}/*`]);
+      const isMeant = (name: string): boolean => patterns.some((pattern) => matchesGlob(pattern, name));
       return { ...rest, match, objects: names().flatMap((files, index) => (files.some(isMeant) ? index : [])) };
     });
     const { baseline } = this;

@@ -145,3 +145,13 @@ test("the JSON Schemas take every built-in file, and refuse a misspelt field", (
     false,
   ]);
 });
+
+test("two stars in an exception's file stand for folders, and not for the start of a name", () => {
+  const cwd = folderWith({
+    ".kubeverdict.yaml": `${CONFIG}exceptions: [{ rule: "*", match: { file: "apps/**/db.json" }, reason: Not ours. }]\n`,
+    "apps/db.json": named("a"),
+    "apps/shop/live/db.json": named("b"),
+    "apps/shop/mongodb.json": named("c"),
+  });
+  expect(deniedIn(checked(cwd))).toEqual(["c"]);
+});

@@ -78,3 +78,67 @@ test("a chart is mended in its values, and never in a template", () => {
   );
   expect(changed).toEqual({ "values.yaml": "resources:\n  limits: {memory: 512Mi} # small\n" });
 });
+
+test("a patch that is written in the kustomization is mended there", () => {
+  const kustomization = (suspend, value) =>
+    `resources: [job.yaml]
+patches:
+  - target: {kind: CronJob}
+    patch: |- # first
+      - op: add
+        path: /spec/suspend
+        value: ${suspend}
+  - patch: |
+      apiVersion: batch/v1
+      kind: CronJob
+      metadata:
+        name: report
+        labels:
+          version: ${value} # why
+
+`.replaceAll("\n", "\r\n");
+  const { changed } = changedBy({ "kustomization.yaml": kustomization('"true"', "1.10"), "job.yaml": cronJob("v1") });
+  expect(changed).toEqual({ "kustomization.yaml": kustomization("true", '"1.10"') });
+});
+
+test("a variable of Flux stays a variable, and its value stays text", () => {
+  const apps = (policy) => `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: apps, namespace: flux-system}
+spec:
+  path: ./apps
+  targetNamespace: shop
+  sourceRef: {kind: GitRepository, name: flux-system}
+  postBuild:
+    substitute: {PORT: "80", POLICY: ${policy}, TTY: "'true'"}
+`;
+  const fields = [
+    "args:\n                - @{PORT}",
+    "imagePullPolicy: @{POLICY}",
+    "tty: @{TTY}",
+    "resources:\n                limits:\n                  memory: @{MEMORY:=128m}",
+  ];
+  const { changed } = changedBy(
+    {
+      "clusters/live/apps.yaml": apps("always"),
+      "apps/kustomization.yaml": "resources: [job.yaml]\n",
+      "apps/job.yaml": cronJob("v1", fields.join("\n              ").replaceAll("@", "$")),
+    },
+    "--unsafe",
+  );
+  expect(changed).toEqual({ "clusters/live/apps.yaml": apps("Always") });
+});
+
+test("a value is not quoted when a template would then take it for true", () => {
+  const { changed, stdout } = changedBy(
+    {
+      "Chart.yaml": "apiVersion: v2\nname: report\nversion: 1.0.0\n",
+      "values.yaml": "settings:\n  debug: false\n",
+      "templates/job.yaml": cronJob("v1", "{{ if .Values.settings.debug }}args: [--debug]{{ end }}"),
+      "templates/settings.yaml":
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {{- toYaml .Values.settings | nindent 2 }}\n",
+    },
+    "--helm",
+  );
+  expect([changed, stdout]).toEqual([{}, expect.stringContaining("would also change the CronJob report")]);
+});

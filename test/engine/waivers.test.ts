@@ -62,6 +62,17 @@ describe("a baseline", () => {
     expect(results.map(({ verdict }) => verdict)).toEqual(["allow", "deny"]);
   });
 
+  test("knows a plain item by its value, so another in its place is new", () => {
+    const adding = (...add) => ({
+      ...podWith(),
+      spec: { containers: [{ name: "main", image: "web:1", securityContext: { capabilities: { add } } }] },
+    });
+    const baseline = entriesOf(adding("NET_ADMIN"));
+    const messagesOn = (pod) => judged(pod, baseline).results[0].findings.map(({ message }) => message);
+    expect(messagesOn(adding("SYS_ADMIN"))).toEqual([expect.stringContaining("SYS_ADMIN")]);
+    expect(messagesOn(adding("SYS_ADMIN", "NET_ADMIN"))).toEqual([expect.stringContaining("SYS_ADMIN")]);
+  });
+
   test("does not cover what has become worse", () => {
     const [entry] = entriesOf(podWith("old"));
     expect(judged(podWith("old"), [entry.replace(/deny$/, "warn")]).verdict).toBe("deny");

@@ -1,5 +1,7 @@
 import { type Edit, movedEdit, pathsOf } from "../../primitives/edit.ts";
-import type { FieldPath, PathStep } from "../../primitives/field-path.ts";
+import { type FieldPath, type PathStep, valueAt } from "../../primitives/field-path.ts";
+import { type Json, textOf } from "../../primitives/json.ts";
+import type { Draft } from "./draft.ts";
 import type { Node } from "./layout.ts";
 import { pathAt, reach } from "./reach.ts";
 
@@ -47,8 +49,29 @@ function carried(edits: readonly Edit[], field: FieldPath, written: FieldPath): 
   );
 }
 
+/** The string around an offset that a finding on `path` points into, and that is not the field itself: a patch, or values. */
+export function stringAround(root: Node, offset: number, path: FieldPath): Node | undefined {
+  const written = pathAt(root, offset);
+  const node = reach(root, written, false).member?.value;
+  const isWithin = node?.form === "scalar" && node.start + 1 < offset;
+  return isWithin && !pointsAt(root, [...objectPathOf(written), ...path], offset) ? node : undefined;
+}
+
+/** Under another name, `"3"` may become `3`. Anything else that is text there may have to be, as a variable of Flux does. */
+function suits(edit: Edit, written: Json | undefined): boolean {
+  if (edit.op !== "set") return edit.op === "quote";
+  if (typeof written === "object") return false;
+  return typeof written !== "string" || typeof edit.value === "string" || written === textOf(edit.value);
+}
+
 /** The edits of a finding on `path`, with the paths that they have in the document that it points into. */
-export function alignedEdits(root: Node, offset: number, path: FieldPath, edits: readonly Edit[]): Edit[] | undefined {
+export function alignedEdits(
+  draft: Draft,
+  offset: number,
+  path: FieldPath,
+  edits: readonly Edit[],
+): Edit[] | undefined {
+  const root = draft.root();
   const written = pathAt(root, offset);
   const prefix = objectPathOf(written);
   if (pointsAt(root, [...prefix, ...path], offset))
@@ -61,6 +84,7 @@ export function alignedEdits(root: Node, offset: number, path: FieldPath, edits:
     if (found) return found;
   }
   // One value, under whatever name it has there.
-  const isValue = (edit: Edit): boolean => ["set", "quote"].includes(edit.op) && edit.path.join() === path.join();
+  const isValue = (edit: Edit): boolean =>
+    edit.path.join() === path.join() && suits(edit, valueAt(draft.value(), written));
   return candidates[0] && edits.every(isValue) ? edits.map((edit) => movedEdit(edit, () => written)) : undefined;
 }

@@ -1,10 +1,12 @@
-import type { Mend } from "../../primitives/edit.ts";
-import { childAt, parsePath } from "../../primitives/field-path.ts";
+import type { Span } from "../../primitives/diagnostic.ts";
+import { type Edit, type Mend, withEdits } from "../../primitives/edit.ts";
+import { childAt, parsePath, valueAt } from "../../primitives/field-path.ts";
+import { jsonEquals } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
 import type { Source } from "../source.ts";
 import { type Body, splitDocuments } from "../split.ts";
 import { UnreadableError } from "../unreadable.ts";
-import { alignedEdits } from "./alignment.ts";
+import { alignedEdits, stringAround } from "./alignment.ts";
 import { type Change, editDocument } from "./document.ts";
 import { Draft } from "./draft.ts";
 import { type Splice, spliced } from "./splices.ts";
@@ -22,21 +24,77 @@ export interface Mended<Item> {
   readonly mended: readonly Item[];
 }
 
+interface Spliced<Item> {
+  readonly splices: readonly Splice[];
+  readonly mended: readonly Item[];
+}
+
+const joined = <Item>(parts: readonly Spliced<Item>[]): Spliced<Item> => ({
+  splices: parts.flatMap(({ splices }) => splices),
+  mended: parts.flatMap(({ mended }) => mended),
+});
+
 /** The code that authenticates a SOPS file covers its plain values too. */
 const isEncrypted = (draft: Draft): boolean => childAt(childAt(draft.value(), "sops"), "mac") !== undefined;
 
+/** The finding is about what `${NAME}` became, and to write that in its place would lose the variable. */
+function replacesVariable(edit: Edit, draft: Draft): boolean {
+  const written = valueAt(draft.value(), edit.path);
+  return edit.op === "set" && typeof written === "string" && written.includes("${");
+}
+
+const changesNothing = (change: Change, draft: Draft): boolean =>
+  jsonEquals(withEdits(draft.value(), change), draft.value());
+
+/** The lines of a `|` string that holds YAML are a document as they stand, however far they are indented. */
+function mendString<Item extends Mendable>(
+  text: string,
+  node: Span,
+  offsets: ReadonlyMap<Item, number>,
+): Spliced<Item> {
+  const start = node.start + (/^\|.*\r?\n/.exec(text.slice(node.start, node.end))?.[0].length ?? Infinity);
+  const within = new Map([...offsets].flatMap(([finding, at]) => (at < start ? [] : [[finding, at - start] as const])));
+  return within.size > 0 ? mendBody(text, { start, end: node.end, syntax: "yaml" }, within) : joined([]);
+}
+
 function mendDocument<Item extends Mendable>(draft: Draft, offsets: ReadonlyMap<Item, number>): Mended<Item> {
-  const findings = new Map<Change, Item>();
+  const [findings, strings] = [new Map<Change, Item>(), new Map<Span, Map<Item, number>>()];
   for (const [finding, offset] of isEncrypted(draft) ? [] : offsets) {
     const path = parsePath(finding.path);
-    const change = path && finding.mend && alignedEdits(draft.root(), offset, path, finding.mend.edits);
-    if (change?.length) findings.set(change, finding);
+    if (!path || !finding.mend) continue;
+    const around = stringAround(draft.root(), offset, path);
+    if (around) {
+      getOrCreate(strings, around, () => new Map()).set(finding, offset);
+      continue;
+    }
+    const change = alignedEdits(draft, offset, path, finding.mend.edits);
+    if (change && !changesNothing(change, draft) && !change.some((edit) => replacesVariable(edit, draft)))
+      findings.set(change, finding);
   }
+  // The other findings wait for the next call, since their places move.
+  const inner = joined([...strings].map(([node, within]) => mendString(draft.text, node, within)));
+  if (inner.mended.length > 0) return { text: spliced(draft.text, inner.splices), mended: inner.mended };
   const { draft: edited, made } = editDocument(draft, [...findings.keys()]);
   return {
     text: edited.text,
     mended: edited.text === draft.text ? [] : made.map((change) => findings.get(change) as Item),
   };
+}
+
+function mendBody<Item extends Mendable>(
+  whole: string,
+  { start, end, syntax }: Pick<Body, "start" | "end" | "syntax">,
+  offsets: ReadonlyMap<Item, number>,
+): Spliced<Item> {
+  const before = whole.slice(start, end);
+  try {
+    const { text, mended } = mendDocument(new Draft(before, syntax), offsets);
+    return { splices: mended.length > 0 ? [difference(before, text, start)] : [], mended };
+  } catch (error) {
+    // A template is no YAML, and stays as it is.
+    if (error instanceof UnreadableError) return joined([]);
+    throw error;
+  }
 }
 
 /** Edits a text by the findings on it. Each call starts from the text as it was given. */
@@ -50,20 +108,8 @@ export class Mender {
   }
 
   /** Each splice is the least that turns one document into its mended form. */
-  splicesFor<Item extends Mendable>(findings: readonly Item[]): { splices: Splice[]; mended: Item[] } {
-    const [splices, mended]: [Splice[], Item[]] = [[], []];
-    for (const [body, offsets] of this.byDocument(findings)) {
-      const text = this.source.text.slice(body.start, body.end);
-      try {
-        const result = mendDocument(new Draft(text, body.syntax), offsets);
-        if (result.mended.length > 0) splices.push(difference(text, result.text, body.start));
-        for (const finding of result.mended) mended.push(finding);
-      } catch (error) {
-        // A template is no YAML, and stays as it is.
-        if (!(error instanceof UnreadableError)) throw error;
-      }
-    }
-    return { splices, mended };
+  splicesFor<Item extends Mendable>(findings: readonly Item[]): Spliced<Item> {
+    return joined([...this.byDocument(findings)].map(([body, offsets]) => mendBody(this.source.text, body, offsets)));
   }
 
   /** How much text each edit of a finding takes to read again. */

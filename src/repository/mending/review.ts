@@ -2,8 +2,8 @@ import type { Finding, Result } from "../../engine/verdict.ts";
 import { toJsonText } from "../../manifest/json-text.ts";
 import { ACTIONS } from "../../primitives/diagnostic.ts";
 import { type Edit, withEdits } from "../../primitives/edit.ts";
-import { valueAt } from "../../primitives/field-path.ts";
-import { type Json, jsonEquals } from "../../primitives/json.ts";
+import { childAt, valueAt } from "../../primitives/field-path.ts";
+import { isObject, type Json, jsonEquals } from "../../primitives/json.ts";
 import { getOrCreate } from "../../primitives/lazy.ts";
 import type { Judged } from "../judge.ts";
 
@@ -46,6 +46,21 @@ function readsBack(before: Json, after: Json, made: readonly Finding[]): boolean
 const uncovers = ({ mend }: Finding): boolean =>
   mend?.edits.some(({ op, path }) => op === "move" || path[0] === "apiVersion") ?? false;
 
+/** Whether an object that had no edit differs only by what a safe edit of a value that it shares can bring. */
+function meansTheSame(before: Json | undefined, after: Json | undefined, set: readonly Json[]): boolean {
+  if (jsonEquals(before, after) || set.some((value) => jsonEquals(value, after))) return true;
+  if (before === undefined || after === undefined) return false;
+  if (Array.isArray(before) && Array.isArray(after))
+    return before.length === after.length && before.every((item, index) => meansTheSame(item, after[index], set));
+  if (isObject(before) && isObject(after))
+    return Object.keys({ ...before, ...after }).every((key) =>
+      meansTheSame(childAt(before, key), childAt(after, key), set),
+    );
+  // A checksum, or the hash in a generated name, follows the text.
+  if (typeof before === "string" && typeof after === "string") return before.length === after.length;
+  return typeof before !== "object" && typeof after === "string";
+}
+
 function objectionTo(
   before: Judged,
   after: Judged,
@@ -77,6 +92,14 @@ export function objections(
 ): Objection[] {
   const madeIn = (all: readonly Judged[]): Finding[] =>
     all.flatMap(({ result }) => result.findings.filter((finding) => mended.has(finding)));
+  const mends = [...mended].flatMap(({ mend }) => mend ?? []);
+  const areSafe = mends.every(({ safe }) => safe);
+  const set = mends.flatMap(({ edits }) => edits.flatMap((edit) => (edit.op === "set" ? [edit.value] : [])));
+  // To a template, "false" is true.
+  const sideEffect = (was: Judged, is: Judged): string | undefined =>
+    areSafe && !meansTheSame(was.object, is.object, set)
+      ? `it would also change the ${was.result.kind} ${was.result.name}.`
+      : undefined;
   const [then, now] = [grouped(before, ({ scope }) => scope), grouped(after, ({ scope }) => scope)];
   return [...new Set([...then.keys(), ...now.keys()])].flatMap((scope) => {
     const [earlier = [], later = []] = [then.get(scope), now.get(scope)];
@@ -87,7 +110,7 @@ export function objections(
       return { suspects: around(), reason: "what uses the file would no longer build as it did." };
     const found = paired(earlier, later).flatMap(([was, is]) => {
       const suspects = madeIn([was]);
-      const reason = objectionTo(was, is, suspects, canMend);
+      const reason = objectionTo(was, is, suspects, canMend) ?? (suspects.length > 0 ? undefined : sideEffect(was, is));
       return reason === undefined ? [] : { suspects, reason };
     });
     const own = found.filter(({ suspects }) => suspects.length > 0);

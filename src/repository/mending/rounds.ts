@@ -22,7 +22,8 @@ export interface Mending<State extends Run> {
 
 /** Rules whose edits undo each other would never come to rest. */
 const MOST_ROUNDS = 100;
-const UNWRITABLE = "the file cannot take that edit alone, as when an alias shares the value, or it is encrypted.";
+const UNWRITABLE =
+  "the file cannot take that edit, as when the value comes from a variable, an alias shares it, or the file is encrypted.";
 
 /** Several objects can lead to one edit of a file, which is then made or dropped for all. */
 const placeOf = ({ file, line, column, rule }: Finding): string => `${file}:${line}:${column} ${rule}`;

@@ -19,7 +19,7 @@ spec:
       action: warn
       needs: pods
       each: ConfigMap.data[]
-      when: self.contains('\r\n')
+      when: type(self) == string && self.contains('\r\n')
       variables:
         name: object.metadata.?name.orValue('')
         pods: facts.pods.within(variables.here)

@@ -57,7 +57,7 @@ export interface Circumstances {
   readonly trail?: FactTrail | undefined;
   /** Hears of each rule that finds something to run on. */
   readonly onRule?: ((id: string, subject: Subject) => void) | undefined;
-  readonly onBreach?: Run["onBreach"];
+  readonly onFailedCheck?: Run["onFailedCheck"];
   /** For the policies that a cluster holds, whose facts are only some of its objects: how well it knows a kind. */
   readonly knowledgeOf?: Context["knowledgeOf"];
 }
@@ -90,7 +90,7 @@ export class Context {
   readonly company: () => Company;
   readonly environment: Environment | undefined;
   readonly onRule: Circumstances["onRule"];
-  readonly onBreach: Circumstances["onBreach"];
+  readonly onFailedCheck: Circumstances["onFailedCheck"];
   readonly trail: FactTrail | undefined;
   private readonly cluster: ClusterFacts | undefined;
   private readonly facts: readonly JsonObject[];
@@ -122,7 +122,7 @@ export class Context {
       budget,
       trail,
       onRule,
-      onBreach,
+      onFailedCheck,
     } = circumstances;
     this.circumstances = circumstances;
     const trusted = [...selection.support, ...facts];
@@ -139,7 +139,7 @@ export class Context {
     this.company = lazy(() => new Company(members, environment !== undefined, (object) => this.identityOf(object)));
     this.environment = environment;
     this.onRule = onRule;
-    this.onBreach = onBreach;
+    this.onFailedCheck = onFailedCheck;
     this.trail = trail;
     this.cluster = cluster;
     this.facts = facts;

@@ -52,7 +52,7 @@ export interface Evaluation {
   /** Lifts the limits on the number of objects and findings, which protect a shared service. */
   readonly unlimited?: boolean;
   readonly onRule?: Circumstances["onRule"];
-  readonly onBreach?: Circumstances["onBreach"];
+  readonly onFailedCheck?: Circumstances["onFailedCheck"];
 }
 
 function readItems({ manifests, unlimited }: Evaluation): (Manifest | Unreadable)[] {
@@ -167,7 +167,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
     environment: evaluation.environment,
     budget: evaluation.budget,
     onRule: evaluation.onRule,
-    onBreach: evaluation.onBreach,
+    onFailedCheck: evaluation.onFailedCheck,
     facts: readAll(facts).map(({ object }) => object),
     emptyKinds: facts.flatMap(emptyKindsIn),
     size: [...manifests, ...facts, ...previous, ...base].reduce((total, { text }) => total + text.length, 0),

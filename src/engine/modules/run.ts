@@ -26,7 +26,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
   const view = { object, oldObject, request, namespaceObject };
   const root = Site.at(subject.made?.at ?? [], object ?? oldObject, subject.kind.struct);
   const { release } = rules;
-  const { onBreach } = context;
+  const { onFailedCheck } = context;
   const paramsOf = (module: SelectedModule): Run["params"] =>
     module.overrides ? lazy(() => paramsIn(module, namespace, context)) : () => module.params;
   context.metered((budget) => {
@@ -35,7 +35,7 @@ export function runRules(rules: RuleSet, subject: Subject, context: Context, rep
       const selected = rules.modules[moduleIndex] as SelectedModule;
       if (!hasWhatItNeeds(rule, selected, context)) return;
       scopes[moduleIndex] ??= new Scope(
-        { view, params: paramsOf(selected), release, budget, earlierCopy, written, facts, onBreach },
+        { view, params: paramsOf(selected), release, budget, earlierCopy, written, facts, onFailedCheck },
         root,
       );
       context.onRule?.(rule.id, subject.made?.owner ?? subject);

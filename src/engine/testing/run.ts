@@ -70,7 +70,7 @@ function selectionFor({ module: name, release, params, path }: TestCase, bundle:
 function judge(
   test: TestCase,
   bundle: Bundle,
-  shared: Pick<Evaluation, "now" | "budget" | "onRule" | "onBreach">,
+  shared: Pick<Evaluation, "now" | "budget" | "onRule" | "onFailedCheck">,
 ): Result {
   const sources = (objects: readonly JsonObject[]): Source[] =>
     objects.map((object) => new Source(test.name, canonicalJson(object)));
@@ -129,19 +129,19 @@ export function runTests(bundle: Bundle, now: Date, mostCost: number = Infinity)
     throw new LimitError(`A module can bring ${LIMITS.testCases} test cases.`);
   return cases.map((test) => {
     const reached = new Set<string>();
-    const breaches: { check: CheckId; message: string }[] = [];
+    const failures: { check: CheckId; message: string }[] = [];
     let isOwnObject = false;
     const onRule: Evaluation["onRule"] = (id, { name, kind }) => {
       isOwnObject = name === nameOf(test.object) && kind.kind === test.object.kind;
       if (isOwnObject) reached.add(id);
     };
-    const onBreach: Evaluation["onBreach"] = (check, message) => {
-      if (isOwnObject) breaches.push({ check, message });
+    const onFailedCheck: Evaluation["onFailedCheck"] = (check, message) => {
+      if (isOwnObject) failures.push({ check, message });
     };
-    const result = judge(test, bundle, { now, budget, onRule, onBreach });
-    // The engine excuses some breaches, and those test nothing.
+    const result = judge(test, bundle, { now, budget, onRule, onFailedCheck });
+    // The engine excuses some failures, and those test nothing.
     const expected = result.findings.filter((finding) => test.expected.some((each) => meets(finding, each)));
-    const failed = breaches
+    const failed = failures
       .filter(({ check, message }) =>
         expected.some((each) => each.rule === check.rule && each.message.includes(message)),
       )

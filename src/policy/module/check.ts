@@ -199,7 +199,7 @@ export class Check {
     const { rule, when } = this;
     const { path, atKey, offset } = fault;
     const [message, fix] = [this.message?.()(scope) ?? fault.message, this.fix?.()(scope) ?? fault.fix];
-    scope.run.onBreach?.({ rule: rule.id, index: this.index, field, keyword: fault.keyword }, message);
+    scope.run.onFailedCheck?.({ rule: rule.id, index: this.index, field, keyword: fault.keyword }, message);
     return {
       rule: rule.id,
       action: rule.action,

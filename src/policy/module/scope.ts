@@ -28,7 +28,7 @@ export interface Run {
   readonly written: JsonObject | null;
   facts(spec: FactEntry): Facts;
   /** Tells the test runner which check is behind a finding. */
-  readonly onBreach?: ((check: CheckId, message: string) => void) | undefined;
+  readonly onFailedCheck?: ((check: CheckId, message: string) => void) | undefined;
 }
 
 /** Where an expression runs. Scopes nest: the module's, a rule's, a check's. */

@@ -117,11 +117,11 @@ export class SchemaShelf {
         for (const schema of Object.values(objectOrEmpty(objectOrEmpty(document.components).schemas)).map(
           objectOrEmpty,
         )) {
+          const kinds = objectsIn(schema["x-kubernetes-group-version-kind"]) as unknown as GroupVersionKind[];
           // DeleteOptions and WatchEvent have no metadata, and claim every version that there ever was.
-          if (!objectOrEmpty(schema.properties).metadata) continue;
+          if (kinds.length > 1 && !objectOrEmpty(schema.properties).metadata) continue;
           const convert = lazy(() => structuralSchema(schema, { document, isServers: true }));
-          for (const kind of objectsIn(schema["x-kubernetes-group-version-kind"]) as unknown as GroupVersionKind[])
-            described.set(typeIdOf(kind), { kind, schema: convert });
+          for (const kind of kinds) described.set(typeIdOf(kind), { kind, schema: convert });
         }
       } else if (source.text.includes("CustomResourceDefinition")) {
         for (const item of readManifests(source)) {

@@ -37,14 +37,13 @@ test("reviews are answered all through heavy work, even those that wait for stor
     "costly policy": ["/v1/evaluate", form(["manifest", manyKeys], ["policy", costly])],
     "costly stored module": ["/v1/evaluate?modules=own", JSON.stringify(manyKeys)],
     "costly pattern": ["/v1/evaluate", form(["manifest", configMap], ["policy", slowToCompile])],
-    activity: ["/v1/clusters/east/activity"],
-    search: ["/v1/clusters/east/decisions?user=nobody"],
+    export: ["/v1/export"],
   };
   for (const [name, [path, body]] of Object.entries(works)) {
     let [status, answered] = [0, 0];
-    const working = send(path, body).then((response) => {
+    const working = send(path, body).then(async (response) => {
+      await response.arrayBuffer();
       status = response.status;
-      return response.arrayBuffer();
     });
     for (; status === 0; answered++) expect(await isAllowed("absent")).toBe(false);
     await working;

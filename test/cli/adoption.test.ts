@@ -153,5 +153,5 @@ test("two stars in an exception's file stand for folders, and not for the start 
     "apps/shop/live/db.json": named("b"),
     "apps/shop/mongodb.json": named("c"),
   });
-  expect(deniedIn(checked(cwd))).toEqual(["c"]);
+  expect(deniedIn(checked(cwd, "."))).toEqual(["c"]);
 });

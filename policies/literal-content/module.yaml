@@ -53,7 +53,8 @@ spec:
     - name: ingress-path
       reason: >-
         The Ingress API compares a Prefix or Exact path as plain text. ingress-nginx takes any other as a regular expression
-        only if an Ingress of the host has use-regex or rewrite-target (its guide to path matching).
+        only if an Ingress of the host has use-regex or rewrite-target (its guide to path matching). Since 1.12 it refuses
+        a pattern in the first two (strict-validate-path-type).
       action: warn
       each: HTTPIngressPath
       when: self.?path.orValue('').matches(variables.pattern)
@@ -63,13 +64,21 @@ spec:
         annotations: >-
           object.metadata.?annotations.orValue({}).map(name, name) +
           variables.ofHost.map(ingress, ingress.metadata.?annotations.orValue({}).map(name, name)).flatten()
+        takesPatterns: variables.annotations.exists(name, name.matches('/(use-regex|path-regex|rewrite-target)$'))
+        isPlain: self.?pathType.orValue('') in ['Prefix', 'Exact']
       checks:
-        - require: "!(self.?pathType.orValue('') in ['Prefix', 'Exact'])"
+        - when: variables.takesPatterns
+          require: "!variables.isPlain"
+          at: path
+          message: ${quote(self.path)} is a pattern, which ingress-nginx refuses with the type ${self.pathType} since 1.12.
+          fix: "Use pathType: ImplementationSpecific."
+        - when: "!variables.takesPatterns"
+          require: "!variables.isPlain"
           at: path
           message: ${quote(self.path)} looks like a pattern, and a path of the type ${self.pathType} is taken literally.
           fix: "Write a plain path, or use pathType: ImplementationSpecific with a controller that takes patterns."
         - when: self.?pathType.orValue('') == 'ImplementationSpecific' && variables.class == 'nginx'
-          require: variables.annotations.exists(name, name.matches('/(use-regex|path-regex|rewrite-target)$'))
+          require: variables.takesPatterns
           at: path
           message: ${quote(self.path)} looks like a pattern, and nginx takes it literally.
           fix: 'Add the annotation nginx.ingress.kubernetes.io/use-regex: "true".'

@@ -77,6 +77,11 @@ spec:
       object: ingress
       set: { "spec.rules[0].http.paths[0].path": "/api(/|$)(.*)" }
       expect: ["ingress-path at spec.rules[0].http.paths[0].path"]
+    - name: a regular expression as a prefix, on a host that takes patterns
+      object: ingress
+      with: [rewriting]
+      set: { "spec.rules[0].http.paths[0].path": "/api(/|$)(.*)" }
+      expect: [{ rule: ingress-path, path: "spec.rules[0].http.paths[0].path", message: refuses }]
     - name: a star as an exact path
       object: ingress
       set: { "spec.rules[0].http.paths[0]": { path: /*, pathType: Exact } }

@@ -11,6 +11,7 @@ import { isInside } from "./tree.ts";
 import type { Unit } from "./unit.ts";
 import { FRAGMENT } from "./unknowns.ts";
 import type { Workshop } from "./workshop.ts";
+import { Written } from "./written.ts";
 
 // What is applied by hand, with no deployer. The first input of each is the file or folder that stands for it.
 
@@ -40,8 +41,14 @@ export function readFiles({ named, loose, mayBePatch }: Survey, { tree, settings
 
 /** Only there can a `# Source:` comment be Helm's: a file's own lines are the ones to edit. */
 export function readPiped(source: Source, { tree, settings }: Workshop): Unit {
-  const template = (name: string): Source | undefined =>
-    name.includes("/templates/") && isInside(".", name) && tree.typeOf(name) === "file" ? tree.source(name) : undefined;
+  const isFile = (name: string): boolean => isInside(".", name) && tree.typeOf(name) === "file";
+  const template = (name: string): Source | undefined => {
+    // The name starts with the chart's, and `helm template .` runs inside the chart.
+    const [chart, ...steps] = name.split("/");
+    const [here] = isFile("Chart.yaml") ? Written.documentsOf(tree.source("Chart.yaml")) : [];
+    const file = here?.at("name").text === chart ? steps.join("/") : name;
+    return steps.includes("templates") && isFile(file) ? tree.source(file) : undefined;
+  };
   const origin = source.text.includes("# Source: ") ? helmOrigin(source, { template }) : undefined;
   return resolved({ source, origin }, settings.variables);
 }

@@ -27,7 +27,7 @@ const chart = { "Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0" };
 
 test.each([
   ["curl", "web.yaml", '"$EXAMPLES/curl.sh" web.yaml', {}, "body:"],
-  ["helm", "templates/web.yaml", '"$EXAMPLES/helm.sh" .', chart, "shop/templates/web.yaml"],
+  ["helm", "templates/web.yaml", '"$EXAMPLES/helm.sh" .', chart, "--> templates/web.yaml:"],
   ["kustomize", "web.yaml", '"$EXAMPLES/kustomize.sh" .', { "kustomization.yaml": "resources: [web.yaml]" }, "stdin:"],
   [
     "pre-commit",

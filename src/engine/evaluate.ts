@@ -51,6 +51,8 @@ export interface Evaluation {
   readonly budget?: Budget | undefined;
   /** Lifts the limits on the number of objects and findings, which protect a shared service. */
   readonly unlimited?: boolean;
+  /** For a caller that looks for typos in the policies itself, once for many evaluations. */
+  readonly omitsRemarks?: boolean;
   readonly onRule?: Circumstances["onRule"];
   readonly onFailedCheck?: Circumstances["onFailedCheck"];
 }
@@ -210,7 +212,7 @@ export function evaluate(evaluation: Evaluation): Verdict {
       `The input has more than ${LIMITS.findingsPerRequest} findings. Send fewer objects at a time.`,
     );
   });
-  const { notes, typos } = remarksOnPolicies(context);
+  const { notes, typos } = evaluation.omitsRemarks ? { notes: [], typos: [] } : remarksOnPolicies(context);
   const verdict = toVerdict(results, selection, [
     ...notes,
     ...notesOnChain(inspector.chain(), evaluation.cluster),

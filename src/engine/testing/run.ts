@@ -80,6 +80,7 @@ function judge(
     previous: sources(test.previous ? [test.previous] : []),
     environment: test.isComplete ? { name: test.name, complete: true } : undefined,
     selection: within(test.document, () => selectionFor(test, bundle)),
+    omitsRemarks: true,
     ...shared,
   });
   return results.at(-1) as Result;

@@ -50,10 +50,13 @@ spec:
             ports[].port: { required: true, min: 1, max: 65535 }
             ports[].protocol: { enum: [TCP, UDP, SCTP] }
             ports[].appProtocol: { format: qualified-name }
-        # The allocator checks this, and it never sees an ExternalName.
-        - when: self.type != 'ExternalName'
+        # The allocator checks this, and it sees neither an ExternalName nor a port that the Service had before.
+        - each: ports[]
+          when: >-
+            has(self.nodePort) && object.spec.type != 'ExternalName' &&
+            (oldObject == null || !oldObject.?spec.ports.orValue([]).exists(old, old.?nodePort.orValue(0) == self.nodePort))
           fields:
-            ports[].nodePort: { min: 1, max: 65535 }
+            nodePort: { min: 1, max: 65535 }
         # It is a copy of port by default, which has been reported.
         - each: ports[]
           when: self.targetPort != self.port

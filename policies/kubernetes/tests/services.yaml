@@ -186,6 +186,11 @@ spec:
     - name: such a node port beside an external name
       set:
         spec: { type: ExternalName, externalName: db.example.com., ports: [{ port: 80, nodePort: 65536 }] }
+    - name: such a node port that an external name already had
+      was:
+        spec: { type: ExternalName, externalName: db.example.com., ports: [{ port: 80, nodePort: 65536 }] }
+      set:
+        spec: { type: LoadBalancer, ports: [{ port: 80, nodePort: 65536 }] }
     - name: one node port twice
       set:
         spec.type: NodePort

@@ -4,19 +4,21 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { Cluster } from "../../scripts/cluster/cluster.ts";
 import { pathOf } from "../../src/cluster/api.ts";
 import { Catalog } from "../../src/kubernetes/kinds.ts";
+import { createEngine } from "../../src/library/index.ts";
 import { DEFAULT_PROFILE } from "../../src/policy/profile.ts";
 import { describeFinding } from "../../src/report/plain.ts";
 import { installAgent } from "../support/agent.ts";
-import { runAsync } from "../support/cli.ts";
 import { eventually } from "../support/cluster.ts";
 import { privilegedPod, profileWith, resource } from "../support/objects.ts";
 
 const CASES = process.env.KUBEVERDICT_MANIFESTS ?? "../shared/conformance/manifests.jsonl";
+/** A ClusterRole beside the Role excuses it, and a review comes without that. */
+const NOT_AT_ADMISSION = "empty-grants/cluster-resource";
 
 const cluster = await Cluster.start();
 afterAll(cluster.stop);
 
-test("check and the webhook of a real server find the same in public manifests", async () => {
+test("a manifest gets the same findings with no cluster as from the webhook of a real server", async () => {
   const profile = join(cluster.folder, "profile.json");
   writeFileSync(
     profile,
@@ -47,17 +49,14 @@ test("check and the webhook of a real server find the same in public manifests",
     .map((line) => JSON.parse(line))
     .filter(({ expect }) => expect.allowed)
     .map(({ object }) => object);
-  const file = join(cluster.folder, "objects.json");
-  writeFileSync(file, accepted.map((object) => JSON.stringify(object)).join("\n"));
-  const { results } = JSON.parse(
-    (await runAsync(["check", file, `--profile=${profile}`, "--kubernetes=1.34", "--format=json"])).stdout,
-  );
+  // A dry run stores nothing, so each object is judged without the others: a LimitRange among them would bind the rest.
+  const engine = createEngine({ policy: readFileSync(profile), kubernetes: "1.34" });
 
   const differences = [];
   let [received, findings] = [0, 0];
-  for (const [index, object] of accepted.entries()) {
-    const own = results[index].findings.filter(({ rule }) => !rule.startsWith("kubernetes/"));
-    if (!isReceived(object)) continue;
+  for (const object of accepted.filter(isReceived)) {
+    const { results } = await engine.evaluate(object);
+    const own = results[0].findings.filter(({ rule }) => !rule.startsWith("kubernetes/") && rule !== NOT_AT_ADMISSION);
     const { namespace = "default" } = object.metadata;
     const { resource: plural, namespaced } = catalog.kindOf(object);
     if (namespaced)

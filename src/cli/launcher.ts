@@ -15,7 +15,7 @@ function optionally<T>(operation: () => T): T | undefined {
 }
 
 /** These are slow to load, and most runs call nothing in them. */
-const SELDOM_USED = ["node:child_process", "node:stream/consumers", "node:timers/promises"];
+const SELDOM_USED = ["node:child_process", "node:crypto", "node:stream/consumers", "node:timers/promises"];
 
 const requireOnUse = (id: string): unknown =>
   SELDOM_USED.includes(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);

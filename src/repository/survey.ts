@@ -26,11 +26,13 @@ export interface Bounds {
   readonly apart: readonly string[];
 }
 
+const isOfUse = (name: string): boolean => isDocumentName(name) || isKustomizationFile(name);
+
 export function survey(paths: readonly string[], tree: Tree, kustomizations: Kustomizations, bounds: Bounds): Survey {
   const isSearched = (path: string): boolean => tree.typeOf(path) === "folder" || tree.isGlob(path);
   const named = paths.filter((path) => !isSearched(path) && !isKustomizationFile(path));
   const found = paths.flatMap((path) =>
-    isSearched(path) ? tree.files(path, bounds.excluded) : isKustomizationFile(path) ? [path] : [],
+    isSearched(path) ? tree.files(path, bounds.excluded, isOfUse) : isKustomizationFile(path) ? [path] : [],
   );
   const snapshots = found
     .filter((name) => basename(name) === SNAPSHOT.head && tree.typeOf(join(dirname(name), SNAPSHOT.facts)))

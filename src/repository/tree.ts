@@ -8,6 +8,11 @@ import { InputError } from "../primitives/errors.ts";
 import { getOrCreate } from "../primitives/lazy.ts";
 
 const NEVER_ENTERED = [".git", "node_modules"];
+const IGNORE_FILE = ".gitignore";
+
+/** Lets a walk pass over files before the costlier question of whether they are ignored. */
+type NameTest = (name: string) => boolean;
+const ANY_NAME: NameTest = () => true;
 
 export const isDocumentName = (name: string): boolean => /\.(ya?ml|json)$/i.test(name);
 
@@ -43,8 +48,10 @@ export type Rules = readonly { readonly folder: string; readonly patterns: Ignor
 
 /** A later rule outweighs an earlier one. */
 function isIgnored(rules: Rules, name: string, isFolder: boolean): boolean {
+  const path = rules.length > 0 ? resolve(name) : name;
   return rules.reduce((ignored, { folder, patterns }) => {
-    const way = relative(folder, resolve(name)).split(sep).join("/") + (isFolder ? "/" : "");
+    const below = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
+    const way = below.replaceAll(sep, "/") + (isFolder ? "/" : "");
     const outcome = ignore.isPathValid(way) ? patterns.test(way) : { ignored: false, unignored: false };
     return outcome.ignored || (ignored && !outcome.unignored);
   }, false);
@@ -171,16 +178,16 @@ export class Tree {
   }
 
   /** The files of a folder or glob that neither a .gitignore nor one of these rules excludes. With no rules, all. */
-  files(path: string, excluded: Rules | undefined): string[] {
+  files(path: string, excluded: Rules | undefined, isWanted: NameTest = ANY_NAME): string[] {
     if (this.isGlob(path))
       return this.matches(path, excluded ?? []).flatMap((name) =>
-        this.typeOf(name) === "folder" ? this.files(name, excluded) : name,
+        this.typeOf(name) === "folder" ? this.files(name, excluded, isWanted) : name,
       );
-    if (!excluded) return this.walk(path, undefined, []);
+    if (!excluded) return this.walk(path, undefined, [], isWanted);
     const above = foldersUpToRepository(path).slice(1).reverse();
     // A folder that was asked for by name is entered even if git ignores it.
     const outer = above.flatMap((each) => this.rulesIn(each));
-    return this.walk(path, isIgnored(outer, path, true) ? [] : outer, excluded);
+    return this.walk(path, isIgnored(outer, path, true) ? [] : outer, excluded, isWanted);
   }
 
   /** Its YAML and JSON files, whatever git ignores. Hidden ones are left out: a mounted ConfigMap holds its files twice. */
@@ -212,27 +219,35 @@ export class Tree {
   }
 
   private rulesIn(folder: string): Rules {
-    const file = join(folder, ".gitignore");
+    const file = join(folder, IGNORE_FILE);
     if (this.typeOf(file) !== "file") return [];
     return [{ folder: resolve(folder), patterns: ignore({ ignorecase: false }).add(this.source(file).text) }];
   }
 
   /** `outer` has the .gitignore files above, when those count. `seen` ends a descent through a link back to a parent. */
-  private walk(folder: string, outer: Rules | undefined, excluded: Rules, seen: Set<string> = new Set()): string[] {
+  private walk(
+    folder: string,
+    outer: Rules | undefined,
+    excluded: Rules,
+    isWanted: NameTest = ANY_NAME,
+    seen: Set<string> = new Set(),
+  ): string[] {
     const real = realpathSync.native(this.locate(folder));
     if (seen.has(real)) return [];
     seen.add(real);
-    const rules = outer && [...outer, ...this.rulesIn(folder)];
+    const entries = accessing(folder, () => readdirSync(real, { withFileTypes: true }));
+    const rules =
+      outer && entries.some(({ name }) => name === IGNORE_FILE) ? [...outer, ...this.rulesIn(folder)] : outer;
     const all = [...(rules ?? []), ...excluded];
-    return accessing(folder, () => readdirSync(real, { withFileTypes: true }))
-      .filter((entry) => !NEVER_ENTERED.includes(entry.name))
+    return entries
+      .filter((entry) => !NEVER_ENTERED.includes(entry.name) && (!entry.isFile() || isWanted(entry.name)))
       .sort((left, right) => (left.name < right.name ? -1 : 1))
       .flatMap((entry) => {
         const name = join(folder, entry.name);
-        const type = entry.isFile() ? "file" : this.typeOf(name);
+        const type = entry.isFile() ? "file" : entry.isDirectory() ? "folder" : this.typeOf(name);
         // A repository may hold a link to nothing. Among policies or facts it is a fault, which reading it reports.
         if ((!type && outer) || isIgnored(all, name, type === "folder")) return [];
-        return type === "folder" ? this.walk(name, rules, excluded, seen) : [name];
+        return type === "folder" ? this.walk(name, rules, excluded, isWanted, seen) : [name];
       });
   }
 }

@@ -66,7 +66,7 @@ export function survey(paths: readonly string[], tree: Tree, kustomizations: Kus
     roots,
     charts,
     named: [...new Set(named)],
-    loose: files.filter((name) => isDocumentName(name) && !isKustomizationFile(name) && !used.has(resolve(name))),
+    loose: files.filter((name) => !isKustomizationFile(name) && !used.has(resolve(name))),
     documents: [...named, ...all.filter(isDocumentName)],
     mayBePatch: fragmentTest(closure, tree),
   };

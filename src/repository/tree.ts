@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import ignore, { type Ignore } from "ignore";
 import picomatch from "picomatch";
@@ -48,8 +48,10 @@ export type Rules = readonly { readonly folder: string; readonly patterns: Ignor
 
 /** A later rule outweighs an earlier one. */
 function isIgnored(rules: Rules, name: string, isFolder: boolean): boolean {
-  const path = rules.length > 0 ? resolve(name) : name;
+  if (rules.length === 0) return false;
+  const path = resolve(name);
   return rules.reduce((ignored, { folder, patterns }) => {
+    // `relative` resolves both paths again, which a walk would pay for each file and rule.
     const below = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
     const way = below.replaceAll(sep, "/") + (isFolder ? "/" : "");
     const outcome = ignore.isPathValid(way) ? patterns.test(way) : { ignored: false, unignored: false };
@@ -181,7 +183,7 @@ export class Tree {
   files(path: string, excluded: Rules | undefined, isWanted: NameTest = ANY_NAME): string[] {
     if (this.isGlob(path))
       return this.matches(path, excluded ?? []).flatMap((name) =>
-        this.typeOf(name) === "folder" ? this.files(name, excluded, isWanted) : name,
+        this.typeOf(name) === "folder" ? this.files(name, excluded, isWanted) : isWanted(basename(name)) ? name : [],
       );
     if (!excluded) return this.walk(path, undefined, [], isWanted);
     const above = foldersUpToRepository(path).slice(1).reverse();
@@ -240,11 +242,12 @@ export class Tree {
       outer && entries.some(({ name }) => name === IGNORE_FILE) ? [...outer, ...this.rulesIn(folder)] : outer;
     const all = [...(rules ?? []), ...excluded];
     return entries
-      .filter((entry) => !NEVER_ENTERED.includes(entry.name) && (!entry.isFile() || isWanted(entry.name)))
+      .filter((entry) => !NEVER_ENTERED.includes(entry.name))
       .sort((left, right) => (left.name < right.name ? -1 : 1))
       .flatMap((entry) => {
         const name = join(folder, entry.name);
         const type = entry.isFile() ? "file" : entry.isDirectory() ? "folder" : this.typeOf(name);
+        if (type !== "folder" && !isWanted(entry.name)) return [];
         // A repository may hold a link to nothing. Among policies or facts it is a fault, which reading it reports.
         if ((!type && outer) || isIgnored(all, name, type === "folder")) return [];
         return type === "folder" ? this.walk(name, rules, excluded, isWanted, seen) : [name];
